@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { cleanProse, storable } from '../text/clean.ts';
+import { maskCredentials } from '../text/mask.ts';
+
+/** Compared for equality and never cut or masked. */
+export const identifier = z.string().min(1).max(LIMITS.idChars).overwrite(storable);
+
+/** Shown whole, and refused past its limit. */
+export const label = (maxChars: number): z.ZodString =>
+  z
+    .string()
+    .min(1)
+    .max(maxChars)
+    .overwrite((text) => maskCredentials(storable(text)));
+
+/** Shortened and marked past its limit, never refused. */
+export const prose = (maxChars: number = LIMITS.proseChars): z.ZodString =>
+  z.string().overwrite((text) => cleanProse(text, maxChars));
+
+const NO_ZONE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?)?$/;
+
+/** RFC 3339, which also allows lower case and a space before the time. */
+export const timestamp = z
+  .string()
+  .overwrite((text) => text.toUpperCase().replace(' ', 'T'))
+  .check(
+    z.iso.datetime({
+      offset: true,
+      error: ({ input }) =>
+        NO_ZONE.test(String(input))
+          ? 'has no time zone, so it could mean any of several instants; end it with Z or an offset such as +02:00'
+          : 'is not an RFC 3339 time; write it like 2026-08-11T01:53:00Z',
+    }),
+  );
+
+export const count = z.int().min(0);

@@ -1,0 +1,17 @@
+export const LIMITS = {
+  requestBytes: 4 * 1024 * 1024,
+  eventsPerRequest: 1000,
+  filesPerSnapshot: 2000,
+  idChars: 128,
+  nameChars: 80,
+  pathChars: 4096,
+  proseChars: 2000,
+  messageChars: 262_144,
+  /** An order is an instruction, so it gets more room than a report. */
+  orderChars: 32_000,
+  /** Coding clients cut a hook's context at 10,000 characters. */
+  instructionChars: 8000,
+  directReports: 10_000,
+  supervisionDepth: 8,
+  pendingOrders: 100,
+} as const;

@@ -1,0 +1,2 @@
+export type * from './status/reply.ts';
+export * from './status/rungs.ts';
