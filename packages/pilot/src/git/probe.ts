@@ -1,0 +1,62 @@
+import { hostname } from 'node:os';
+import { basename } from 'node:path';
+import { cleanProse, LIMITS, type PilotData } from '@muster/domain';
+import { findCheckout } from './checkout.ts';
+import { describeFiles } from './dirty-files.ts';
+import { HashCache } from './hash-cache.ts';
+import { type GitStatus, parseStatus, STATUS_ARGS } from './porcelain.ts';
+import { nameRepository, readRemotes } from './remotes.ts';
+import { runGit } from './run-git.ts';
+
+export type TreeSnapshot = PilotData<'tree.observed'>;
+
+export interface ProbeOptions {
+  /** Where hashes are kept between probes of this checkout. */
+  cacheFile?: string;
+  /** A time on the `Date.now()` clock; ten seconds from now by default. */
+  deadline?: number;
+  /** Told how many files had to be read. */
+  onHashed?: (count: number) => void;
+}
+
+const DEFAULT_ALLOWANCE_MS = 10_000;
+const LONGEST_BRANCH = 256;
+
+/** The checkout that holds `dir`, as the data of `tree.observed`. Never throws: a failure is its `error`. */
+export async function probeTree(dir: string, options: ProbeOptions = {}): Promise<TreeSnapshot> {
+  const deadline = options.deadline ?? Date.now() + DEFAULT_ALLOWANCE_MS;
+  const path = findCheckout(dir);
+  const repo = { name: basename(path) || path, host: hostname(), path };
+  try {
+    const [output, remotes] = await Promise.all([runGit(path, STATUS_ARGS, deadline), readRemotes(path, deadline)]);
+    const status = parseStatus(output);
+    const unpushed = await countUnpushed(path, status, [...remotes.keys()], deadline);
+    const cache = new HashCache(options.cacheFile);
+    const files = await describeFiles(path, status.files, cache, deadline);
+    cache.save();
+    options.onHashed?.(cache.hashed);
+    const filesOmitted = status.files.length - files.length;
+    return {
+      repo: { ...repo, ...nameRepository(remotes.get('origin') ?? [...remotes.values()][0] ?? '') },
+      ...(status.branch && status.branch.length <= LONGEST_BRANCH && { branch: status.branch }),
+      ...(status.head && { head: status.head }),
+      ...(unpushed !== undefined && { unpushed }),
+      files,
+      ...(filesOmitted > 0 && { filesOmitted }),
+    };
+  } catch (error) {
+    return { repo, error: cleanProse((error as Error).message, LIMITS.proseChars) };
+  }
+}
+
+/** Commits that no remote is known to have. Unknown where there is nowhere to push. */
+async function countUnpushed(
+  checkout: string,
+  { head, upstream, ahead }: GitStatus,
+  remotes: string[],
+  deadline: number,
+): Promise<number | undefined> {
+  if (!head || remotes.length === 0) return undefined;
+  if (ahead === 0 && remotes.some((remote) => upstream?.startsWith(`${remote}/`))) return 0;
+  return runGit(checkout, ['rev-list', '--count', head, '--not', '--remotes'], deadline).then(Number, () => undefined);
+}
