@@ -1,0 +1,4 @@
+export * from './api.ts';
+export * from './cli.ts';
+export * from './scratch.ts';
+export * from './server.ts';
