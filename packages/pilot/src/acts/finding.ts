@@ -1,0 +1,14 @@
+import type { ActKind } from '@muster/domain';
+
+/** An act as one program's arguments show it. */
+export interface Finding {
+  kind: ActKind;
+  /** What was attempted, worded so that it is true whatever came of it. */
+  summary: string;
+  /** A force-push or a deletion aimed at the trunk. */
+  trunk?: boolean;
+  /** The program exits 0 even where the act has not happened. */
+  unprovenByExit?: boolean;
+}
+
+export const phrase = (...words: (string | undefined)[]): string => words.filter(Boolean).join(' ');
