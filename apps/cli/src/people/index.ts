@@ -1,3 +1,6 @@
 import type { Command } from 'commander';
+import { addSetupCommand } from './setup.ts';
 
-export function addPeopleCommands(_program: Command): void {}
+export function addPeopleCommands(program: Command): void {
+  addSetupCommand(program);
+}
