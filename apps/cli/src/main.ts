@@ -1,12 +1,22 @@
 import { Command, CommanderError } from 'commander';
+import { version } from '../../../package.json';
 import { addBoardCommands } from './board/index.ts';
 import { addConnectCommands } from './connect/index.ts';
+import { withExample } from './example.ts';
 import { addOpsCommands } from './ops/index.ts';
 import { addPeopleCommands } from './people/index.ts';
+import { printable } from './people/printable.ts';
 import { addPilotCommands } from './pilot/index.ts';
 import { addServerCommands } from './server/index.ts';
 
-const program = new Command('muster')
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') console.error(`muster: cannot write the output: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? 0 : 1);
+});
+
+const program = withExample(new Command('muster'), 'muster demo', 'muster serve', 'muster status --watch')
+  .version(version)
   .description('Supervise a fleet of coding agents.')
   .enablePositionalOptions()
   .exitOverride();
@@ -28,7 +38,9 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
-    console.error(`muster: ${(error as Error).message}`);
+    // A connection refused on several addresses comes as an AggregateError with no message of its own.
+    const { message } = error instanceof AggregateError && !error.message ? error.errors[0] : (error as Error);
+    console.error(`muster: ${String(message).split('\n').map(printable).join('\n')}`);
     process.exitCode = 1;
   }
 }
