@@ -1,2 +1,18 @@
+export type { Warning } from '@muster/domain';
+export * from './budget/budget.ts';
+export * from './budget/bytes.ts';
+export * from './budget/cap-tool-result.ts';
+export * from './budget/write-refusal.ts';
+export * from './render/card.ts';
+export * from './render/fragment.ts';
+export * from './render/pulse.ts';
+export * from './render/render-agent.ts';
+export * from './status/entry.ts';
 export type * from './status/reply.ts';
 export * from './status/rungs.ts';
+export type { StatusQuery } from './status/selection.ts';
+export * from './status/status-draft.ts';
+export * from './team/filter.ts';
+export * from './team/survey.ts';
+export * from './team/team-view.ts';
+export * from './team/write-list.ts';

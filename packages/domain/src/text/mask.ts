@@ -33,7 +33,7 @@ const RULES: readonly RegExp[] = [
   /(hooks\.slack\.com\/services\/)[\w/]{20,}/g,
   /(authorization["']?\s{0,4}[:=]\s{0,4}["']?(?:bearer|basic|token)\s{1,4})[\w.~+/=-]{4,}/gi,
   /(\bbearer\s{1,4})(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{12,}/gi,
-  new RegExp(String.raw`(${SECRET_NAME}(?:_?key)?=|--${SECRET_NAME} +(?!-))${SHELL_VALUE}`, 'gi'),
+  new RegExp(`(${SECRET_NAME}(?:_?key)?=|--${SECRET_NAME} +(?!-))${SHELL_VALUE}`, 'gi'),
   new RegExp(String.raw`(${SECRET_NAME}["']?\s{0,4}[:=]\s{0,4}["'])${NOT_A_REFERENCE}[^\s"']{8,4096}(?=["'])`, 'gi'),
   new RegExp(String.raw`(${SECRET_NAME} {0,4}[:=] {1,4})(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{16,}`, 'gi'),
   /(\bcurl\b[^\n]{0,256}?\s(?:-u|--user)[ =]["']?[^\s:"']{1,256}:)(?![$[])[^\s"']+/g,

@@ -1,11 +1,6 @@
 import type { Activity, ActKind, AgentConfig, MergeAuthority } from '@muster/domain';
 import type { Detail } from './rungs.ts';
 
-export interface Warning {
-  code: string;
-  message: string;
-}
-
 export interface WorkItemView {
   key: string;
   title?: string;

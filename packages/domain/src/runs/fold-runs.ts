@@ -1,0 +1,100 @@
+import type { EventOf, LogEvent } from '../events/decode.ts';
+import type { Draft } from '../fold/draft.ts';
+import { KEPT, keptProse } from '../fold/kept.ts';
+import { NO_MESSAGES } from '../messages/fold-messages.ts';
+import { nameWorkOnFiles } from '../tree/fold-tree.ts';
+import { beginWork, carryWork, leaveWorkUnfinished } from '../work/fold-work.ts';
+import { changeOutline, changeRun, ownerOf, type Run, type RunOutline } from './run.ts';
+
+type Start = Omit<EventOf<'run.started'>['data'], 'objective'> & { objective?: string };
+type Ending = Pick<RunOutline, 'outcome' | 'stopReason' | 'summary'>;
+
+export function newRun(outline: RunOutline, position: number): Run {
+  return {
+    state: 'queued',
+    outline,
+    firstPosition: position,
+    tally: { messages: NO_MESSAGES, usage: {}, lastPosition: position },
+  };
+}
+
+/** A withdrawn goal never was a run: if its Pilot begins it all the same, the Lead must see it working. */
+export const canOpen = (run: Run | undefined): boolean =>
+  !run || run.state === 'queued' || run.withdrawnAt !== undefined;
+
+function enlist(draft: Draft, run: Run): void {
+  const { runs, core } = draft.state;
+  const place = run.state === 'ended' && core.open ? 1 : 0;
+  draft.put('run', run.outline.runId, run);
+  draft.state.runs = {
+    count: runs.count + 1,
+    recent: runs.recent.toSpliced(place, 0, run.outline).slice(0, KEPT.runs),
+  };
+  core.pending = core.pending.filter((order) => order.runId !== run.outline.runId);
+}
+
+function closeOpenRun(draft: Draft, event: LogEvent, ending: Ending): void {
+  const { core } = draft.state;
+  if (!core.open) return;
+  const { runId, tally } = core.open;
+  changeRun(draft, runId, () => ({ state: 'ended', tally, endPosition: event.position }));
+  changeOutline(draft, runId, { ...ending, endedAt: event.at, usage: tally.usage });
+  nameWorkOnFiles(draft, runId);
+  leaveWorkUnfinished(draft, event.at);
+  core.open = undefined;
+  core.lastRunEndedAt = event.recordedAt;
+}
+
+export function openRun(draft: Draft, event: LogEvent, start: Start): void {
+  closeOpenRun(draft, event, { outcome: 'superseded' });
+  const { runId, continues } = start;
+  const known = draft.get('run', runId) ?? newRun({ runId }, event.position);
+  const [previous] = draft.state.runs.recent;
+  const continued = continues !== undefined && continues === previous?.runId ? previous : undefined;
+  const outline: RunOutline = {
+    runId,
+    objective: keptProse(start.objective) ?? known.outline.objective,
+    maxIterations: start.maxIterations ?? known.outline.maxIterations,
+    continues,
+    stretch: continued?.stretch ?? { firstRunId: runId, startedAt: event.at },
+    startedAt: event.at,
+  };
+  enlist(draft, { ...known, state: 'open', outline, startPosition: event.position, withdrawnAt: undefined });
+  draft.state.core.open = {
+    runId,
+    progressAt: event.recordedAt,
+    tally: known.tally,
+    stopRequestedAt: known.withdrawnAt,
+  };
+
+  const { current, last } = draft.state.work;
+  const inherited = continued && last?.status === 'unfinished' && last.runId === continued.runId ? last : undefined;
+  const carried = current ?? inherited;
+  if (known.goal?.workItem) beginWork(draft, { ...known.goal.workItem, source: 'declared' }, event.at);
+  else if (carried) carryWork(draft, carried, event.at);
+}
+
+export function startRun(draft: Draft, event: EventOf<'run.started'>): void {
+  const { runId, objective, maxIterations } = event.data;
+  const known = draft.get('run', runId);
+  draft.state.core.closed = undefined;
+  if (canOpen(known)) openRun(draft, event, event.data);
+  else if (known?.outline.objective === undefined)
+    changeOutline(draft, runId, { objective: keptProse(objective), maxIterations });
+}
+
+export function endRun(draft: Draft, event: EventOf<'run.ended'>): void {
+  const { outcome, stopReason, summary } = event.data;
+  const ending = { outcome, stopReason: keptProse(stopReason), summary: keptProse(summary) };
+  const runId = ownerOf(draft, event);
+  if (runId === undefined) return;
+  if (runId === draft.state.core.open?.runId) {
+    closeOpenRun(draft, event, ending);
+    return;
+  }
+  // An end that overtook its start is kept, so that the start opens nothing.
+  const run = draft.get('run', runId) ?? newRun({ runId }, event.position);
+  if (run.state === 'ended') return;
+  enlist(draft, { ...run, state: 'ended', outline: { ...run.outline, ...ending, endedAt: event.at } });
+  draft.state.core.lastRunEndedAt = event.recordedAt;
+}

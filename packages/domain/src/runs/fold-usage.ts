@@ -1,0 +1,28 @@
+import type { EventOf } from '../events/decode.ts';
+import type { Draft } from '../fold/draft.ts';
+import { changeOutline, changeTally, openRunOf, type Usage } from './run.ts';
+
+const FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
+
+const toMillionths = (figure: number): number => Math.round(figure * 1e6) / 1e6;
+
+/** Reports are totals so far: a repeated or late one adds nothing, and the agent is charged only the rise. */
+export function reportUsage(draft: Draft, event: EventOf<'usage.reported'>): void {
+  const { core } = draft.state;
+  const { runId } = event.data;
+  const open = openRunOf(draft, event);
+  const run = open || runId === undefined ? undefined : draft.get('run', runId);
+  const usage: Usage = { ...((open ?? run)?.tally.usage ?? core.runlessUsage) };
+  const overall = { ...core.usage };
+  for (const figure of FIGURES) {
+    const reported = event.data[figure];
+    if (reported === undefined) continue;
+    const before = usage[figure] ?? 0;
+    usage[figure] = Math.max(before, reported);
+    overall[figure] = toMillionths((overall[figure] ?? 0) + Math.max(0, reported - before));
+  }
+  core.usage = overall;
+  if (open || run) changeTally(draft, event, () => ({ usage }));
+  else core.runlessUsage = usage;
+  if (run) changeOutline(draft, run.outline.runId, { usage });
+}

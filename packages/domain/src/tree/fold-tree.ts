@@ -1,0 +1,115 @@
+import type { EventOf } from '../events/decode.ts';
+import type { Draft } from '../fold/draft.ts';
+import { KEPT, keptProse } from '../fold/kept.ts';
+import { changeRun, ownerOf, type Stretch } from '../runs/run.ts';
+import {
+  type Checkout,
+  checkoutIdOf,
+  dirtyCount,
+  type Reference,
+  type Repo,
+  type Snapshot,
+  sameCheckout,
+  type TrackedFile,
+} from './checkout.ts';
+import { byPath, hasChanged, trackFile } from './provenance.ts';
+import { trackVanished } from './vanished.ts';
+
+/** The checkout in hand lives in the state, and is filed as a fact only when the agent moves to another. */
+function enterCheckout(draft: Draft, repo: Repo): Checkout {
+  const current = draft.state.repo;
+  if (current && sameCheckout(current.repo, repo)) return current;
+  if (current) draft.put('checkout', checkoutIdOf(current.repo), current);
+  return draft.get('checkout', checkoutIdOf(repo)) ?? { repo };
+}
+
+function referenceFrom(stretch: Stretch, kind: Reference['kind'], snapshot: Snapshot | undefined): Reference {
+  const partial = Boolean(snapshot?.filesOmitted);
+  return { firstRunId: stretch.firstRunId, kind, files: snapshot?.files ?? [], head: snapshot?.head, partial };
+}
+
+function referenceFor({ reference, snapshot }: Checkout, stretch: Stretch | undefined): Reference | undefined {
+  if (!stretch || reference?.firstRunId === stretch.firstRunId) return reference;
+  return referenceFrom(stretch, snapshot ? 'earlier' : 'none', snapshot);
+}
+
+function advance(reference: Reference, was: Snapshot | undefined, now: Snapshot): Reference {
+  const dirty = byPath(now.files);
+  const unchanged = (file: TrackedFile): boolean =>
+    hasChanged(file, dirty.get(file.path) ?? { status: 'added' }) === false;
+  const same =
+    now.head === reference.head && dirtyCount(now) === reference.files.length && reference.files.every(unchanged);
+  // Once committed, a file holds no earlier edits, even if it is changed again.
+  const committed = was?.head !== now.head && now.filesOmitted === 0;
+  const files = committed ? reference.files.filter(({ path }) => dirty.has(path)) : reference.files;
+  return { ...reference, files, departed: reference.departed || !same };
+}
+
+function noteChangedPaths(draft: Draft, runId: string | undefined, files: TrackedFile[]): void {
+  const run = runId === undefined ? undefined : draft.get('run', runId);
+  if (!run || run.moreChangedPaths) return;
+  const known = run.changedPaths ?? [];
+  const paths = new Set([...known, ...files.filter((file) => file.runId === runId).map(({ path }) => path)]);
+  if (paths.size === known.length) return;
+  changeRun(draft, runId, () => ({
+    changedPaths: [...paths].slice(0, KEPT.files),
+    moreChangedPaths: paths.size > KEPT.files,
+  }));
+}
+
+export function observeTree(draft: Draft, event: EventOf<'tree.observed'>): void {
+  const { repo, error, files = [], filesOmitted = 0, branch, head, unpushed } = event.data;
+  const checkout = enterCheckout(draft, repo);
+  const was = checkout.snapshot;
+  const previous = was && { dirtyFiles: dirtyCount(was), observedAt: was.observedAt };
+  if (error !== undefined) {
+    draft.state.repo = {
+      ...checkout,
+      repo,
+      previous,
+      failure: { error: keptProse(error) || 'unknown', observedAt: event.at },
+    };
+    return;
+  }
+
+  // A late snapshot of an older run is judged against the newest run, but credits nothing to either.
+  const [newest] = draft.state.runs.recent;
+  const runId = newest && ownerOf(draft, event) === newest.runId ? newest.runId : undefined;
+  const stretch = newest?.stretch;
+  const isBaseline = event.data.baseline === true && runId !== undefined;
+  const reference = referenceFor(checkout, stretch);
+  const sighting = {
+    at: event.at,
+    before: byPath(was?.files),
+    atStart: byPath(reference?.files),
+    reference,
+    stretchStartedAt: stretch?.startedAt,
+    isBaseline,
+    runId,
+    workKey: runId === undefined ? undefined : draft.get('run', runId)?.workKey,
+  };
+  const tracked = [...new Map(files.map((file) => [file.path, trackFile(file, sighting)])).values()];
+  const snapshot: Snapshot = { observedAt: event.at, branch, head, unpushed, files: tracked, filesOmitted };
+  const carried = reference === checkout.reference ? checkout.vanished : undefined;
+  draft.state.repo = {
+    repo,
+    snapshot,
+    previous,
+    reference:
+      isBaseline && stretch
+        ? referenceFrom(stretch, 'baseline', snapshot)
+        : reference && advance(reference, was, snapshot),
+    vanished: trackVanished(carried, was, snapshot, files, isBaseline ? undefined : runId),
+  };
+  noteChangedPaths(draft, runId, tracked);
+}
+
+/** Files that a run changed before it named its item are credited to that item when the run ends. */
+export function nameWorkOnFiles(draft: Draft, runId: string): void {
+  const checkout = draft.state.repo;
+  const workKey = draft.get('run', runId)?.workKey;
+  const unnamed = (file: TrackedFile): boolean => file.runId === runId && file.workKey === undefined;
+  if (workKey === undefined || !checkout?.snapshot?.files.some(unnamed)) return;
+  const files = checkout.snapshot.files.map((file) => (unnamed(file) ? { ...file, workKey } : file));
+  draft.state.repo = { ...checkout, snapshot: { ...checkout.snapshot, files } };
+}

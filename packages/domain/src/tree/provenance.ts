@@ -1,0 +1,79 @@
+import { type EventOf, instantOf } from '../events/decode.ts';
+import type { FileClass, Reference, TrackedFile } from './checkout.ts';
+
+export type ReportedFile = NonNullable<EventOf<'tree.observed'>['data']['files']>[number];
+type Content = Pick<TrackedFile, 'status' | 'hash' | 'stamp'>;
+
+export interface Sighting {
+  at: number;
+  /** The files of the snapshot before this one, and of the reference, by path. */
+  before: Map<string, TrackedFile>;
+  atStart: Map<string, TrackedFile>;
+  reference?: Reference;
+  stretchStartedAt?: number;
+  isBaseline: boolean;
+  /** The run in which the snapshot was taken, if any, and its item. */
+  runId?: string;
+  workKey?: string;
+}
+
+export const byPath = (files: TrackedFile[] = []): Map<string, TrackedFile> =>
+  new Map(files.map((file) => [file.path, file]));
+
+/** `undefined` where the two sightings have nothing to compare. */
+export function hasChanged(was: Content, is: Content): boolean | undefined {
+  if (was.status === 'deleted' || is.status === 'deleted') return was.status !== is.status;
+  if (was.hash !== undefined && is.hash !== undefined) return was.hash !== is.hash;
+  return was.stamp !== undefined && is.stamp !== undefined ? was.stamp !== is.stamp : undefined;
+}
+
+function classify(
+  content: Content,
+  atStart: TrackedFile | undefined,
+  modifiedAt: number | undefined,
+  sighting: Sighting,
+): FileClass {
+  const { reference, stretchStartedAt } = sighting;
+  if (sighting.isBaseline || stretchStartedAt === undefined) return 'leftover';
+  const changed = atStart && hasChanged(atStart, content);
+  if (changed === false) return 'leftover';
+  if (reference?.kind === 'baseline' && (changed || (!atStart && !reference.partial))) return 'inProgress';
+  if (modifiedAt === undefined) return 'unattributed';
+  return modifiedAt < stretchStartedAt ? 'leftover' : 'inProgress';
+}
+
+function lookUp(files: Map<string, TrackedFile>, { path, from }: ReportedFile): TrackedFile | undefined {
+  return files.get(path) ?? (from === undefined ? undefined : files.get(from));
+}
+
+/** Joins a file of a new snapshot to its history, and says whose it is on the evidence. */
+export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
+  const sentTime = file.stamp ?? file.modifiedAt;
+  const content = {
+    status: file.status,
+    hash: file.hash,
+    stamp: sentTime === undefined ? undefined : instantOf(sentTime),
+  };
+  const modifiedAt = file.modifiedAt === undefined ? undefined : Math.min(instantOf(file.modifiedAt), sighting.at);
+  const atStart = lookUp(sighting.atStart, file);
+  const before = lookUp(sighting.before, file);
+  const fileClass = classify(content, atStart, modifiedAt, sighting);
+
+  // A file that is back as it was, after a stash or an undone edit, gets its old history back.
+  const restored = atStart && hasChanged(atStart, content) === false ? atStart : undefined;
+  const unchanged = before && hasChanged(before, content) !== true ? before : restored;
+  const author = unchanged ?? (fileClass === 'inProgress' ? sighting : undefined);
+  const sameTime = unchanged && unchanged.stamp === content.stamp;
+  const lastChangedAt = sameTime ? unchanged.lastChangedAt : (modifiedAt ?? unchanged?.lastChangedAt ?? sighting.at);
+  return {
+    path: file.path,
+    ...content,
+    dirtySince: Math.min((before ?? restored)?.dirtySince ?? lastChangedAt, lastChangedAt),
+    lastChangedAt,
+    class: fileClass,
+    inherited:
+      (fileClass === 'inProgress' && atStart !== undefined && sighting.reference?.kind === 'baseline') || undefined,
+    runId: author?.runId,
+    workKey: author?.workKey,
+  };
+}

@@ -1,0 +1,64 @@
+import type { AgentState } from '../fold/state.ts';
+import type { Warning } from '../refusal.ts';
+import { shorten } from '../text/shorten.ts';
+
+/** Fewer failures in a row are ordinary debugging. */
+const REPEATS = 5;
+const QUOTE_CHARS = 48;
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function listed(names: string[], total = names.length): string {
+  const shown = names.slice(0, 2).map((name) => shorten(name, QUOTE_CHARS));
+  return total > shown.length ? `${shown.join(', ')} and ${total - shown.length} more` : shown.join(', ');
+}
+
+type Check = (state: AgentState) => string | undefined;
+
+const CHECKS: Record<string, Check> = {
+  acts_as_lead: ({ connectivity }) =>
+    connectivity.actsAsLead ? "It calls the Lead's tools: it may be you." : undefined,
+
+  repeats_failure: ({ core }) => {
+    const failing = core.open?.failing;
+    return failing && failing.times >= REPEATS
+      ? `Failed ${failing.times} times in a row: ${listed([failing.command])}`
+      : undefined;
+  },
+
+  files_vanished: ({ repo, runs }) => {
+    if (!repo?.vanished || repo.reference?.firstRunId !== runs.recent[0]?.stretch?.firstRunId) return undefined;
+    const { paths, runId } = repo.vanished;
+    const when = runId === undefined ? 'between runs' : `in run ${runId}`;
+    return `${counted(paths.length, 'dirty file')} vanished ${when} while HEAD stayed: stashed or discarded, not committed (${listed(paths)}).`;
+  },
+
+  completed_without_change: ({ runs, repo, acts }) => {
+    const [run] = runs.recent;
+    const { reference } = repo ?? {};
+    if (run?.outcome !== 'completed' || !run.stretch || repo?.failure || reference?.kind !== 'baseline')
+      return undefined;
+    if (reference.firstRunId !== run.stretch.firstRunId || reference.departed) return undefined;
+    const { startedAt } = run.stretch;
+    if (acts.recent.some(({ kind, ok, at }) => kind === 'commit' && ok !== false && at >= startedAt)) return undefined;
+    return 'Its last run claims completion, but no commit and no change of tree was observed.';
+  },
+
+  limit_cannot_hold: ({ config, connectivity }) => {
+    if (config?.config.maxCostUsd !== undefined && connectivity.reportsCost === false) {
+      return 'Its engine reports no cost, so maxCostUsd cannot hold.';
+    }
+    const blind = config?.config.maxTokens !== undefined && connectivity.reportsTokens === false;
+    return blind ? 'Its engine reports no tokens, so maxTokens cannot hold.' : undefined;
+  },
+};
+
+/** The warnings that follow from one agent's own events. Each clears when the state that caused it is gone. */
+export function ownWarningsOf(state: AgentState): Warning[] {
+  const warnings: Warning[] = [];
+  for (const code in CHECKS) {
+    const message = CHECKS[code]?.(state);
+    if (message !== undefined) warnings.push({ code, message });
+  }
+  return warnings;
+}

@@ -1,0 +1,93 @@
+import type { Vitals } from '@muster/domain';
+
+/** What a read needs of every agent in the team, to count and order them before it fetches any text. */
+export interface Pulse extends Vitals {
+  changedAt: number;
+  irreversibleActs: number;
+  violations: number;
+  leftover: number;
+  unpushed: number;
+  ownWarnings: number;
+  /** The least that its summary entry takes. */
+  lineBytes: number;
+  /** Of its claims; empty when it has none. */
+  claimsDigest: string;
+}
+
+const DEGRADED = 1;
+const DISCONNECTED = 2;
+const PAUSE_ANSWERED = 4;
+const NEEDS_HUMAN = 8;
+
+export type PackedPulse = [
+  flags: number,
+  contactAt: number,
+  disconnectedAt: number,
+  progressAt: number,
+  pauseReason: Pulse['pauseReason'],
+  pausedUntil: number,
+  queuedSince: number,
+  stallMs: number,
+  offlineMs: number,
+  changedAt: number,
+  irreversibleActs: number,
+  violations: number,
+  leftover: number,
+  unpushed: number,
+  ownWarnings: number,
+  lineBytes: number,
+  claimsDigest: string,
+];
+
+/** A bare array, because every status read parses one for each agent of the team. */
+export function packPulse(pulse: Pulse): PackedPulse {
+  const flags =
+    (pulse.degraded ? DEGRADED : 0) |
+    (pulse.disconnected ? DISCONNECTED : 0) |
+    (pulse.pauseAnswered ? PAUSE_ANSWERED : 0) |
+    (pulse.needsHuman ? NEEDS_HUMAN : 0);
+  return [
+    flags,
+    pulse.contactAt,
+    pulse.disconnectedAt,
+    pulse.progressAt,
+    pulse.pauseReason,
+    pulse.pausedUntil,
+    pulse.queuedSince,
+    pulse.stallMs,
+    pulse.offlineMs,
+    pulse.changedAt,
+    pulse.irreversibleActs,
+    pulse.violations,
+    pulse.leftover,
+    pulse.unpushed,
+    pulse.ownWarnings,
+    pulse.lineBytes,
+    pulse.claimsDigest,
+  ];
+}
+
+export function unpackPulse(packed: PackedPulse): Pulse {
+  return {
+    degraded: (packed[0] & DEGRADED) !== 0,
+    disconnected: (packed[0] & DISCONNECTED) !== 0,
+    pauseAnswered: (packed[0] & PAUSE_ANSWERED) !== 0,
+    needsHuman: (packed[0] & NEEDS_HUMAN) !== 0,
+    contactAt: packed[1],
+    disconnectedAt: packed[2],
+    progressAt: packed[3],
+    pauseReason: packed[4],
+    pausedUntil: packed[5],
+    queuedSince: packed[6],
+    stallMs: packed[7],
+    offlineMs: packed[8],
+    changedAt: packed[9],
+    irreversibleActs: packed[10],
+    violations: packed[11],
+    leftover: packed[12],
+    unpushed: packed[13],
+    ownWarnings: packed[14],
+    lineBytes: packed[15],
+    claimsDigest: packed[16],
+  };
+}

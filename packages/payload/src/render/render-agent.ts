@@ -1,0 +1,110 @@
+import { createHash } from 'node:crypto';
+import {
+  type AgentState,
+  claimsOf,
+  openStretchOf,
+  ownWarningsOf,
+  SECTIONS,
+  type Section,
+  treeCountsOf,
+  unacknowledged,
+  vitalsOf,
+} from '@muster/domain';
+import { bytesOf, clip, sum } from '../budget/bytes.ts';
+import { RICH_RUNGS, SHAPES, type Shape } from '../status/rungs.ts';
+import type { Card, CardNotes } from './card.ts';
+import { fragment, unlessEmpty, wholeSeconds } from './fragment.ts';
+import type { Pulse } from './pulse.ts';
+import { renderActs } from './render-acts.ts';
+import { renderGist } from './render-gist.ts';
+import { renderRepo } from './render-repo.ts';
+import { renderRuns, viewUsage } from './render-runs.ts';
+import { renderConfig, renderConnection } from './render-setup.ts';
+import { renderWork } from './render-work.ts';
+
+const QUESTION_BYTES = 200;
+
+const RENDERERS: Record<Section, (state: AgentState, shape: Shape) => object> = {
+  work: renderWork,
+  runs: renderRuns,
+  repo: renderRepo,
+  acts: renderActs,
+  config: renderConfig,
+  connectivity: renderConnection,
+};
+
+/** A state and what was rendered from it. */
+export interface Rendered {
+  state: AgentState;
+  pulse: Pulse;
+  card: Card;
+}
+
+export interface Rendering extends Rendered {
+  /** The rich rungs, in the order of `RICH_RUNGS`, of each section that changed. */
+  sections: Map<Section, string[]>;
+  /** As JSON, if they changed. */
+  claims?: string;
+}
+
+/** Whether a run is open decides the class of every file, so the tree's text follows the runs too. */
+function differs(section: Section, was: AgentState, is: AgentState): boolean {
+  return (
+    was[section] !== is[section] || (section === 'repo' && is.repo !== null && openStretchOf(was) !== openStretchOf(is))
+  );
+}
+
+function runNotes({ core }: AgentState): Partial<CardNotes> {
+  const { pause, step, stopRequestedAt, iteration, tally } = core.open ?? {};
+  const question = clip(pause?.question, QUESTION_BYTES);
+  return {
+    question,
+    wholeQuestion: question === pause?.question ? undefined : pause?.question,
+    until: wholeSeconds(pause?.until),
+    step: clip(step, SHAPES.summary.prose),
+    stopRequestedAt: wholeSeconds(stopRequestedAt),
+    iteration,
+    usage: unlessEmpty({ ...viewUsage(core.usage), run: viewUsage(tally?.usage) }),
+  };
+}
+
+const digestOf = (claims: string): string =>
+  claims === '{}' ? '' : createHash('sha1').update(claims).digest('base64url').slice(0, 10);
+
+/** Serialises an agent at every rung. Given what was rendered before, it redoes only what changed. */
+export function renderAgent(state: AgentState, before?: Rendered): Rendering {
+  const line = [...(before?.card.line ?? [])];
+  const sizes = [...(before?.card.notes.sizes ?? [])];
+  const sections = new Map<Section, string[]>();
+  SECTIONS.forEach((section, index) => {
+    if (before && !differs(section, before.state, state)) return;
+    const render = RENDERERS[section];
+    const rungs = RICH_RUNGS.map((rung) => fragment(render(state, SHAPES[rung])));
+    line[index] = fragment(render(state, SHAPES.summary));
+    sizes[index] = rungs.map(bytesOf);
+    sections.set(section, rungs);
+  });
+
+  const kept = sections.size === 0 ? before : undefined;
+  const claims = kept ? undefined : JSON.stringify(claimsOf(state));
+  const claimsDigest = kept?.pulse.claimsDigest ?? digestOf(claims ?? '{}');
+  const counts = kept ? undefined : treeCountsOf(state);
+  const warnings = ownWarningsOf(state);
+  const pulse: Pulse = Object.assign(vitalsOf(state), unacknowledged(state.acts), {
+    changedAt: state.core.changedAt,
+    leftover: kept?.pulse.leftover ?? counts?.leftover ?? 0,
+    unpushed: kept?.pulse.unpushed ?? ((counts && state.repo?.snapshot?.unpushed) || 0),
+    ownWarnings: warnings.length,
+    lineBytes: kept?.pulse.lineBytes ?? sum(line.map(bytesOf)),
+    claimsDigest,
+  });
+  const gist = kept?.card.notes.gist ?? renderGist(state);
+  const notes = { gist, sizes, ...runNotes(state), warnings: warnings.length > 0 ? warnings : undefined };
+  return {
+    state,
+    pulse,
+    card: { line, notes },
+    sections,
+    claims: claimsDigest === before?.pulse.claimsDigest ? undefined : claims,
+  };
+}

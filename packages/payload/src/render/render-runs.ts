@@ -1,0 +1,37 @@
+import type { AgentState, RunOutline, Usage } from '@muster/domain';
+import { clip } from '../budget/bytes.ts';
+import type { RunView } from '../status/reply.ts';
+import type { Shape } from '../status/rungs.ts';
+import { listFields, unlessEmpty, wholeSeconds } from './fragment.ts';
+
+export function viewUsage(usage: Usage | undefined): Usage | undefined {
+  return unlessEmpty(
+    usage && { inputTokens: usage.inputTokens, outputTokens: usage.outputTokens, costUsd: usage.costUsd },
+  );
+}
+
+export function viewRun(run: RunOutline, prose: number): RunView {
+  return {
+    runId: run.runId,
+    objective: clip(run.objective, prose),
+    continues: run.continues,
+    maxIterations: run.maxIterations,
+    startedAt: wholeSeconds(run.startedAt),
+    endedAt: wholeSeconds(run.endedAt),
+    outcome: run.outcome,
+    stopReason: clip(run.stopReason, prose),
+    summary: clip(run.summary, prose),
+    usage: viewUsage(run.usage),
+  };
+}
+
+export function renderRuns({ runs }: AgentState, shape: Shape): object {
+  const [newest] = runs.recent;
+  const shown = runs.recent.slice(0, shape.runs).map((run) => viewRun(run, shape.prose));
+  return {
+    latest: clip(newest?.objective, shape.prose),
+    lastRun: newest?.outcome && { outcome: newest.outcome, endedAt: wholeSeconds(newest.endedAt) },
+    runsCount: runs.count,
+    ...listFields('runs', shown, runs.count),
+  };
+}

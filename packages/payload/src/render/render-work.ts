@@ -1,0 +1,46 @@
+import type { AgentState, WorkItem, WorkStatus } from '@muster/domain';
+import { clip } from '../budget/bytes.ts';
+import type { WorkItemView } from '../status/reply.ts';
+import type { Shape } from '../status/rungs.ts';
+import { listFields, wholeSeconds } from './fragment.ts';
+
+const BUCKETS: WorkStatus[] = [
+  'queued',
+  'running',
+  'unfinished',
+  'done',
+  'failed',
+  'blocked',
+  'needs_human',
+  'cancelled',
+];
+
+export function viewWorkItem(item: WorkItem, { prose, particulars }: Shape): WorkItemView {
+  return {
+    key: item.key,
+    title: clip(item.title, prose),
+    source: item.source,
+    since: item.status === 'running' ? wholeSeconds(item.since) : undefined,
+    outcome: item.status === 'running' ? undefined : item.status,
+    url: particulars ? item.url : undefined,
+  };
+}
+
+export function renderWork({ work }: AgentState, shape: Shape): object {
+  const items = work.recent.slice(0, shape.work).map((item) => ({
+    key: item.key,
+    title: clip(item.title, shape.prose),
+    status: item.status,
+    at: wholeSeconds(item.at),
+    outcome: item.status === 'queued' || item.status === 'running' ? undefined : item.status,
+    runId: item.runId,
+    detail: clip(item.detail, shape.prose),
+  }));
+  return {
+    workItem: work.current ? viewWorkItem(work.current, shape) : null,
+    lastWorkItem: !work.current && work.last ? viewWorkItem(work.last, shape) : undefined,
+    buckets: Object.fromEntries(BUCKETS.map((status) => [status, work.buckets[status] || undefined])),
+    workCount: work.count,
+    ...listFields('work', items, work.count),
+  };
+}

@@ -1,0 +1,118 @@
+import { promisesHeartbeats, SECTIONS, type Section, type Warning } from '@muster/domain';
+import { bytesOf, sum } from '../budget/bytes.ts';
+import type { Card } from '../render/card.ts';
+import { fragment, wholeSeconds } from '../render/fragment.ts';
+import { asColumn } from '../render/render-gist.ts';
+import type { Judged } from '../team/survey.ts';
+import { type Detail, RICH_RUNGS, type RichRung, type Rung, SHAPES } from './rungs.ts';
+
+export const FIELDS = [...SECTIONS, 'usage'] as const;
+export type Field = (typeof FIELDS)[number];
+
+const PERMISSION_NOTE = 'The prompt may have been answered: clients give no signal until the tool ends.';
+
+export type SectionText = (instanceId: string, section: Section, rung: RichRung) => string;
+
+export interface EntryContext {
+  leadId: string;
+  now: number;
+  fields: readonly Field[];
+}
+
+function quietMinutes({ pulse, presence }: Judged, now: number): number | undefined {
+  const since = pulse && (pulse.progressAt || pulse.contactAt || presence.seenAt);
+  return since ? Math.max(0, Math.floor((now - since) / 60_000)) : undefined;
+}
+
+/** One agent's entry: its stored text, joined to what the clock and the team add. Its size is known before its text. */
+export class Entry {
+  constructor(
+    readonly member: Judged,
+    private readonly card: Card | undefined,
+    private readonly warnings: Warning[],
+    private readonly label: string,
+    private readonly context: EntryContext,
+  ) {}
+
+  /** The sections whose text this rung takes from their own rows. */
+  sectionsAt(detail: Detail): Section[] {
+    return detail === 'line' || detail === 'summary' || !this.card
+      ? []
+      : SECTIONS.filter((section) => this.context.fields.includes(section));
+  }
+
+  /** Without `textOf`, a section counts at the size that the worker recorded for it. */
+  bytes(detail: Detail, textOf?: SectionText): number {
+    if (textOf) return bytesOf(this.write(detail, textOf));
+    const stored = this.sectionsAt(detail).map(
+      (section) => this.card?.notes.sizes[SECTIONS.indexOf(section)]?.[RICH_RUNGS.indexOf(detail as RichRung)] ?? 0,
+    );
+    return bytesOf(this.write(detail, () => '')) + sum(stored);
+  }
+
+  write(detail: Detail, textOf: SectionText): string {
+    if (detail === 'line') return JSON.stringify(this.line());
+    const own = this.sectionsAt(detail);
+    const sections = SECTIONS.map((section, index) => {
+      if (!own.includes(section)) return this.card?.line[index] ?? '';
+      const text = textOf(this.member.instanceId, section, detail as RichRung);
+      return section === 'connectivity' && SHAPES[detail].particulars ? this.connectivity(text) : text;
+    });
+    return `${JSON.stringify(this.head(detail)).slice(0, -1)}${sections.join('')}${fragment(this.tail(detail))}}`;
+  }
+
+  /** For an agent whose identifiers alone overflow the budget. */
+  bare(): string {
+    const { instanceId, name, verdict } = this.member;
+    return JSON.stringify({ instanceId, name, activity: verdict.activity, canWork: verdict.canWork, detail: 'name' });
+  }
+
+  private line(): string {
+    const { activity, reason } = this.member.verdict;
+    const warnings = this.warnings.map(({ code }) => code).join(', ');
+    return [asColumn(this.label), reason ? `${activity} (${reason})` : activity, this.card?.notes.gist, warnings]
+      .filter(Boolean)
+      .join(' | ');
+  }
+
+  private head(rung: Rung): object {
+    const { instanceId, name, supervisorId, verdict, pulse } = this.member;
+    const { activity, reason, canWork } = verdict;
+    const notes = this.card?.notes;
+    const paused = Boolean(pulse?.pauseReason);
+    return {
+      instanceId,
+      name,
+      activity,
+      reason,
+      question: (rung === 'full' && notes?.wholeQuestion) || notes?.question,
+      until: notes?.until,
+      step: paused || activity === 'stalled' ? notes?.step : undefined,
+      note: reason === 'permission' ? PERMISSION_NOTE : undefined,
+      canWork,
+      quietMinutes: quietMinutes(this.member, this.context.now),
+      detail: rung,
+      supervisorId: supervisorId === this.context.leadId ? undefined : supervisorId,
+    };
+  }
+
+  private tail(rung: Rung): object {
+    const notes = SHAPES[rung].particulars ? this.card?.notes : undefined;
+    return {
+      stopRequestedAt: this.card?.notes.stopRequestedAt,
+      warnings: this.warnings.length > 0 ? this.warnings : undefined,
+      iteration: this.context.fields.includes('runs') ? notes?.iteration : undefined,
+      usage: this.context.fields.includes('usage') ? notes?.usage : undefined,
+    };
+  }
+
+  private connectivity(stored: string): string {
+    const { pulse, presence } = this.member;
+    const lastContact = Math.min(this.context.now, Math.max(pulse?.contactAt ?? 0, presence.seenAt));
+    const live = {
+      lastContactAt: lastContact ? wholeSeconds(lastContact) : null,
+      heartbeatSeconds: pulse && promisesHeartbeats(pulse, presence) ? presence.everySeconds : undefined,
+    };
+    return `,"connectivity":${JSON.stringify(live).slice(0, -1)}${stored}}`;
+  }
+}

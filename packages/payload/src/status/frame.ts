@@ -1,0 +1,86 @@
+import { bytesOf } from '../budget/bytes.ts';
+import { noneMatches } from '../team/filter.ts';
+import { headcount, momentFields } from '../team/survey.ts';
+import { beyondScopeNote } from '../team/team-view.ts';
+import { type Contents, legendFor } from './legend.ts';
+import type { StatusReply } from './reply.ts';
+import type { Detail } from './rungs.ts';
+import type { Selection } from './selection.ts';
+
+/** What was fitted into a reply. */
+export interface Fitted {
+  contents: Contents;
+  detailLevel: Detail;
+  entries: number;
+  names: number;
+  nextCursor?: string;
+}
+
+/** About as many one-line entries as a default reply holds beside their names. */
+const MOST_WORTH_LINES = 400;
+
+function entriesNote({ view, query, wanted, remaining }: Selection, { entries, detailLevel }: Fitted): string {
+  const { target } = query;
+  if (view.team.length === 0 && !target) return 'You have no subordinates.';
+  if (wanted.length === 0)
+    return target ? 'That agent does not match the other arguments.' : noneMatches(view.team.length, query);
+  if (entries < remaining.length) {
+    const lines =
+      detailLevel !== 'line' && remaining.length <= MOST_WORTH_LINES
+        ? ' detail=line fits about five times as many.'
+        : '';
+    return `Entries for ${entries} of ${wanted.length}; nextCursor leads on, or narrow by instanceId, activity or has.${lines}`;
+  }
+  if (entries < wanted.length) return `The last ${entries} of ${wanted.length}; earlier pages showed the rest.`;
+  if (target) return 'One agent; total and counts cover the team.';
+  return `An entry for each of the ${entries}${entries < view.team.length ? ' that match' : ''}.`;
+}
+
+/** A status reply around its names and entries. */
+export class Frame {
+  private readonly head: Pick<StatusReply, 'asOf' | 'total' | 'counts'>;
+
+  constructor(private readonly selection: Selection) {
+    this.head = headcount(selection.view.team, selection.view.moment);
+  }
+
+  /** The most that it takes with these contents, names and cursor aside. `complete` means that no entry is left over. */
+  bytes(contents: Contents, complete: boolean): number {
+    const { remaining, roster, query } = this.selection;
+    const entries = complete ? remaining.length : Math.max(0, remaining.length - 1);
+    const widest = this.write(
+      { contents, detailLevel: query.detail === 'line' ? 'line' : 'summary', entries, names: 0 },
+      [],
+    );
+    // The note counts the names shown, and that count may have more digits than 0.
+    return bytesOf(widest) + String(roster.members.length).length;
+  }
+
+  write(fitted: Fitted, entries: string[]): string {
+    const { view, query, roster, wanted, flagged, filtered } = this.selection;
+    const rosterOmitted = roster.members.length - fitted.names || undefined;
+    const notes = [
+      entriesNote(this.selection, fitted),
+      rosterOmitted && `roster names ${fitted.names} of ${roster.members.length}; list_subordinates gives the rest.`,
+      beyondScopeNote(view),
+    ];
+    const reply: Omit<StatusReply, 'subordinates'> = {
+      ...this.head,
+      roster: roster.names(fitted.names),
+      coverage: {
+        detailLevel: fitted.detailLevel,
+        detailFor: fitted.entries,
+        of: query.target ? 1 : wanted.length,
+        matched: filtered || query.changedSince !== undefined ? wanted.length : undefined,
+        note: notes.filter(Boolean).join(' '),
+      },
+      rosterOmitted,
+      flagged,
+      position: view.moment.position,
+      ...momentFields(view.moment),
+      nextCursor: fitted.nextCursor,
+      legend: legendFor(fitted.contents, view.moment.stale !== undefined),
+    };
+    return `${JSON.stringify(reply).slice(0, -1)},"subordinates":[${entries.map((entry) => `\n${entry}`).join(',')}]}`;
+  }
+}

@@ -1,0 +1,57 @@
+import { ACTIVITIES, type Activity } from '@muster/domain';
+import type { Flag } from '../status/reply.ts';
+import { type Detail, LADDER } from '../status/rungs.ts';
+import { Walk } from './paging.ts';
+import { FLAGS } from './survey.ts';
+
+export const DETAILS = ['line', ...LADDER] as const;
+
+/** The arguments that a cursor carries from page to page. */
+export interface Filter {
+  activity?: Activity[];
+  has?: Flag;
+  scope?: 'direct' | 'all';
+  detail?: Detail;
+  changedSince?: number;
+  cursor?: string;
+}
+
+export function packFilter({ activity = [], has, scope, detail, changedSince }: Filter): string {
+  const activities = ACTIVITIES.reduce((mask, each, bit) => mask | (activity.includes(each) ? 1 << bit : 0), 0);
+  const parts = [
+    activities,
+    has ? FLAGS.indexOf(has) + 1 : 0,
+    scope === 'all' ? 1 : 0,
+    detail ? DETAILS.indexOf(detail) + 1 : 0,
+  ];
+  const numbers = [...parts, changedSince === undefined ? 0 : changedSince + 1];
+  return numbers
+    .map((number) => (number === 0 ? '' : number.toString(36)))
+    .join('_')
+    .replace(/_+$/, '');
+}
+
+/** Fills in from the cursor what this call leaves out. */
+export function withCursorFilter<Arguments extends Filter>(given: Arguments): Arguments {
+  const numbers = new Walk(given.cursor).query.split('_').map((digits) => Number.parseInt(digits, 36) || 0);
+  const [activities = 0, flag = 0, all = 0, detail = 0, since = 0] = numbers;
+  const activity = given.activity?.length ? given.activity : ACTIVITIES.filter((_, bit) => activities & (1 << bit));
+  return {
+    ...given,
+    activity: activity.length > 0 ? [...new Set(activity)] : undefined,
+    has: given.has ?? FLAGS[flag - 1],
+    scope: given.scope ?? (all ? 'all' : 'direct'),
+    detail: given.detail ?? DETAILS[detail - 1],
+    changedSince: given.changedSince ?? (since ? since - 1 : undefined),
+  };
+}
+
+/** Says outright that nobody matches, so that an empty list is not taken for a failed read. */
+export function noneMatches(total: number, { activity, has, changedSince }: Filter): string {
+  const conditions = [
+    activity && `is ${activity.join(' or ')}`,
+    has && `has ${has}`,
+    changedSince !== undefined && `has changed since position ${changedSince}`,
+  ];
+  return `None of the ${total} ${conditions.filter(Boolean).join(' and ')}.`;
+}

@@ -1,0 +1,98 @@
+import {
+  ACTIVITIES,
+  type Activity,
+  judge,
+  NO_PRESENCE,
+  type Presence,
+  qualifiedName,
+  type Verdict,
+  type Warning,
+} from '@muster/domain';
+import { wholeSeconds } from '../render/fragment.ts';
+import type { Pulse } from '../render/pulse.ts';
+import type { Flag } from '../status/reply.ts';
+
+/** An agent as the roster and the projection know it. */
+export interface Member {
+  instanceId: string;
+  name: string;
+  supervisorId: string | null;
+  /** The position of its registration: a stable order for paging. */
+  seq: number;
+  presence: Presence;
+  /** Absent until the worker has projected its registration. */
+  pulse?: Pulse;
+}
+
+export interface Judged extends Member {
+  verdict: Verdict;
+}
+
+/** The moment that a reply speaks of. */
+export interface Moment {
+  asOf: number;
+  position: number;
+  stale?: { eventsBehind: number };
+  warnings: Warning[];
+}
+
+export const FLAGS = ['irreversibleActs', 'violations', 'leftover', 'warnings'] as const satisfies Flag[];
+
+const NOT_PROJECTED: Verdict = { activity: 'unknown', reason: 'not_projected', canWork: false, dueAt: Infinity };
+
+export const verdictOf = ({ pulse, presence = NO_PRESENCE }: Member, now: number): Verdict =>
+  pulse ? judge(pulse, presence, now) : NOT_PROJECTED;
+
+const RANKS = Object.fromEntries(
+  ACTIVITIES.map((activity, index) => [activity, index < 2 ? index : index + 2]),
+) as Record<Activity, number>;
+
+/** needs_input, stalled, violations, irreversible acts, then the other activities. */
+function rankOf({ verdict, pulse }: Judged): number {
+  const rank = RANKS[verdict.activity];
+  if (rank < 2) return rank;
+  if (pulse?.violations) return 2;
+  return pulse?.irreversibleActs ? 3 : rank;
+}
+
+/** Judges each member once, and puts them in attention order. */
+export function inAttentionOrder(members: Member[], now: number): Judged[] {
+  const ranks: Judged[][] = Array.from({ length: ACTIVITIES.length + 2 }, () => []);
+  for (const member of members) {
+    const { instanceId, name, supervisorId, seq, presence, pulse } = member;
+    const judged = { instanceId, name, supervisorId, seq, presence, pulse, verdict: verdictOf(member, now) };
+    ranks[rankOf(judged)]?.push(judged);
+  }
+  return ([] as Judged[]).concat(...ranks.map((rank) => rank.sort((one, other) => one.seq - other.seq)));
+}
+
+export function byActivity<Value>(initial: () => Value): Record<Activity, Value> {
+  return Object.fromEntries(ACTIVITIES.map((activity) => [activity, initial()])) as Record<Activity, Value>;
+}
+
+/** The first three keys of every reply about a team. They are exact whatever else is cut. */
+export function headcount(
+  team: Judged[],
+  moment: Moment,
+): { asOf: string; total: number; counts: Record<Activity, number> } {
+  const counts = byActivity(() => 0);
+  for (const { verdict } of team) counts[verdict.activity]++;
+  return { asOf: wholeSeconds(moment.asOf), total: team.length, counts };
+}
+
+export function momentFields({ stale, warnings }: Moment): Pick<Partial<Moment>, 'stale' | 'warnings'> {
+  return { stale, warnings: warnings.length > 0 ? warnings : undefined };
+}
+
+export type Labeller = (member: Pick<Member, 'name' | 'instanceId'>) => string;
+
+/** A name that two share is shown with the id, in the form that `instanceId` takes back. */
+export function labellerFor(everyone: Pick<Member, 'name'>[]): Labeller {
+  const seen = new Set<string>();
+  const shared = new Set<string>();
+  for (const { name } of everyone) {
+    const key = name.toLowerCase();
+    if (seen.size === seen.add(key).size) shared.add(key);
+  }
+  return (member) => (shared.size > 0 && shared.has(member.name.toLowerCase()) ? qualifiedName(member) : member.name);
+}
