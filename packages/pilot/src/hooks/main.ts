@@ -1,1 +1,57 @@
-export {};
+import { parseArgs } from 'node:util';
+import { dataDir } from '../server/locate.ts';
+import { logTrouble } from './log.ts';
+import { CLIENTS } from './payload.ts';
+import { runHook } from './run-hook.ts';
+
+const STDIN_PATIENCE_MS = 1000;
+const MAX_INPUT_BYTES = 32 * 1024 * 1024;
+
+const startedAt = Date.now();
+const { values, positionals } = parseArgs({
+  args: process.argv.slice(3),
+  options: { 'data-dir': { type: 'string' }, scope: { type: 'string', default: 'user' } },
+  strict: false,
+});
+const dir = typeof values['data-dir'] === 'string' ? values['data-dir'] : dataDir();
+
+/** Gives what has come so far if stdin stays open. */
+function readInput(): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const finish = (): void => resolve(new TextDecoder().decode(Buffer.concat(chunks.splice(0))));
+    setTimeout(() => setImmediate(finish), STDIN_PATIENCE_MS);
+    process.stdin.on('end', finish).on('error', reject);
+    process.stdin.on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes <= MAX_INPUT_BYTES) chunks.push(chunk);
+      else reject(new Error(`The payload on stdin is over ${MAX_INPUT_BYTES} bytes.`));
+    });
+  });
+}
+
+async function main(): Promise<void> {
+  const client = CLIENTS.find((known) => known === positionals[0]);
+  if (!client) {
+    const usage = `Name the client: muster hook ${CLIENTS.join('|')}`;
+    console.error(usage);
+    throw new Error(usage);
+  }
+  let printed: Promise<unknown> | undefined;
+  const print = (reply: string): void => {
+    if (reply) printed = new Promise((done) => process.stdout.on('error', done).write(reply, done));
+  };
+  const input = await readInput();
+  const call = { client, input, dataDir: dir, scope: String(values.scope), env: process.env, startedAt, print };
+  await runHook(call).finally(() => printed);
+}
+
+/** Any other exit code would show the user an error, and 2 would block the agent. */
+function giveUp(error: Error): never {
+  logTrouble(dir, error.message);
+  process.exit(0);
+}
+
+process.on('uncaughtException', giveUp);
+main().then(() => process.exit(0), giveUp);

@@ -20,7 +20,7 @@ const REFUSED_FOR_GOOD = new Set([400, 403, 409, 413, 422]);
  */
 export async function deliver(parcels: Parcel[], delivery: Delivery): Promise<void> {
   const contents = parcels.flatMap((parcel) => open(parcel, delivery) ?? []);
-  const agent = contents.at(-1)?.agent;
+  const agent = contents[0]?.agent;
   const events = contents.flatMap((parcel) => parcel.events);
   if (agent) await sendAcceptable(agent, events, delivery);
   parcels.forEach(removeParcel);

@@ -1,0 +1,42 @@
+import type { PilotEvent } from '@muster/domain';
+import { denyBeyond } from '../turns/authority.ts';
+import type { Courier } from './courier.ts';
+import { plannedActsOf, resultOf } from './evidence.ts';
+import type { Hook } from './payload.ts';
+import type { Reply } from './reply.ts';
+import { describeCall, mcpName, shellCommandOf } from './tools.ts';
+
+/**
+ * Under `muster run` or `muster pilot` the run is the parent's, and no seat is taken. The hook adds what the parent
+ * cannot see or do: tool calls where it does not read the client's stream, and denials.
+ */
+export async function hookBeneathRun(
+  hook: Hook,
+  env: NodeJS.ProcessEnv,
+  courier: Courier,
+  deadline: number,
+): Promise<Reply> {
+  const { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: instanceId, MUSTER_ENGINE_STREAM: parentReads } = env;
+  const reply: Reply = { context: [] };
+  const { tool } = hook;
+  if (!tool || hook.event === 'PermissionRequest') return reply;
+  const events: PilotEvent[] = [];
+  const record = ({ type, data }: PilotEvent): number => events.push({ type, data: { ...data, runId } } as PilotEvent);
+
+  const authority = (['pr', 'none'] as const).find((known) => known === env.MUSTER_ENFORCE_AUTHORITY);
+  if (authority && hook.event === 'PreToolUse') {
+    const denial = denyBeyond(authority, await plannedActsOf(hook, deadline));
+    reply.deny = denial?.reason;
+    for (const data of denial?.attempts ?? []) record({ type: 'act.recorded', data });
+  }
+  if (parentReads || !instanceId) return reply;
+
+  const result = await resultOf(hook, undefined, deadline);
+  const command = result && shellCommandOf(tool);
+  record({ type: 'run.progressed', data: { note: describeCall(tool), command, ok: result?.ok } });
+  for (const data of result?.acts ?? []) record({ type: 'act.recorded', data });
+  // `muster report work` reports to the parent's run by itself.
+  if (mcpName(tool) === 'report_work') result?.declaredWork.forEach(record);
+  courier.keep({ instanceId, name: instanceId }, events);
+  return reply;
+}

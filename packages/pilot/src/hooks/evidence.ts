@@ -1,0 +1,105 @@
+import type { Inbox, PilotEvent } from '@muster/domain';
+import {
+  type Act,
+  declaredWork,
+  observedActs,
+  plannedActs,
+  simpleCommands,
+  WORK_OUTCOMES,
+  workEvent,
+} from '../acts/index.ts';
+import { probeTree, type TreeSnapshot } from '../git/index.ts';
+import type { Conversation, OpenCall } from '../seats/conversation.ts';
+import type { Seats } from '../seats/seats.ts';
+import { codexExitCode } from '../transcripts/exit-code.ts';
+import { asRecord, asText, type Hook, type ToolCall } from './payload.ts';
+import { actOfTool, exitCodeOf, folderOf, mayChangeTree, mcpName, outputOf, shellCommandOf } from './tools.ts';
+
+export interface CallResult {
+  ok?: boolean;
+  acts: Act[];
+  /** The words of each simple command in it. */
+  commands: string[][];
+  declaredWork: PilotEvent[];
+}
+
+/** All that is slow to learn. It is gathered before the seat is locked, so that hooks never wait on each other's git. */
+export interface Evidence {
+  probe?: { snapshot: TreeSnapshot; probedAt: number };
+  inbox?: Inbox;
+  /** What the call about to be made would do; looked up only where authority is enforced. */
+  planned?: Act[];
+  result?: CallResult;
+  /** The acts of calls that never reported back, by the call's id. */
+  strays?: Map<string, Act[]>;
+}
+
+const TURN_EDGES = ['SessionStart', 'UserPromptSubmit', 'Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];
+
+export const isToolResult = ({ event }: Hook): boolean => event === 'PostToolUse' || event === 'PostToolUseFailure';
+const isTurnEdge = (hook: Hook): boolean => TURN_EDGES.includes(hook.event) || hook.cause === 'idle_prompt';
+
+export async function probeIfDue(hook: Hook, seats: Seats, deadline: number): Promise<Evidence['probe']> {
+  const due = isToolResult(hook) ? hook.tool && mayChangeTree(hook.tool) : isTurnEdge(hook);
+  if (!due) return undefined;
+  const probedAt = Date.now();
+  return { probedAt, snapshot: await probeTree(seats.checkout, { cacheFile: seats.hashCacheFile, deadline }) };
+}
+
+export async function plannedActsOf({ tool, cwd }: Hook, deadline: number): Promise<Act[]> {
+  const command = tool && shellCommandOf(tool);
+  if (!command) return tool ? toolActs(tool, null) : [];
+  return plannedActs({ command, cwd: folderOf(tool, cwd), deadline });
+}
+
+/** `begun` has the folder that the command started in; the payload has the one where a `cd` left it. */
+export async function resultOf(hook: Hook, begun: OpenCall | undefined, deadline: number): Promise<Evidence['result']> {
+  const { tool } = hook;
+  if (!tool || !isToolResult(hook)) return undefined;
+  const command = shellCommandOf(tool);
+  if (!command) {
+    const ok = hook.event === 'PostToolUse' && asRecord(tool.response).isError !== true;
+    return { acts: toolActs(tool, ok || null), commands: [], declaredWork: ok ? workReported(tool) : [] };
+  }
+  const exitCode = exitCodeOf(hook, tool);
+  const cwd = begun?.cwd ?? folderOf(tool, hook.cwd);
+  const output = outputOf(hook, tool);
+  return {
+    ok: exitCode === undefined ? undefined : exitCode === 0,
+    acts: await observedActs({ command, cwd, exitCode, output, startedAt: begun?.startedAt, deadline }),
+    commands: simpleCommands(command).map(({ argv }) => argv),
+    declaredWork: declaredWork(command),
+  };
+}
+
+/** An interrupted command gives no result, nor does one that outlives Codex's wait, yet either may have pushed. */
+export async function strayActs(
+  hook: Hook,
+  known: Conversation | undefined,
+  deadline: number,
+): Promise<Evidence['strays']> {
+  const strays = new Map<string, Act[]>();
+  if (!known || !isTurnEdge(hook) || hook.cause === 'compact') return strays;
+  for (const [id, { command, cwd, startedAt, agentId, asked, settled }] of Object.entries(known.calls)) {
+    if (settled || (agentId && agentId in known.subagents && hook.event !== 'SessionEnd')) continue;
+    const exitCode = hook.client === 'codex' ? codexExitCode(hook.transcript, id) : undefined;
+    const neverRan = asked && exitCode === undefined;
+    strays.set(id, neverRan ? [] : await observedActs({ command, cwd, exitCode, startedAt, deadline }));
+  }
+  return strays;
+}
+
+function toolActs(tool: ToolCall, ok: true | null): Act[] {
+  const kind = actOfTool(tool);
+  const { owner, repo, pullNumber = tool.input.pull_number } = tool.input;
+  const target = [[owner, repo].filter(asText).join('/'), pullNumber].filter(Boolean).join('#');
+  return kind ? [{ kind, ok, summary: `${mcpName(tool)} ${target}`.trim() }] : [];
+}
+
+function workReported(tool: ToolCall): PilotEvent[] {
+  const { key: given, title, url } = tool.input;
+  const key = typeof given === 'number' ? `#${given}` : asText(given);
+  if (mcpName(tool) !== 'report_work' || !key) return [];
+  const outcome = WORK_OUTCOMES.find((known) => known === tool.input.outcome);
+  return [workEvent(key, { title: asText(title), url: asText(url), outcome })];
+}

@@ -1,0 +1,1 @@
+export { seatOfSession } from '../seats/sessions.ts';

@@ -1,0 +1,93 @@
+import { connectionFor, destinationOf } from '../connect/connections.ts';
+import { findCheckout } from '../git/index.ts';
+import type { Conversation } from '../seats/conversation.ts';
+import { type Seat, Seats } from '../seats/seats.ts';
+import { forgetOldOrigins, readOrigin, writeOrigin } from '../seats/sessions.ts';
+import { fingerprint } from '../spool/files.ts';
+import { Step } from '../turns/step.ts';
+import { HANDLERS, takeStep } from '../turns/take-step.ts';
+import { hookBeneathRun } from './beneath-run.ts';
+import { Courier } from './courier.ts';
+import { type Evidence, plannedActsOf, probeIfDue, resultOf, strayActs } from './evidence.ts';
+import { logTrouble } from './log.ts';
+import { type Client, type Hook, parseHook } from './payload.ts';
+import { renderReply } from './reply.ts';
+
+export interface HookCall {
+  client: Client;
+  input: string;
+  dataDir: string;
+  /** Whether the hook was installed for the user or for one repository. */
+  scope: string;
+  env: NodeJS.ProcessEnv;
+  startedAt: number;
+  /** Called before the events are sent, so that a slow server cannot cost the client its reply. */
+  print(reply: string): void;
+}
+
+/** Counted from the hook's start. They leave Node time to start and exit within two seconds. */
+const GIT_DEADLINE_MS = 1100;
+const SEND_DEADLINE_MS = 1650;
+/** The hooks whose reply can carry an order or an instruction. */
+const READS_INBOX = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'];
+
+export async function runHook(call: HookCall): Promise<void> {
+  const { dataDir, env, startedAt } = call;
+  const hook = parseHook(call.client, call.input);
+  if (!HANDLERS.has(hook.event) || (hook.event === 'PostModelRequest' && !hook.error)) return;
+  const origin = readOrigin(dataDir, hook.sessionId);
+  const checkout = origin?.checkout ?? findCheckout(hook.cwd);
+  const connection = connectionFor(dataDir, hook.client, checkout);
+  const { server, serverKey } = destinationOf(dataDir, env.MUSTER_RUN_ID ? undefined : connection, env);
+  const courier = new Courier(dataDir, server, startedAt + SEND_DEADLINE_MS);
+  if (env.MUSTER_RUN_ID) {
+    call.print(renderReply(hook, await hookBeneathRun(hook, env, courier, startedAt + GIT_DEADLINE_MS)));
+    return env.MUSTER_ENGINE_STREAM ? undefined : courier.send();
+  }
+  if (origin?.serverKey !== serverKey) writeOrigin(dataDir, hook.sessionId, { checkout, serverKey });
+  if (connection?.role === 'lead') return;
+
+  const seats = new Seats(dataDir, checkout, serverKey);
+  const held = seats.find(hook.sessionId);
+  if (!held && hook.event === 'SessionEnd') return courier.send();
+  const seat = held ?? (await seats.occupy(hook.sessionId, (taken) => taken));
+  const evidence = await gather(hook, seat, seats, courier, startedAt + GIT_DEADLINE_MS);
+  const options = {
+    private: connection?.private === true || !['', '0', 'false'].includes(env.MUSTER_PRIVATE ?? ''),
+    canReportWork: connection !== undefined,
+  };
+  const reply = await seats.occupy(hook.sessionId, ({ agent, conversation }) => {
+    const step = new Step(hook, conversation, evidence, options);
+    if (!isEcho(conversation, call)) takeStep(step, seat.abandonedRunId);
+    courier.keep(agent, step.events);
+    return step.reply;
+  });
+  call.print(renderReply(hook, reply));
+  const probeError = hook.event === 'SessionStart' && evidence.probe?.snapshot.error;
+  if (probeError) logTrouble(dataDir, `The tree of ${checkout} is reported as unknown: ${probeError}`);
+  await courier.send();
+  if (hook.event === 'SessionEnd') forgetOldOrigins(dataDir);
+}
+
+async function gather(hook: Hook, seat: Seat, seats: Seats, courier: Courier, deadline: number): Promise<Evidence> {
+  const { agent, conversation } = seat;
+  // A poll counts as contact, so the last hooks of an ended conversation make none.
+  const straggles = conversation.ended && hook.tool;
+  const [inbox, probe, result, strays] = await Promise.all([
+    READS_INBOX.includes(hook.event) && !straggles ? courier.inbox(agent.instanceId) : undefined,
+    probeIfDue(hook, seats, deadline),
+    resultOf(hook, conversation.calls[hook.tool?.id ?? ''], deadline),
+    strayActs(hook, conversation, deadline),
+  ]);
+  const guarded = hook.event === 'PreToolUse' && (inbox ?? conversation).config.enforceAuthority;
+  return { inbox, probe, result, strays, planned: guarded ? await plannedActsOf(hook, deadline) : undefined };
+}
+
+/** With hooks installed both for the user and for the repository, a client sends each payload twice. */
+function isEcho(conversation: Conversation, { input, scope }: HookCall): boolean {
+  const digest = fingerprint(input);
+  const first = conversation.echoes.findIndex((echo) => echo.startsWith(digest) && echo !== digest + scope);
+  conversation.echoes =
+    first >= 0 ? conversation.echoes.toSpliced(first, 1) : [...conversation.echoes, digest + scope].slice(-20);
+  return first >= 0;
+}
