@@ -13,6 +13,8 @@ export interface Connection {
   folder?: string;
   role: ConnectRole;
   private?: boolean;
+  /** The client was told not to ask before the Lead's tools that change something. */
+  allowOrders?: boolean;
   /** The folder whose `local.json` holds another machine's address and tokens. */
   remoteDir?: string;
 }

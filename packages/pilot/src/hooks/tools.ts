@@ -12,14 +12,14 @@ export const LEAD_READING_TOOLS = [
   'orchestration_read_run_outputs',
   'orchestration_wait_agents',
 ];
-const LEAD_TOOLS = [
-  ...LEAD_READING_TOOLS,
+export const LEAD_ORDERING_TOOLS = [
   'delegate_goal',
   'orchestration_send_prompt',
   'stop_work',
   'acknowledge_acts',
   'orchestration_close_agent',
 ];
+const LEAD_TOOLS = [...LEAD_READING_TOOLS, ...LEAD_ORDERING_TOOLS];
 const READ_ONLY_TOOLS = ['Read', 'Grep', 'Glob', 'WebFetch', 'WebSearch', 'ToolSearch', 'TodoWrite', 'update_plan'];
 const QUESTION_TOOLS = ['AskUserQuestion', 'ExitPlanMode', 'request_user_input'];
 /** Tools of GitHub's MCP server, which act without a shell. */

@@ -35,6 +35,7 @@ export interface FlushResult {
 
 export interface SpoolStatus {
   pending: number;
+  /** Of all events that wait, for any token. */
   oldestAt?: string;
   /** Events that wait for another token than this spool's. */
   elsewhere: number;
@@ -117,9 +118,10 @@ export class Spool {
   status(): SpoolStatus {
     const own = listParcels(this.folder);
     const all = namesIn(this.root).flatMap((name) => listParcels(join(this.root, name)));
+    const oldest = all.reduce((least, { order }) => Math.min(least, order), Infinity);
     return {
       pending: eventsIn(own),
-      oldestAt: own[0] && new Date(own[0].order / 1000).toISOString(),
+      oldestAt: all.length > 0 ? new Date(oldest / 1000).toISOString() : undefined,
       elsewhere: Math.max(0, eventsIn(all) - eventsIn(own)),
       losses: readLosses(this.lossFile),
       lossFile: this.lossFile,

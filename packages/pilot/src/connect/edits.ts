@@ -1,0 +1,38 @@
+import { lstatSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { unlessMissing, writeWhole } from '../spool/files.ts';
+
+/** A change that is worked out but not yet made, so that one bad file stops them all. */
+export interface Edit {
+  file: string;
+  /** What the file has to do with Muster, in a few words. */
+  subject: string;
+  /** The whole new text; empty where nothing is left. */
+  text: string;
+}
+
+export type Table = Record<string, unknown>;
+
+export const unusable = (file: string, cause: string): Error =>
+  new Error(`${file} ${cause}. Nothing was changed; mend the file and try again.`);
+
+/** Empty for a missing file. Text that is not UTF-8 is refused, because writing it back would damage it. */
+export function readSettings(file: string): string {
+  try {
+    return unlessMissing(() => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file))) ?? '';
+  } catch (error) {
+    throw unusable(file, `cannot be read as UTF-8 text (${(error as Error).message})`);
+  }
+}
+
+export const withLineEndsOf = (original: string, text: string): string =>
+  original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
+
+export const leavesNothing = ({ text }: Pick<Edit, 'text'>): boolean => ['', '{}', '[]'].includes(text.trim());
+
+/** Keeps the file's mode, and the link where it is one, as in a repository of dotfiles. */
+export function applyEdit({ file, text }: Edit): void {
+  const target = unlessMissing(() => realpathSync(file)) ?? file;
+  const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+  if (!isLink && leavesNothing({ text })) rmSync(file, { force: true });
+  else writeWhole(target, text, statSync(target, { throwIfNoEntry: false })?.mode);
+}
