@@ -20,14 +20,15 @@ export const TRACKER_KEY = String.raw`(?<project>[A-Z][A-Z0-9]{1,9})-[1-9]\d{0,5
 
 const REFERENCE = new RegExp(
   [
-    String.raw`https?://[\w.:-]{1,100}/(?:${NAME}/){0,4}?(?<urlRepo>${NAME}/${NAME})(?:/-)?/issues/(?<urlNumber>[1-9]\d{0,8})\b(?:#[\w-]*)?`,
-    String.raw`(?<![\w/.#&])(?<repo>${NAME}/${NAME})?#(?<number>${NUMBER})${END}`,
+    String.raw`https?://[\w.:-]{1,100}/(?:${NAME}/){0,4}?(?<urlRepo>${NAME}/${NAME})(?:/-)?/issues/(?<urlNumber>[1-9]\d{0,8})\b`,
+    String.raw`(?:(?<![\w/.#])(?<repo>${NAME}/${NAME})|(?<![\w#&])|(?<=\b(?:[Ii]ssue|[Bb]ug|PR)))#(?<number>${NUMBER})${END}`,
     String.raw`(?<![\w-])${TRACKER_KEY}`,
   ].join('|'),
   'g',
 );
-/** Pasted code numbers its stack frames and colours with the same sign. */
-const NOT_PROSE = /```[\s\S]*?```|\b(?:colou?r|background|fill|stroke|solid)["']?:? {0,2}["']?#\d{3,4}\b/gi;
+/** Stack frames in pasted code, a URL's fragment and colours use the same sign. */
+const NOT_PROSE =
+  /```[\s\S]*?```|#(?<=:\/\/\S{1,200})[\w-]*|\b(?:colou?r|background|fill|stroke|solid)["']?:? {0,2}["']?#\d{3,4}\b/gi;
 
 export const isTracker = (project: string): boolean => !NOT_TRACKERS.has(project);
 
@@ -38,7 +39,7 @@ export function referencesIn(text: string, here: Repository = {}): WorkItemRef[]
     const { project, urlRepo, urlNumber, repo, number } = groups;
     if (project && !isTracker(project)) continue;
     const key = project ? whole : issueKey(urlNumber ?? number ?? '', urlRepo ?? repo, here);
-    items.set(key, { ...items.get(key), key, ...(urlRepo && { url: whole.replace(/#.*/, '') }) });
+    items.set(key, { ...items.get(key), key, ...(urlRepo && { url: whole }) });
   }
   return [...items.values()];
 }

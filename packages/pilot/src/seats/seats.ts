@@ -42,8 +42,12 @@ export class Seats {
 
   /** The seat that a conversation holds, read without waiting for other hooks. */
   find(sessionId: string): Seat | undefined {
+    return this.findBy((holder) => holder.sessionId === sessionId);
+  }
+
+  findBy(matches: (holder: Conversation) => boolean): Seat | undefined {
     const seats = this.read();
-    const index = seats.holders.findIndex((holder) => holder.sessionId === sessionId);
+    const index = seats.holders.findIndex(matches);
     const conversation = seats.holders[index];
     return conversation && { agent: this.agentAt(seats, index), conversation };
   }
