@@ -1,3 +1,10 @@
 import type { Command } from 'commander';
+import { addLoopCommand } from './loop.ts';
+import { addReportCommands } from './report.ts';
+import { addRunCommand } from './run.ts';
 
-export function addPilotCommands(_program: Command): void {}
+export function addPilotCommands(program: Command): void {
+  addReportCommands(program);
+  addRunCommand(program);
+  addLoopCommand(program);
+}

@@ -15,8 +15,10 @@ export interface WorkDeclaration {
 }
 
 /** A bare number is an issue, because a shell reads an unquoted `#42` as a comment. */
+export const workKeyOf = (typed: string): string => typed.trim().replace(/^(?=\d+$)/, '#');
+
 export function workEvent(item: string, { title, url, queued, outcome, detail }: WorkDeclaration): PilotEvent {
-  const key = item.trim().replace(/^(?=\d+$)/, '#');
+  const key = workKeyOf(item);
   if (outcome) return { type: 'work.finished', data: { key, outcome, detail } };
   return { type: queued ? 'work.queued' : 'work.started', data: { key, title, url, source: 'declared' } };
 }
@@ -27,11 +29,11 @@ export function declaredWork(line: string): PilotEvent[] {
   return simpleCommands(line).flatMap(({ argv }) => {
     const [program = '', ...words] = argv[0] === 'node' ? argv.slice(1) : argv;
     if (!/^muster(?:\.cjs)?$/.test(programName(program))) return [];
-    const args = readArguments(words, 'title url outcome detail name');
+    const args = readArguments(words, 'title url outcome detail name instance');
     const [command, subject, key] = args.operands;
     const outcome = WORK_OUTCOMES.find((known) => known === args.value('outcome'));
     if (command !== 'report' || subject !== 'work' || !key?.trim() || /[$`]/.test(key)) return [];
-    if (args.has('help', 'h', 'name') || (args.has('outcome') && !outcome)) return [];
+    if (args.has('help', 'h', 'name', 'instance') || (args.has('outcome') && !outcome)) return [];
     const [title, url, detail] = ['title', 'url', 'detail'].map((name) => args.value(name));
     return workEvent(key, { title, url, detail, outcome, queued: args.has('queued') });
   });

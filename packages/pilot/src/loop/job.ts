@@ -1,0 +1,137 @@
+import type { AgentConfig } from '@muster/domain';
+import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage, WorkItem } from '../sdk/api.ts';
+import { brief, readAnswer } from './briefing.ts';
+import { addUsage, limitReached } from './limits.ts';
+
+/** What one run needs from the loop around it. */
+export interface Assignment {
+  objective: string;
+  workItem?: WorkItem;
+  maxIterations: number;
+  /** A goal opens a conversation; a prompt resumes one. */
+  isGoal: boolean;
+  cwd: string;
+  config(): AgentConfig;
+  hasPrompts(): boolean;
+  /** The Lead's waiting prompts, which count as accepted from now on. */
+  takePrompts(): string[];
+  memory(): unknown;
+  remember(memory: unknown): void;
+}
+
+export interface Ending {
+  outcome: RunOutcome;
+  stopReason?: string;
+  summary?: string;
+  /** The engine said that the goal is met. */
+  done?: boolean;
+}
+
+/** The iterations of one run. */
+export class Job {
+  private readonly halting = new AbortController();
+  private halted: Ending | undefined;
+  private spent: Usage = {};
+  private briefedOn: string | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly assignment: Assignment,
+  ) {}
+
+  halt(outcome: RunOutcome, stopReason: string): void {
+    this.halted ??= { outcome, stopReason };
+    this.halting.abort(new Error(stopReason));
+  }
+
+  async work(run: Run): Promise<Ending> {
+    const { maxIterations, hasPrompts, config } = this.assignment;
+    let summary: string | undefined;
+    for (let iteration = 1; !this.halted; iteration++) {
+      const { answer, status, reason } = await this.iterate(run, iteration);
+      summary = answer || summary;
+      if (this.halted) break;
+      const limit = limitReached(this.spent, config());
+      const last = iteration >= maxIterations ? `maxIterations reached: ${maxIterations}.` : undefined;
+      if (status === 'failed' || status === 'continue') {
+        const stopReason = limit ?? (status === 'failed' ? (reason ?? 'The engine failed.') : last);
+        if (stopReason) return { outcome: 'failed', stopReason, summary };
+      } else if (limit || last || !hasPrompts()) {
+        const outcome = status === 'needs_human' ? status : 'completed';
+        return { outcome, stopReason: limit ?? reason, summary, done: status === 'done' };
+      }
+    }
+    return { ...(this.halted as Ending), summary };
+  }
+
+  private async iterate(run: Run, iteration: number): Promise<TurnResult> {
+    const { objective, workItem, cwd, config, memory, remember, maxIterations } = this.assignment;
+    const before = this.spent;
+    const charge = (usage: Usage): void => {
+      this.spent = addUsage(before, usage);
+      run.usage(this.spent);
+    };
+    const { maxCostUsd } = config();
+    let recorded: string | undefined;
+    run.progress(`Iteration ${iteration} of at most ${maxIterations}`, { iteration });
+    const turn: Turn = {
+      ...{ objective, workItem, iteration, cwd, remember },
+      prompt: this.promptFor(run, iteration),
+      config: config(),
+      budgetUsd: maxCostUsd && maxCostUsd - (before.costUsd ?? 0),
+      signal: this.halting.signal,
+      memory: memory(),
+      run: watchAnswers(run, (text) => {
+        recorded = text;
+      }),
+      usage: (usage) => {
+        charge(usage);
+        const limit = limitReached(this.spent, config());
+        if (limit) this.halt('failed', limit);
+      },
+    };
+    const result = await attempt(this.engine, turn);
+    const { answer, status } = readAnswer(result.answer ?? '');
+    if (answer && answer !== recorded) run.message('assistant', answer);
+    if (result.usage) charge(result.usage);
+    await run.snapshot();
+    return { answer, status: result.status ?? status, reason: result.reason };
+  }
+
+  /** An engine that remembers nothing is told everything each time. */
+  private promptFor(run: Run, iteration: number): string {
+    const { objective, workItem, isGoal, config, takePrompts, memory } = this.assignment;
+    const forgetful = memory() === undefined;
+    const prompts = takePrompts();
+    for (const text of isGoal && iteration === 1 ? [objective, ...prompts] : prompts) run.message('user', text);
+    const rules = JSON.stringify(config());
+    const told = rules === this.briefedOn && !forgetful;
+    this.briefedOn = rules;
+    const goal = forgetful && (isGoal || iteration > 1) ? { objective, workItem } : undefined;
+    return brief({ goal, prompts, config: told ? undefined : config() });
+  }
+}
+
+async function attempt(engine: Engine, turn: Turn): Promise<TurnResult> {
+  try {
+    const result = await engine(turn);
+    return typeof result === 'string' ? { answer: result } : (result ?? {});
+  } catch (error) {
+    return { status: 'failed', reason: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+/** The run as an engine sees it: its answers lose their status line, and one recorded already is not recorded again. */
+function watchAnswers(run: Run, onAnswer: (text: string) => void): Run {
+  const message: Run['message'] = (role, text) => {
+    const shown = role === 'assistant' ? readAnswer(text).answer : text;
+    if (role === 'assistant') onAnswer(shown);
+    if (shown) run.message(role, shown);
+  };
+  return new Proxy(run, {
+    get: (target, key: keyof Run) => {
+      const member = key === 'message' ? message : target[key];
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
+}

@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import type { Inbox, Order } from '@muster/domain';
+import type { Engine, ServeOptions } from '../sdk/api.ts';
+import type { ConnectedPilot } from '../sdk/pilot.ts';
+import { pause, readInbox } from './inbox.ts';
+import { type Assignment, Job } from './job.ts';
+import { Journal } from './journal.ts';
+
+const MAX_ITERATIONS = 10;
+/** The inbox answers at once while it holds a queued order, so a stop is then looked for at this pace. */
+const BUSY_POLL_MS = 500;
+const CRASHED = 'The Pilot process ended without closing this run; how far the work got is unknown.';
+
+/** Takes orders, one run at a time. The inbox may deliver an order again; the journal sees that it is acted on once. */
+export class PilotLoop {
+  private readonly journal: Journal;
+  private readonly leaving = new AbortController();
+  private inbox: Inbox = { orders: [], config: {} };
+  private current: { runId: string; job: Job; ended: Promise<void> } | undefined;
+  private readonly accepted = new Set<string>();
+  private fault: unknown;
+
+  constructor(
+    private readonly pilot: ConnectedPilot,
+    private readonly engine: Engine,
+    private readonly options: ServeOptions & { signal: AbortSignal },
+  ) {
+    this.journal = new Journal(pilot.station);
+  }
+
+  async serve(): Promise<void> {
+    const { station, outbox } = this.pilot;
+    const signal = AbortSignal.any([this.options.signal, this.leaving.signal]);
+    try {
+      this.pilot.announce('loop');
+      await this.closeCrashedRun();
+      await outbox.send();
+      this.options.log?.(`${this.pilot.name} [${this.pilot.instanceId}] waits for goals in ${station.checkout}.`);
+      while (!signal.aborted) {
+        const inbox = await readInbox(station, outbox, signal);
+        if (!inbox || signal.aborted) break;
+        this.obey(inbox);
+        if (inbox.orders.length > 0) await pause(BUSY_POLL_MS, signal);
+      }
+    } finally {
+      this.current?.job.halt('cancelled', 'The Pilot was shut down.');
+      await this.current?.ended;
+      this.journal.release();
+    }
+    if (this.fault) throw this.fault;
+  }
+
+  private async closeCrashedRun(): Promise<void> {
+    const runId = this.journal.entries.openRunId;
+    if (!runId) return;
+    this.pilot.outbox.add(
+      { type: 'tree.observed', data: { ...(await this.pilot.station.probe()), runId } },
+      { type: 'run.ended', data: { runId, outcome: 'failed', stopReason: CRASHED } },
+    );
+    this.journal.write({ openRunId: undefined });
+    this.options.log?.(`Run ${runId} was left open, and is now closed as failed.`);
+  }
+
+  private obey(inbox: Inbox): void {
+    this.inbox = inbox;
+    const listed = new Set(inbox.orders.map((order) => order.orderId));
+    for (const orderId of this.accepted) if (!listed.has(orderId)) this.accepted.delete(orderId);
+    for (const order of inbox.orders) {
+      if (this.journal.has(order.orderId)) this.accept(order);
+      else if (order.kind === 'stop') this.stop(order);
+    }
+    const next = this.waiting('goal', 'prompt')[0];
+    if (next && !this.current) this.begin(next);
+  }
+
+  private waiting(...kinds: Order['kind'][]): Order[] {
+    const isTaken = ({ kind, orderId, runId }: Order): boolean =>
+      this.journal.has(orderId) || (kind === 'goal' && this.journal.has(runId));
+    return this.inbox.orders.filter((order) => kinds.includes(order.kind) && !isTaken(order));
+  }
+
+  /** A stop that names a goal not yet started keeps it from starting. */
+  private stop(order: Order): void {
+    const runId = order.runId ?? this.current?.runId;
+    if (runId === this.current?.runId) this.current?.job.halt('cancelled', 'Stopped by the Lead.');
+    this.journal.write({}, order.orderId, ...(runId ? [runId] : []));
+    this.accept(order);
+  }
+
+  private accept({ orderId }: Order): void {
+    if (this.accepted.has(orderId)) return;
+    this.accepted.add(orderId);
+    this.pilot.outbox.add({ type: 'order.accepted', data: { orderId } });
+  }
+
+  private begin(order: Order): void {
+    const isGoal = order.kind === 'goal';
+    const runId = (isGoal && order.runId) || randomUUID();
+    const before = isGoal ? undefined : this.journal.entries.last;
+    const last = { ...before, runId, ...(isGoal && { workItem: order.workItem }) };
+    this.journal.write({ openRunId: runId, last }, runId, ...(isGoal ? [order.orderId] : []));
+    // The start of its run accepts a goal.
+    if (isGoal) this.accepted.add(order.orderId);
+    const assignment: Assignment = {
+      isGoal,
+      objective: order.objective ?? order.text ?? '',
+      workItem: last.workItem,
+      maxIterations: order.maxIterations || this.options.maxIterations || MAX_ITERATIONS,
+      cwd: this.pilot.station.cwd,
+      config: () => this.inbox.config,
+      hasPrompts: () => this.waiting('prompt').length > 0,
+      takePrompts: () => this.waiting('prompt').map((prompt) => this.take(prompt)),
+      memory: () => this.journal.entries.last?.memory,
+      remember: (memory) => this.journal.write({ last: { ...last, memory } }),
+    };
+    const job = new Job(this.engine, assignment);
+    const ended = this.carryOut(runId, job, assignment, before?.runId)
+      .catch((error) => {
+        this.fault = error;
+      })
+      .finally(() => {
+        this.current = undefined;
+        if (this.options.once || this.fault) this.leaving.abort();
+      });
+    this.current = { runId, job, ended };
+  }
+
+  private take(prompt: Order): string {
+    this.journal.write({}, prompt.orderId);
+    this.accept(prompt);
+    return prompt.text ?? '';
+  }
+
+  private async carryOut(runId: string, job: Job, assignment: Assignment, continues?: string): Promise<void> {
+    const { objective, maxIterations, workItem } = assignment;
+    this.options.log?.(`Run ${runId} started.`);
+    // The server starts a goal's item itself, and a run that continues another takes its item over.
+    const run = await this.pilot.startRun(objective, { runId, maxIterations, continues });
+    const { outcome, done, ...details } = await job.work(run);
+    if (done && workItem) run.finishWork(workItem.key, 'done');
+    await run.end(outcome, details);
+    const { last } = this.journal.entries;
+    this.journal.write({ openRunId: undefined, ...(done && last && { last: { ...last, workItem: undefined } }) });
+    this.options.log?.(`Run ${runId} ended: ${outcome}.${details.stopReason ? ` ${details.stopReason}` : ''}`);
+  }
+}

@@ -1,0 +1,69 @@
+import type { PilotEvent } from '@muster/domain';
+import { connectionFor, destinationOf } from '../connect/connections.ts';
+import { findCheckout } from '../git/index.ts';
+import type { Client } from '../hooks/payload.ts';
+import type { ConnectOptions } from '../sdk/api.ts';
+import { namedAgent } from '../sdk/identity.ts';
+import { findSite, type Site } from '../sdk/site.ts';
+import { readOrigin, seatOfSession } from '../seats/sessions.ts';
+import { dataDir } from '../server/locate.ts';
+import type { SpoolAgent } from '../spool/index.ts';
+
+/** Whom one `muster report` speaks for. */
+export interface Speaker {
+  site: Site;
+  /** The run that the call happens inside, which is not the caller's to start or end. */
+  enclosing?: { by: 'hooks' | 'parent'; runId?: string };
+  agentFor(events: PilotEvent[]): Promise<SpoolAgent>;
+}
+
+const SESSION_VARIABLES: [Client, string][] = [
+  ['claude-code', 'CLAUDE_CODE_SESSION_ID'],
+  ['codex', 'CODEX_THREAD_ID'],
+];
+const SCRIPT_SESSION = 'report';
+
+/** In order: the agent named, the run or the conversation around the call, the token's agent, a seat in the checkout. */
+export async function findSpeaker(options: ConnectOptions): Promise<Speaker> {
+  const isNamed = options.name !== undefined || options.instanceId !== undefined;
+  const around = isNamed ? undefined : (parentRun(options) ?? conversation(options));
+  if (around) return around;
+  const site = findSite(options);
+  const named = await namedAgent(options, site);
+  return { site, agentFor: async (events) => named ?? seatFor(site, events) };
+}
+
+function parentRun(options: ConnectOptions): Speaker | undefined {
+  const { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: instanceId } = process.env;
+  if (!runId || !instanceId) return undefined;
+  const agentFor = async (): Promise<SpoolAgent> => ({ instanceId, name: instanceId });
+  return { site: findSite(options), enclosing: { by: 'parent', runId }, agentFor };
+}
+
+function conversation(options: ConnectOptions): Speaker | undefined {
+  const dir = dataDir();
+  for (const [client, variable] of SESSION_VARIABLES) {
+    const sessionId = process.env[variable] ?? '';
+    const agent = sessionId ? seatOfSession(sessionId, dir) : undefined;
+    if (!agent) continue;
+    const connection = connectionFor(dir, client, readOrigin(dir, sessionId)?.checkout ?? findCheckout('.'));
+    const { server } = destinationOf(dir, connection, process.env);
+    return { site: findSite({ ...options, ...server }), enclosing: { by: 'hooks' }, agentFor: async () => agent };
+  }
+  return undefined;
+}
+
+/** A script holds its seat from the start of a run to its end. */
+function seatFor({ seats, checkout }: Site, events: PilotEvent[]): Promise<SpoolAgent> {
+  return seats.occupy(SCRIPT_SESSION, ({ agent, conversation: held }) => {
+    for (const { type, data } of events) {
+      if (type === 'run.started') {
+        held.run = { id: data.runId, objective: '', open: true, tokensBefore: { inputTokens: 0, outputTokens: 0 } };
+      } else if (type.startsWith('run.') && !held.run?.open) {
+        throw new Error(`No run is open in ${checkout}. Start one with \`muster report run start OBJECTIVE\`.`);
+      } else if (type === 'run.ended' && held.run) held.run.open = false;
+    }
+    held.ended = !held.run?.open;
+    return agent;
+  });
+}
