@@ -12,6 +12,7 @@ export * from './events/pilot-events.ts';
 export * from './events/prepare.ts';
 export * from './events/server-events.ts';
 export * from './fold/facts.ts';
+export * from './fold/fold-version.ts';
 export * from './fold/kept.ts';
 export * from './fold/replay.ts';
 export * from './fold/state.ts';

@@ -19,6 +19,8 @@ export interface Act {
 /** Counts over all time, up to and with the act at `position`. */
 export interface ActTotals {
   position: number;
+  /** Irreversible, a violation, or both. */
+  acts: number;
   irreversible: number;
   violations: number;
 }
@@ -31,7 +33,7 @@ export interface ActsSection {
   acknowledged: ActTotals;
 }
 
-const NONE: ActTotals = { position: 0, irreversible: 0, violations: 0 };
+const NONE: ActTotals = { position: 0, acts: 0, irreversible: 0, violations: 0 };
 export const NO_ACTS: ActsSection = { recent: [], count: 0, flagged: NONE, acknowledged: NONE };
 
 /** An act that is known to have failed did nothing to undo; one whose outcome is unknown may have. */
@@ -71,7 +73,12 @@ export function recordAct(draft: Draft, event: EventOf<'act.recorded'>): void {
   let { flagged } = acts;
   if (countsAsIrreversible(act) || act.violation) {
     const irreversible = flagged.irreversible + Number(countsAsIrreversible(act));
-    flagged = { position, irreversible, violations: flagged.violations + Number(act.violation) };
+    flagged = {
+      position,
+      acts: flagged.acts + 1,
+      irreversible,
+      violations: flagged.violations + Number(act.violation),
+    };
     draft.put('act', actFactId(position), flagged);
   }
   const all = [act, ...acts.recent];

@@ -1,7 +1,10 @@
 import { decodeEvent, type LogEvent, type StoredEvent } from '../events/decode.ts';
+import { cleanProse } from '../text/clean.ts';
 import { type Fact, keysOf, keysOfFact, keysOfState } from './facts.ts';
 import { fold } from './fold.ts';
 import { type AgentState, INITIAL_STATE } from './state.ts';
+
+const ERROR_CHARS = 300;
 
 export interface FoldFailure {
   position: number;
@@ -15,7 +18,8 @@ export type Decoded = LogEvent | FoldFailure;
 const failureOf = ({ position, instanceId }: Omit<FoldFailure, 'error'>, error: unknown): FoldFailure => ({
   position,
   instanceId,
-  error: (error as Error).message,
+  // The message may quote the event.
+  error: cleanProse((error as Error).message, ERROR_CHARS),
 });
 
 export function tryDecode(stored: StoredEvent): Decoded {

@@ -1,4 +1,4 @@
-import type { Activity, ActKind, AgentConfig, MergeAuthority } from '@muster/domain';
+import type { Activity, ActKind, AgentConfig, MergeAuthority, Warning } from '@muster/domain';
 import type { Detail } from './rungs.ts';
 
 export interface WorkItemView {

@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseUnavailable, readEvents, takeLiveCheckpoint } from '@muster/db';
+import { FOLD_VERSION } from '@muster/domain';
+import type { WorkerContext } from '../duty.ts';
+import { Projection } from './projection.ts';
+
+const BATCH_EVENTS = 5000;
+/** A batch smaller than this means a quiet log, which is projected at once. */
+const BUSY_EVENTS = 16;
+const REST_FACTOR = 6;
+const LONGEST_REST_MS = 400;
+
+/** Keeps one workspace's live generation level with its log. Any number of processes may run one. */
+export class LiveProjector {
+  private projection?: Projection;
+  private running?: Promise<void>;
+  private wokenMeanwhile = false;
+  private hurry = new AbortController();
+  private stopped = false;
+  private lastComplaint = '';
+  /** When it last had anything to do. */
+  activeAt = Date.now();
+
+  constructor(
+    private readonly context: WorkerContext,
+    private readonly workspaceId: number,
+  ) {}
+
+  /** Resolves once it has caught up. `urgent` means that a reader is waiting. It never rejects: the sweep retries. */
+  wake(urgent = false): Promise<void> {
+    if (urgent) this.hurry.abort();
+    this.wokenMeanwhile = true;
+    this.running ??= this.catchUp().finally(() => {
+      this.running = undefined;
+    });
+    return this.running;
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    this.hurry.abort();
+    await this.running;
+  }
+
+  private async catchUp(): Promise<void> {
+    try {
+      while (this.wokenMeanwhile && !this.stopped) {
+        this.wokenMeanwhile = false;
+        if (this.hurry.signal.aborted) this.hurry = new AbortController();
+        const began = performance.now();
+        const { folded, more } = await this.projectBatch();
+        this.wokenMeanwhile ||= more;
+        if (folded >= BUSY_EVENTS && folded < BATCH_EVENTS) await this.rest(performance.now() - began);
+      }
+    } catch (error) {
+      this.projection = undefined;
+      this.complain(error instanceof DatabaseUnavailable ? 'warn' : 'error', (error as Error).message);
+    }
+  }
+
+  /** Under load, larger batches rewrite each row less often and leave the machine to the writers. */
+  private async rest(workedMs: number): Promise<void> {
+    await sleep(Math.min(LONGEST_REST_MS, workedMs * REST_FACTOR), undefined, { signal: this.hurry.signal }).catch(
+      () => {},
+    );
+  }
+
+  private projectBatch(): Promise<{ folded: number; more: boolean }> {
+    const { context, workspaceId } = this;
+    return context.db.transaction().execute(async (transaction) => {
+      const checkpoint = await takeLiveCheckpoint(transaction, workspaceId, FOLD_VERSION);
+      const events =
+        checkpoint &&
+        (await readEvents(transaction, workspaceId, { after: checkpoint.checkpoint, limit: BATCH_EVENTS }));
+      if (!checkpoint || !events?.length) return { folded: 0, more: false };
+      if (!this.projection?.continues(checkpoint)) this.projection = new Projection(checkpoint);
+      const { projection } = this;
+      const folded = await projection.fold(transaction, events);
+      if (folded === 0) {
+        this.complain(
+          'warn',
+          `The event at position ${projection.position + 1} is from a newer Muster. Upgrade this worker.`,
+        );
+        return { folded, more: false };
+      }
+      for (const { position, instanceId } of await projection.write(transaction)) {
+        context.log.error(
+          { workspaceId, position, instanceId },
+          'An event could not be folded, so its agent is degraded',
+        );
+      }
+      this.activeAt = Date.now();
+      this.lastComplaint = '';
+      // Another process may have appended meanwhile, and its wake-up found the checkpoint taken.
+      return { folded, more: true };
+    });
+  }
+
+  private complain(level: 'warn' | 'error', reason: string): void {
+    if (reason !== this.lastComplaint)
+      this.context.log[level]({ workspaceId: this.workspaceId, reason }, 'Projection is held up');
+    this.lastComplaint = reason;
+  }
+}

@@ -1,0 +1,119 @@
+import { type Checkpoint, type Database, loadAgents, loadFactsFor, type StoredAgent, writeViews } from '@muster/db';
+import {
+  AgentReplay,
+  type Decoded,
+  EVENT_VERSION,
+  type FoldFailure,
+  keysOfState,
+  NO_AGENT,
+  type StoredEvent,
+  tryDecode,
+} from '@muster/domain';
+import { type Rendered, unpackCard, unpackPulse } from '@muster/payload';
+import { LRUCache } from 'lru-cache';
+import { addAgentRows, noRows } from './agent-rows.ts';
+
+/** In characters of stored state. A state takes about twice that in memory. */
+const CACHE_SIZE = 24 * 1024 * 1024;
+/** What an agent costs before it has any history. */
+const LEAST_SIZE = 2000;
+
+interface Tracked {
+  replay: AgentReplay;
+  /** What its rows hold. */
+  stored?: Rendered;
+}
+
+function track(loaded: StoredAgent | undefined): Tracked {
+  if (!loaded) return { replay: new AgentReplay() };
+  const { state, pulse, card } = loaded;
+  return {
+    replay: new AgentReplay(state),
+    stored: { state, pulse: unpackPulse(JSON.parse(pulse)), card: unpackCard(card) },
+  };
+}
+
+/** The rich rungs say nearly what the state holds, and a file takes about this much beside them. */
+function sizeOf({ stored }: Tracked): number {
+  const text = stored?.card.notes.sizes.reduce((total, rungs) => total + (rungs.at(-1) ?? 0), 0) ?? 0;
+  const files = (stored?.state.repo?.snapshot?.files.length ?? 0) + (stored?.state.repo?.reference?.files.length ?? 0);
+  return LEAST_SIZE + text + files * 200;
+}
+
+/**
+ * Folds events into one generation, for the live projector and for a rebuild alike. It keeps the agents that it
+ * wrote last in memory, so it holds only while nobody else writes that generation: check `continues` under the
+ * checkpoint's lock, and discard it after any failure.
+ */
+export class Projection {
+  private readonly written = new LRUCache<string, Tracked>({ maxSize: CACHE_SIZE, sizeCalculation: sizeOf });
+  private readonly changed = new Map<string, Tracked>();
+  private failures: FoldFailure[] = [];
+  private stored: Checkpoint;
+  /** Of the last event folded, written or not. */
+  position: number;
+
+  constructor(from: Checkpoint) {
+    this.stored = from;
+    this.position = from.checkpoint;
+  }
+
+  continues({ generation, epoch, checkpoint }: Checkpoint): boolean {
+    return (
+      generation === this.stored.generation && epoch === this.stored.epoch && checkpoint === this.stored.checkpoint
+    );
+  }
+
+  /** Returns how many it folded: it stops at an event of a newer version, which only a newer worker may pass. */
+  async fold(db: Database, events: StoredEvent[]): Promise<number> {
+    const newer = events.findIndex(({ version }) => version > EVENT_VERSION);
+    const known = newer < 0 ? events : events.slice(0, newer);
+    const byAgent = new Map<string, Decoded[]>();
+    for (const event of known) {
+      if (event.instanceId === NO_AGENT) continue;
+      if (!byAgent.get(event.instanceId)?.push(tryDecode(event))) byAgent.set(event.instanceId, [tryDecode(event)]);
+    }
+    await this.takeInHand(db, [...byAgent.keys()]);
+    const batch = [...byAgent].map(([instanceId, own]) => ({
+      instanceId,
+      events: own,
+      replay: (this.changed.get(instanceId) as Tracked).replay,
+    }));
+    await loadFactsFor(db, this.stored, batch);
+    for (const { replay, events: own } of batch) {
+      for (const event of own) {
+        const failure = replay.apply(event);
+        if (failure) this.failures.push(failure);
+      }
+    }
+    this.position = known.at(-1)?.position ?? this.position;
+    return known.length;
+  }
+
+  /** Writes what was folded, with the checkpoint. Returns the events that could not be folded. */
+  async write(transaction: Database): Promise<FoldFailure[]> {
+    const rows = { ...noRows(), failures: this.failures };
+    for (const [instanceId, { replay, stored }] of this.changed) {
+      const next = new AgentReplay(replay.state);
+      for (const key of keysOfState(replay.state))
+        if (replay.facts.has(key)) next.facts.set(key, replay.facts.get(key) ?? null);
+      this.written.set(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
+    }
+    this.changed.clear();
+    this.failures = [];
+    await writeViews(transaction, this.stored, this.position, rows);
+    this.stored = { ...this.stored, checkpoint: this.position };
+    return rows.failures;
+  }
+
+  private async takeInHand(db: Database, instanceIds: string[]): Promise<void> {
+    const absent: string[] = [];
+    for (const instanceId of instanceIds) {
+      const tracked = this.changed.get(instanceId) ?? this.written.get(instanceId);
+      if (tracked) this.changed.set(instanceId, tracked);
+      else absent.push(instanceId);
+    }
+    const loaded = await loadAgents(db, this.stored, absent);
+    for (const instanceId of absent) this.changed.set(instanceId, track(loaded.get(instanceId)));
+  }
+}

@@ -1,0 +1,1 @@
+export type OperationsTables = Record<never, never>;

@@ -1,0 +1,87 @@
+import type { JobsOptions } from 'bullmq';
+import pg from 'pg';
+
+export interface QueueSettings {
+  databaseUrl: string;
+  /** With it BullMQ runs on Redis, and without it on Postgres. */
+  redisUrl?: string;
+  onError(error: Error): void;
+}
+
+export interface Sender<Data> {
+  add(data: Data, options?: JobsOptions): Promise<void>;
+  /** How many jobs wait. It fails where the queue cannot be reached. */
+  waiting(): Promise<number>;
+  close(): Promise<void>;
+}
+
+export interface Receiver {
+  close(): Promise<void>;
+}
+
+export const WAKE_QUEUE = 'wake';
+
+const postgresOf = ({ databaseUrl }: QueueSettings): pg.PoolConfig => ({
+  connectionString: databaseUrl,
+  application_name: 'muster queue',
+  max: 2,
+  connectionTimeoutMillis: 5000,
+});
+
+/** BullMQ and ioredis load only where a queue is used: they take longer to load than most commands to run. */
+async function connectRedis(
+  { redisUrl, onError }: QueueSettings,
+  maxRetriesPerRequest: number | null,
+): Promise<import('ioredis').Redis | undefined> {
+  if (!redisUrl) return undefined;
+  const { Redis } = await import('ioredis');
+  return new Redis(redisUrl, { maxRetriesPerRequest, retryStrategy: () => 500 }).on('error', onError);
+}
+
+export async function migrateQueues(databaseUrl: string): Promise<void> {
+  const { runMigrations } = await import('bullmq');
+  const client = new pg.Client(databaseUrl).on('error', () => {});
+  await client.connect();
+  await runMigrations(client).finally(() => client.end());
+}
+
+export async function openSender<Data>(name: string, settings: QueueSettings): Promise<Sender<Data>> {
+  const { Queue, createPostgresBackend } = await import('bullmq');
+  const redis = await connectRedis(settings, 1);
+  const queue = redis
+    ? new Queue(name, { connection: redis })
+    : new Queue(name, { connection: postgresOf(settings) }, createPostgresBackend);
+  queue.on('error', settings.onError);
+  return {
+    add: async (data, options) =>
+      void (await queue.add(name, data, { removeOnComplete: true, removeOnFail: true, ...options })),
+    waiting: () => queue.getWaitingCount(),
+    async close() {
+      redis?.disconnect();
+      await queue.close();
+    },
+  };
+}
+
+export async function openReceiver<Data>(
+  name: string,
+  settings: QueueSettings,
+  handle: (data: Data) => Promise<void>,
+  concurrency = 8,
+): Promise<Receiver> {
+  const { Worker, createPostgresBackend } = await import('bullmq');
+  const redis = await connectRedis(settings, null);
+  const run = (job: { data: Data }): Promise<void> => handle(job.data);
+  const options = { concurrency, runRetryDelay: 1000 };
+  const worker = redis
+    ? new Worker(name, run, { ...options, connection: redis })
+    : new Worker(name, run, { ...options, connection: postgresOf(settings) }, createPostgresBackend);
+  worker.on('error', settings.onError);
+  return {
+    // Every job can be done again, so a stop does not wait on a queue that may be down.
+    async close() {
+      await worker.close(true);
+      redis?.disconnect();
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import { type AgentState, INITIAL_STATE } from '@muster/domain';
+import { sql } from 'kysely';
+import type { Database } from '../connection/open-database.ts';
+import { inScope, type Scope } from './scope.ts';
+
+export interface StoredAgent {
+  state: AgentState;
+  pulse: string;
+  card: string;
+}
+
+/** The projected state of each of these agents that has any. */
+export async function loadAgents(db: Database, scope: Scope, instanceIds: string[]): Promise<Map<string, StoredAgent>> {
+  if (instanceIds.length === 0) return new Map();
+  const { rows } = await sql<{ id: string; pulse: string; card: string; state: string }>`
+    select id, pulse, card, '{"core":' || core || coalesce((
+      select string_agg(',"' || section || '":' || state, '') from sections
+      where ${inScope(scope)} and instance_id = id collate "C" and section <> 'claims'
+    ), '') || '}' as state
+    from unnest(${instanceIds}::text[]) as id,
+      lateral (select pulse, card, core from summaries where ${inScope(scope)} and instance_id = id collate "C" limit 1) summary`.execute(
+    db,
+  );
+  return new Map(
+    rows.map(({ id, pulse, card, state }) => [id, { pulse, card, state: { ...INITIAL_STATE, ...JSON.parse(state) } }]),
+  );
+}

@@ -1,0 +1,54 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { Database } from '../connection/open-database.ts';
+import { withLeadsUnder } from '../roster/subtree.ts';
+import { inScope, type Scope } from './scope.ts';
+
+/** Presence is left out for an agent that has none. */
+export type TeamRow<Pulse> = [
+  instanceId: string,
+  name: string,
+  supervisorId: string | null,
+  seq: number,
+  pulse: Pulse | null,
+  seenAt?: number,
+  heartbeatAt?: number,
+  everySeconds?: number,
+];
+
+/** One JSON text for all the rows of `members`: parsing it is several times faster than parsing a result row each. */
+async function readRows<Pulse>(db: Database, scope: Scope, members: RawBuilder<unknown>): Promise<TeamRow<Pulse>[]> {
+  const { rows } = await sql<{ team: string | null }>`
+    select string_agg(concat(
+      '[', to_json(member.instance_id), ',', to_json(name), ',', coalesce(to_json(supervisor_id), 'null'), ',', seq, ',',
+      coalesce((select pulse from summaries where ${inScope(scope)} and instance_id = member.instance_id), 'null'),
+      (select concat(',', seen_at, ',', heartbeat_at, ',', every_seconds) from presence
+       where workspace_id = ${scope.workspaceId} and instance_id = member.instance_id),
+      ']'), ',') as team
+    from (${members}) member`.execute(db);
+  return JSON.parse(`[${rows[0]?.team ?? ''}]`);
+}
+
+/** The narrow rows of a Lead's open subordinates, at any depth. */
+export function readTeam<Pulse>(db: Database, scope: Scope, leadId: string): Promise<TeamRow<Pulse>[]> {
+  const members = sql`
+    ${withLeadsUnder(scope.workspaceId, leadId)}
+    select below.* from leads, lateral (
+      select instance_id, name, supervisor_id, seq from agents
+      where workspace_id = ${scope.workspaceId} and supervisor_id = lead_id and closed = false offset 0
+    ) below`;
+  return readRows(db, scope, members);
+}
+
+/** The narrow rows of these agents, open or closed. */
+export function readMembers<Pulse>(db: Database, scope: Scope, instanceIds: string[]): Promise<TeamRow<Pulse>[]> {
+  return readRows(
+    db,
+    scope,
+    sql`select * from agents where workspace_id = ${scope.workspaceId} and instance_id = any (${instanceIds})`,
+  );
+}
+
+/** The narrow rows of every open agent of the workspace. */
+export function readFleet<Pulse>(db: Database, scope: Scope): Promise<TeamRow<Pulse>[]> {
+  return readRows(db, scope, sql`select * from agents where workspace_id = ${scope.workspaceId} and closed = false`);
+}
