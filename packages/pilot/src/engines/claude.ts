@@ -33,7 +33,7 @@ interface Line {
   parent_tool_use_id?: string | null;
   message?: { id?: string; content?: string | Block[]; usage?: Tokens };
   tool_use_result?: { interrupted?: boolean; backgroundTaskId?: string; returnCodeInterpretation?: string };
-  tool_result_meta?: { id: string; permission_decision?: { decision: string } }[];
+  tool_result_meta?: { id: string; permission_decision?: { decision: string; source?: string } }[];
   result?: string;
   errors?: string[];
   is_error?: boolean;
@@ -104,11 +104,11 @@ class ClaudeStream {
     const output = blocksOf(content)
       .map((block) => block.text ?? '')
       .join('\n');
-    const decision = line.tool_result_meta?.find((meta) => meta.id === id)?.permission_decision?.decision;
+    const permission = line.tool_result_meta?.find((meta) => meta.id === id)?.permission_decision;
     const { interrupted, backgroundTaskId, returnCodeInterpretation } = line.tool_use_result ?? {};
     const ranToEnd = this.foreground.delete(id) && !interrupted && !backgroundTaskId && !returnCodeInterpretation;
     const code = failed ? /^Exit code (\d+)/.exec(output)?.[1] : '0';
-    if (failed && decision === 'reject') this.tools.refuse(id);
+    if (failed && permission?.decision === 'reject') this.tools.refuse(id, permission.source === 'hook');
     else this.tools.finish(id, { output, exitCode: ranToEnd && code ? Number(code) : undefined });
   }
 

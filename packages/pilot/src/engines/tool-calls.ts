@@ -1,3 +1,4 @@
+import { exceedsAuthority } from '@muster/domain';
 import { plannedActs } from '../acts/index.ts';
 import type { CommandResult, Turn } from '../sdk/api.ts';
 
@@ -20,7 +21,7 @@ export class ToolCalls {
   /** A call's own line can be read after the call has run, so the end of the call before stands for its start. */
   private quietSince = Date.now();
 
-  constructor(private readonly turn: Pick<Turn, 'run' | 'cwd'>) {}
+  constructor(private readonly turn: Pick<Turn, 'run' | 'cwd' | 'config'>) {}
 
   begin(id: string, label: string, command?: string): void {
     if (this.open.has(id)) return;
@@ -37,13 +38,16 @@ export class ToolCalls {
   }
 
   /** The client refused to run it: its acts were attempted, and are known not done. */
-  refuse(id: string): void {
+  refuse(id: string, byHook = false): void {
     const command = this.close(id)?.command;
     if (command === undefined) return;
-    const { run, cwd } = this.turn;
+    const { run, cwd, config } = this.turn;
+    const enforced = byHook && config.enforceAuthority ? config.mergeAuthority : undefined;
     this.track(
       plannedActs({ command, cwd }).then((acts) => {
-        for (const act of acts) run.act({ ...act, summary: `${act.summary} (denied)`, ok: false });
+        // Muster's own hook records what it denies.
+        if (acts.some((act) => exceedsAuthority(act, enforced))) return;
+        for (const act of acts) run.act({ ...act, summary: `Denied before it ran: ${act.summary}`, ok: false });
       }),
     );
   }

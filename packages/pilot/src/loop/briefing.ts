@@ -1,16 +1,11 @@
 import type { AgentConfig } from '@muster/domain';
 import type { TurnResult, WorkItem } from '../sdk/api.ts';
+import { AUTHORITY_RULES } from '../turns/authority.ts';
 
 const HOW_TO_END = `End your answer with one of these lines:
 MUSTER: done (the goal is met)
 MUSTER: continue (you need another turn)
 MUSTER: needs_human (you are blocked; say on what)`;
-
-const AUTHORITY = {
-  merge: undefined,
-  pr: 'You may open pull requests. Do not merge, and do not push to the trunk.',
-  none: 'Do not push, and do not open or merge pull requests.',
-};
 
 export interface Briefing {
   /** Absent where the model has it already. */
@@ -26,7 +21,7 @@ export function brief({ goal, prompts, config }: Briefing): string {
   const parts = [
     HOW_TO_END,
     config?.instructions && `Standing instructions:\n${config.instructions}`,
-    config?.mergeAuthority && AUTHORITY[config.mergeAuthority],
+    config?.mergeAuthority && AUTHORITY_RULES[config.mergeAuthority],
     item && `Work item: ${[item.key, item.title, item.url].filter(Boolean).join(' ')}`,
     goal && `Goal:\n${goal.objective}`,
     ...prompts.map((prompt) => `From your Lead:\n${prompt}`),

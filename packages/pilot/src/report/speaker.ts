@@ -5,6 +5,7 @@ import type { Client } from '../hooks/payload.ts';
 import type { ConnectOptions } from '../sdk/api.ts';
 import { namedAgent } from '../sdk/identity.ts';
 import { findSite, type Site } from '../sdk/site.ts';
+import type { Conversation } from '../seats/conversation.ts';
 import { readOrigin, seatOfSession } from '../seats/sessions.ts';
 import { dataDir } from '../server/locate.ts';
 import type { SpoolAgent } from '../spool/index.ts';
@@ -29,9 +30,15 @@ export async function findSpeaker(options: ConnectOptions): Promise<Speaker> {
   const around = isNamed ? undefined : (parentRun(options) ?? conversation(options));
   if (around) return around;
   const site = findSite(options);
+  const calling = isNamed ? undefined : site.seats.findBy(isCallingReport);
+  if (calling) return { site, enclosing: { by: 'hooks' }, agentFor: async () => calling.agent };
   const named = await namedAgent(options, site);
   return { site, agentFor: async (events) => named ?? seatFor(site, events) };
 }
+
+/** Finds the conversation where its client, or the user's shell policy, keeps the session's id out of the environment. */
+const isCallingReport = ({ run, calls }: Conversation): boolean =>
+  run?.open === true && Object.values(calls).some((call) => /muster\S* report /.test(call.command));
 
 function parentRun(options: ConnectOptions): Speaker | undefined {
   const { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: instanceId } = process.env;
