@@ -1,5 +1,4 @@
-import { parseArgs } from 'node:util';
-import { dataDir } from '../server/locate.ts';
+import { hookArguments } from './arguments.ts';
 import { logTrouble } from './log.ts';
 import { CLIENTS } from './payload.ts';
 import { runHook } from './run-hook.ts';
@@ -8,12 +7,10 @@ const STDIN_PATIENCE_MS = 1000;
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 
 const startedAt = Date.now();
-const { values, positionals } = parseArgs({
-  args: process.argv.slice(3),
-  options: { 'data-dir': { type: 'string' }, scope: { type: 'string', default: 'user' } },
-  strict: false,
-});
-const dir = typeof values['data-dir'] === 'string' ? values['data-dir'] : dataDir();
+const { client: named, dir, scope } = hookArguments();
+
+/** True after a shell command's result, the payload that takes the longest path. */
+export let ranMostCode = false;
 
 /** Gives what has come so far if stdin stays open. */
 function readInput(): Promise<string> {
@@ -32,7 +29,7 @@ function readInput(): Promise<string> {
 }
 
 async function main(): Promise<void> {
-  const client = CLIENTS.find((known) => known === positionals[0]);
+  const client = CLIENTS.find((known) => known === named);
   if (!client) {
     const usage = `Name the client: muster hook ${CLIENTS.join('|')}`;
     console.error(usage);
@@ -43,8 +40,9 @@ async function main(): Promise<void> {
     if (reply) printed = new Promise((done) => process.stdout.on('error', done).write(reply, done));
   };
   const input = await readInput();
-  const call = { client, input, dataDir: dir, scope: String(values.scope), env: process.env, startedAt, print };
+  const call = { client, input, dataDir: dir, scope, env: process.env, startedAt, print };
   await runHook(call).finally(() => printed);
+  ranMostCode = input.includes('"PostToolUse"') && input.includes('"Bash"');
 }
 
 /** Any other exit code would show the user an error, and 2 would block the agent. */

@@ -1,6 +1,7 @@
-import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { unlessMissing } from '../spool/files.ts';
 
 /** A holder needs a few milliseconds, so one this old was killed. Lock libraries wait longer than a hook may live. */
 const ABANDONED_AFTER_MS = 1000;
@@ -13,7 +14,7 @@ export async function withLock<Result>(file: string, action: () => Result): Prom
   try {
     return action();
   } finally {
-    rmSync(lock, { recursive: true, force: true });
+    unlessMissing(() => rmdirSync(lock));
   }
 }
 
@@ -24,7 +25,7 @@ function acquire(lock: string): boolean {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
     const heldSince = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Math.abs(Date.now() - heldSince) > ABANDONED_AFTER_MS) rmSync(lock, { recursive: true, force: true });
+    if (Math.abs(Date.now() - heldSince) > ABANDONED_AFTER_MS) unlessMissing(() => rmdirSync(lock));
     return false;
   }
 }

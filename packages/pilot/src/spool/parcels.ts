@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fingerprint, namesIn, readText, unlessMissing, writeWhole } from './files.ts';
 import { isRoutine, type StampedEvent } from './stamp.ts';
@@ -57,7 +57,7 @@ export function readParcel(parcel: Parcel): Contents | undefined {
   return text === undefined ? undefined : JSON.parse(text);
 }
 
-export const removeParcel = (parcel: Parcel): void => rmSync(parcel.file, { force: true });
+export const removeParcel = (parcel: Parcel): void => unlessMissing(() => unlinkSync(parcel.file));
 
 export const moveParcel = (parcel: Parcel, folder: string): void =>
   unlessMissing(() => renameSync(parcel.file, join(folder, parcel.name)));

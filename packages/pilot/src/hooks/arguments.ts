@@ -1,0 +1,13 @@
+import { parseArgs } from 'node:util';
+import { dataDir } from '../server/locate.ts';
+
+/** The words after `muster hook`. Nothing is refused here, since a hook must not fail. */
+export function hookArguments(): { client?: string; dir: string; scope: string } {
+  const { values, positionals } = parseArgs({
+    args: process.argv.slice(3),
+    options: { 'data-dir': { type: 'string' }, scope: { type: 'string', default: 'user' } },
+    strict: false,
+  });
+  const dir = typeof values['data-dir'] === 'string' ? values['data-dir'] : dataDir();
+  return { client: positionals[0], dir, scope: String(values.scope) };
+}
