@@ -53,6 +53,6 @@ export function installPostgres(major: number | undefined, announce: (command: s
   }
   const wanted = major ?? `${OLDEST_POSTGRES} or later`;
   throw new Error(
-    `Postgres ${wanted} could not be installed from here. Run \`${remedy(major)}\`, or set DATABASE_URL.`,
+    `Postgres ${wanted} could not be installed from here. Run \`${remedy(major)}\`.`,
   );
 }

@@ -7,7 +7,6 @@ export function addSetupCommand(program: Command): void {
     .description('install Postgres if this machine has none')
     .option('--data-dir <dir>', 'install the version that this data folder was made with')
     .action(async (options: { dataDir?: string }): Promise<void> => {
-      if (process.env.DATABASE_URL) return console.log('DATABASE_URL is set, so there is nothing to install.');
       const { clusterMajor, findBinaries, installPostgres } = await import('@muster/db/launcher');
       const needed = clusterMajor(options.dataDir ?? dataDir());
       const { major, folder } =
