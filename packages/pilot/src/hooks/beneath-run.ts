@@ -2,9 +2,9 @@ import type { PilotEvent } from '@muster/domain';
 import { denyBeyond } from '../turns/authority.ts';
 import type { Courier } from './courier.ts';
 import { plannedActsOf, resultOf } from './evidence.ts';
-import type { Hook } from './payload.ts';
+import type { Hook, ToolCall } from './payload.ts';
 import type { Reply } from './reply.ts';
-import { describeCall, mcpName, shellCommandOf } from './tools.ts';
+import { describeCall, shellCommandOf } from './tools.ts';
 
 /**
  * Under `muster run` or `muster pilot` the run is the parent's, and no seat is taken. The hook adds what the parent
@@ -29,14 +29,18 @@ export async function hookBeneathRun(
     reply.deny = denial?.reason;
     for (const data of denial?.attempts ?? []) record({ type: 'act.recorded', data });
   }
-  if (parentReads || !instanceId) return reply;
+  if (!parentReads) (await eventsOfCall(hook, tool, deadline)).forEach(record);
+  if (instanceId) courier.keep({ instanceId, name: instanceId }, events);
+  return reply;
+}
 
+async function eventsOfCall(hook: Hook, tool: ToolCall, deadline: number): Promise<PilotEvent[]> {
   const result = await resultOf(hook, undefined, deadline);
   const command = result && shellCommandOf(tool);
-  record({ type: 'run.progressed', data: { note: describeCall(tool), command, ok: result?.ok } });
-  for (const data of result?.acts ?? []) record({ type: 'act.recorded', data });
-  // `muster report work` reports to the parent's run by itself.
-  if (mcpName(tool) === 'report_work') result?.declaredWork.forEach(record);
-  courier.keep({ instanceId, name: instanceId }, events);
-  return reply;
+  return [
+    { type: 'run.progressed', data: { note: describeCall(tool), command, ok: result?.ok } },
+    ...(result?.acts ?? []).map((data) => ({ type: 'act.recorded' as const, data })),
+    // `muster report work` reports to the parent's run by itself.
+    ...(result && !command ? result.declaredWork : []),
+  ];
 }

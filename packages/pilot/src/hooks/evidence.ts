@@ -89,14 +89,14 @@ export async function strayActs(
   return strays;
 }
 
-function toolActs(tool: ToolCall, ok: true | null): Act[] {
+export function toolActs(tool: ToolCall, ok: true | null): Act[] {
   const kind = actOfTool(tool);
   const { owner, repo, pullNumber = tool.input.pull_number } = tool.input;
   const target = [[owner, repo].filter(asText).join('/'), pullNumber].filter(Boolean).join('#');
   return kind ? [{ kind, ok, summary: `${mcpName(tool)} ${target}`.trim() }] : [];
 }
 
-function workReported(tool: ToolCall): PilotEvent[] {
+export function workReported(tool: ToolCall): PilotEvent[] {
   const { key: given, title, url } = tool.input;
   const key = typeof given === 'number' ? `#${given}` : asText(given);
   if (mcpName(tool) !== 'report_work' || !key) return [];
