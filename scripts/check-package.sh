@@ -22,9 +22,10 @@ bin/muster demo
 cd lib
 test -f node_modules/muster/dist/board/index.html
 cat >consumer.mts <<'TS'
-import * as sdk from 'muster/sdk';
-// @ts-expect-error The declarations were found, so a name that the SDK lacks is an error.
-sdk.noSuchExport;
+import { connect, type Pilot } from 'muster/sdk';
+export const pilot: Promise<Pilot> = connect({ name: 'shop' });
+// @ts-expect-error The declarations were found, so a wrong option is an error.
+connect({ name: 1 });
 TS
 "$root/node_modules/.bin/tsc" --noEmit --strict --module nodenext --types node --typeRoots "$root/node_modules/@types" consumer.mts
-node --input-type=module --eval "console.log('The SDK exports', Object.keys(await import('muster/sdk')).join(', '))"
+node --input-type=module --eval "import { connect } from 'muster/sdk'; console.log('The SDK loads:', connect.name)"

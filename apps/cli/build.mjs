@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
@@ -26,23 +25,16 @@ const bundleProgram = () =>
 const bundleHook = () =>
   build({
     ...common,
-    entryPoints: ['packages/pilot/src/hooks/main.ts'],
-    outfile: 'dist/hook.cjs',
+    entryPoints: { hook: 'packages/pilot/src/hooks/main.ts', 'hook-start': 'packages/pilot/src/hooks/start.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
     format: 'cjs',
     // Turns import() into require(), which spares a hook the ES module loader.
     supported: { 'dynamic-import': false },
   });
 
-/** The workspaces are not published, so the SDK's declarations must reach the domain's by path. */
-async function declareSdk() {
-  await promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.sdk.json']);
-  for (const name of readdirSync('dist/types', { recursive: true }).filter((entry) => entry.endsWith('.d.ts'))) {
-    const file = join('dist/types', name);
-    const domain = relative(dirname(file), 'dist/types/domain/src/index.js');
-    const declarations = readFileSync(file, 'utf8').replaceAll('@muster/domain', domain);
-    writeFileSync(file, declarations.replaceAll(/(['"]\.\.?\/[^'"]+)\.ts(?=['"])/g, '$1.js'));
-  }
-}
+const declareSdk = () =>
+  promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.sdk.json']);
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([bundleProgram(), bundleHook(), declareSdk()]);

@@ -1,8 +1,9 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { migrate } from '../../src/index.ts';
 import { type LocalPostgres, startLocalPostgres } from '../../src/launcher/index.ts';
-import { queryOnce } from './index.ts';
+import { createDatabase, queryOnce } from './index.ts';
 
 async function inContainer(): Promise<LocalPostgres | undefined> {
   const sockets = ['/var/run/docker.sock', join(homedir(), '.docker/run/docker.sock')];
@@ -31,5 +32,8 @@ export default async function setup(): Promise<() => Promise<void>> {
   const given = process.env.DATABASE_URL;
   const server = given ? { url: given, stop: async () => {} } : ((await inContainer()) ?? (await launched()));
   process.env.MUSTER_TEST_SERVER = server.url;
-  return server.stop;
+  const template = await createDatabase(server.url);
+  await migrate(template.url);
+  process.env.MUSTER_TEST_TEMPLATE = new URL(template.url).pathname.slice(1);
+  return () => template.drop().finally(server.stop);
 }
