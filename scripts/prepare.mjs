@@ -6,12 +6,16 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 // `npm install --global GIT_URL` hands its flags down through the environment, and installs no build tool.
 const HERE = ['--prefix', root, '--no-global', '--location=project', '--no-install-links', '--no-dry-run'];
 
-const npm = (args, stdio) => spawnSync('npm', [...HERE, '--include=dev', ...args], { cwd: root, stdio }).status;
+const npm = (...args) => spawnSync('npm', [...HERE, '--include=dev', ...args], { cwd: root, encoding: 'utf8' });
 
-function npmOrExit(...args) {
-  // Progress goes to stderr, so that `npm pack --json` prints only JSON.
-  if (npm(args, ['ignore', 2, 2]) !== 0) process.exit(1);
+/** Quiet unless it fails. */
+function step(title, ...args) {
+  console.error(`${title}: npm ${args.join(' ')}`);
+  const { status, stdout, stderr, error } = npm(...args);
+  if (status === 0) return;
+  console.error(error?.message ?? stdout + stderr);
+  process.exit(1);
 }
 
-if (npm(['ls'], 'ignore') !== 0) npmOrExit('ci', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error');
-npmOrExit('run', '--silent', 'build');
+if (npm('ls').status !== 0) step('Installing', 'ci', '--ignore-scripts', '--no-audit');
+step('Building', 'run', 'build');
