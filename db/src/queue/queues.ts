@@ -1,4 +1,5 @@
-import type { JobsOptions } from 'bullmq';
+import type { JobsOptions, PostgresPoolConfig } from 'bullmq';
+import type { Redis } from 'ioredis';
 import pg from 'pg';
 
 export interface QueueSettings {
@@ -21,7 +22,7 @@ export interface Receiver {
 
 export const WAKE_QUEUE = 'wake';
 
-const postgresOf = ({ databaseUrl }: QueueSettings): pg.PoolConfig => ({
+const postgresOf = ({ databaseUrl }: QueueSettings): PostgresPoolConfig => ({
   connectionString: databaseUrl,
   application_name: 'muster queue',
   max: 2,
@@ -32,10 +33,10 @@ const postgresOf = ({ databaseUrl }: QueueSettings): pg.PoolConfig => ({
 async function connectRedis(
   { redisUrl, onError }: QueueSettings,
   maxRetriesPerRequest: number | null,
-): Promise<import('ioredis').Redis | undefined> {
+): Promise<Redis | undefined> {
   if (!redisUrl) return undefined;
-  const { Redis } = await import('ioredis');
-  return new Redis(redisUrl, { maxRetriesPerRequest, retryStrategy: () => 500 }).on('error', onError);
+  const ioredis = await import('ioredis');
+  return new ioredis.Redis(redisUrl, { maxRetriesPerRequest, retryStrategy: () => 500 }).on('error', onError);
 }
 
 export async function migrateQueues(databaseUrl: string): Promise<void> {

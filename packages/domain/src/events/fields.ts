@@ -35,3 +35,8 @@ export const timestamp = z
   );
 
 export const count = z.int().min(0);
+
+/** A whole number that is refused with its range. */
+export function between(least: number, most: number): z.ZodInt {
+  return z.int(`is out of range; send a whole number from ${least} to ${most}`).min(least).max(most);
+}

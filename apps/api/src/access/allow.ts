@@ -1,0 +1,36 @@
+import type { Principal, TokenKind } from '@muster/db';
+import { Refusal } from '@muster/domain';
+import type { FastifyRequest } from 'fastify';
+import type { ApiContext } from '../context.ts';
+
+/** `pilot` and `lead` are roles towards the agent that the route's `:id` names. */
+type Rule = TokenKind[] | 'pilot' | 'lead';
+
+const forbidden = ({ kind }: Principal, remedy: string): Refusal =>
+  new Refusal('forbidden', `This ${kind} token may not do that; use ${remedy}.`);
+
+async function checkRole(
+  { access }: ApiContext,
+  principal: Principal,
+  role: 'pilot' | 'lead',
+  instanceId: string,
+): Promise<void> {
+  if (principal.kind === 'agent' && principal.instanceId === instanceId) return;
+  const machine = await access.machineOf(principal.workspaceId, instanceId);
+  if (principal.kind === 'ops') return;
+  if (role === 'lead') throw forbidden(principal, "that agent's own token, or an ops token");
+  if (principal.kind !== 'runner' || machine !== principal.machine) {
+    throw forbidden(principal, "that agent's own token, the runner token that registered it, or an ops token");
+  }
+}
+
+/** An `onRequest` hook, so that a caller who may not is refused before the body is read. */
+export function allow(context: ApiContext, rule: Rule): (request: FastifyRequest) => Promise<void> {
+  return async (request) => {
+    const principal = await context.access.authenticate(request.headers.authorization);
+    request.principal = principal;
+    request.workspace = context.workspaces.get(principal.workspaceId);
+    if (typeof rule === 'string') await checkRole(context, principal, rule, (request.params as { id: string }).id);
+    else if (!rule.includes(principal.kind)) throw forbidden(principal, `a token of kind ${rule.join(' or ')}`);
+  };
+}

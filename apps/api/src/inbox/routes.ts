@@ -1,0 +1,56 @@
+import { readInbox } from '@muster/db';
+import { agentConfig, type Inbox, workItemRef } from '@muster/domain';
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { allow } from '../access/allow.ts';
+import type { ApiContext } from '../context.ts';
+import { type AgentRoute, documented, queryOf, untilGone } from '../http/route.ts';
+import type { Workspace } from '../workspaces.ts';
+
+/** A longer wait is ended early with no orders: proxies cut requests that stay silent. */
+export const LONGEST_POLL_MS = 60_000;
+
+const poll = z.object({ waitMs: z.coerce.number().min(0).default(0) });
+const order = z.object({
+  orderId: z.string(),
+  kind: z.enum(['goal', 'prompt', 'stop']),
+  runId: z.string().optional(),
+  objective: z.string().optional(),
+  workItem: workItemRef.optional(),
+  maxIterations: z.int().optional(),
+  text: z.string().optional(),
+});
+
+async function awaitOrders(
+  workspace: Workspace,
+  instanceId: string,
+  waitMs: number,
+  gone: AbortSignal,
+): Promise<Inbox> {
+  const deadline = Date.now() + waitMs;
+  for (;;) {
+    const { head, ...inbox } = await readInbox(workspace.db, workspace.id, instanceId);
+    if (inbox.orders.length > 0 || Date.now() >= deadline) return inbox;
+    await workspace.turns.next([instanceId], head, deadline - Date.now(), gone);
+    if (gone.aborted) return inbox;
+  }
+}
+
+export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void {
+  app.get<AgentRoute>(
+    '/v1/instances/:id/inbox',
+    {
+      ...documented('Read the orders not yet accepted, oldest first, waiting up to waitMs for one.', {
+        querystring: poll,
+        response: { 200: z.object({ orders: z.array(order), config: agentConfig }) },
+      }),
+      onRequest: allow(context, 'pilot'),
+    },
+    async (request, reply) => {
+      const { workspace, params } = request;
+      const waitMs = Math.min(LONGEST_POLL_MS, queryOf(request, poll).waitMs);
+      await workspace.presence.submit({ instanceId: params.id });
+      return awaitOrders(workspace, params.id, waitMs, untilGone(reply, context.closing));
+    },
+  );
+}

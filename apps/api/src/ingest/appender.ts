@@ -1,0 +1,110 @@
+import { type Appended, appendEvents, type Database, withLogLocked } from '@muster/db';
+import { type NewEvent, prepareServerEvent, quoted, Refusal, type ServerEvent } from '@muster/domain';
+import pLimit from 'p-limit';
+import type { WorkspaceMetrics } from '../metrics/workspace-metrics.ts';
+import { GroupCommit, overloaded } from './group-commit.ts';
+
+/** Weights are characters of data, plus this much an event for its row and its indexes. */
+const EVENT_WEIGHT = 1000;
+const QUEUE_WEIGHT = 16_000_000;
+const BATCH_WEIGHT = 3_000_000;
+const MOST_COMMANDS = 1000;
+
+/** Appends an event of the server's own, inside a command's transaction. */
+export type RecordEvents = (instanceId: string, ...events: ServerEvent[]) => Promise<void>;
+
+const weigh = (events: NewEvent[]): number =>
+  events.reduce((weight, { data, body }) => weight + EVENT_WEIGHT + data.length + (body?.length ?? 0), 0);
+
+/** A request that repeats an id of an earlier one waits for the next batch, which finds that id in the log. */
+function takeBatch(waiting: NewEvent[][]): number {
+  const ids = new Set<string>();
+  let weight = 0;
+  for (const [index, events] of waiting.entries()) {
+    if (weight > BATCH_WEIGHT) return index;
+    weight += weigh(events);
+    for (const { instanceId, id } of events)
+      if (id !== undefined && ids.size === ids.add(`${instanceId}\0${id}`).size) return index;
+  }
+  return waiting.length;
+}
+
+function idConflict(event: NewEvent, index: number): Refusal {
+  const message = `Event ${index}: id ${quoted(event.id ?? '')} was already used for other content; give each event an id of its own. Nothing was stored.`;
+  return new Refusal('event_id_conflict', message, { index, field: 'id' });
+}
+
+function withoutRepeats(events: NewEvent[]): NewEvent[] {
+  if (events.length === 1) return events;
+  const hashes = new Map<string, string | undefined>();
+  return events.filter((event, index) => {
+    if (event.id === undefined) return true;
+    if (!hashes.has(event.id)) return hashes.set(event.id, event.hash);
+    if (hashes.get(event.id) !== event.hash) throw idConflict(event, index);
+    return false;
+  });
+}
+
+/** The only way into one workspace's log. It takes at most two connections, however many callers wait. */
+export class Appender {
+  private readonly reports: GroupCommit<NewEvent[], Appended>;
+  private readonly commands = pLimit(1);
+
+  constructor(
+    private readonly db: Database,
+    private readonly workspaceId: number,
+    private readonly metrics: WorkspaceMetrics,
+    private readonly onAppended: () => void,
+  ) {
+    this.reports = new GroupCommit({
+      capacity: QUEUE_WEIGHT,
+      weigh,
+      take: takeBatch,
+      flush: (requests) => this.flush(requests),
+    });
+  }
+
+  /** Lets a flood be refused before its bodies are read. */
+  get overloaded(): boolean {
+    return this.reports.full;
+  }
+
+  /** Stores one agent's events, all or none, and resolves after the commit. */
+  async append(events: NewEvent[]): Promise<Appended> {
+    const began = performance.now();
+    const distinct = withoutRepeats(events);
+    const { accepted, position, conflictAt } = await this.reports.submit(distinct);
+    const conflict = conflictAt === undefined ? undefined : distinct[conflictAt];
+    if (conflict) throw idConflict(conflict, events.indexOf(conflict));
+    this.metrics.appendSeconds.observe((performance.now() - began) / 1000);
+    return { accepted, duplicates: events.length - accepted, position };
+  }
+
+  /** Decides against the roster and the orders while no one else can change them, and commits what it records. */
+  async command<Result>(decide: (locked: Database, record: RecordEvents) => Promise<Result>): Promise<Result> {
+    if (this.commands.pendingCount >= MOST_COMMANDS) throw overloaded();
+    let recorded = 0;
+    const result = await this.commands(() =>
+      withLogLocked(this.db, this.workspaceId, (locked) =>
+        decide(locked, async (instanceId, ...events) => {
+          await appendEvents(locked, this.workspaceId, [events.map((event) => prepareServerEvent(instanceId, event))]);
+          recorded += events.length;
+        }),
+      ),
+    );
+    this.noteAppended(recorded);
+    return result;
+  }
+
+  private async flush(requests: NewEvent[][]): Promise<Appended[]> {
+    const verdicts = await appendEvents(this.db, this.workspaceId, requests);
+    this.noteAppended(verdicts.reduce((total, { accepted }) => total + accepted, 0));
+    return verdicts;
+  }
+
+  private noteAppended(count: number): void {
+    if (count === 0) return;
+    this.metrics.appended.inc(count);
+    this.onAppended();
+  }
+}

@@ -1,0 +1,52 @@
+import { createToken, findAgent, newId, type Principal } from '@muster/db';
+import { agentConfig, identifier, LIMITS, label, Refusal } from '@muster/domain';
+import { z } from 'zod';
+import type { Workspace } from '../workspaces.ts';
+import { checkSupervisor } from './place-agent.ts';
+
+export const agentName = z.string().trim().pipe(label(LIMITS.nameChars));
+
+export const registration = z.object({
+  name: agentName,
+  instanceId: identifier.refine((id) => id !== '.' && id !== '..', 'cannot stand in a URL; choose another').optional(),
+  supervisorId: identifier.optional(),
+  config: agentConfig.optional(),
+});
+
+export interface Registered {
+  instanceId: string;
+  name: string;
+  /** Only for an agent that this call made. */
+  token?: string;
+}
+
+function supervisorFor({ kind, instanceId: leadId }: Principal, asked: string | undefined): string | undefined {
+  if (kind !== 'runner') return asked;
+  if (asked !== undefined && asked !== leadId) {
+    throw new Refusal(
+      'forbidden',
+      "supervisorId must be this runner token's own Lead; leave it out, or use an ops token.",
+    );
+  }
+  return leadId ?? undefined;
+}
+
+export function registerAgent(
+  workspace: Workspace,
+  principal: Principal,
+  asked: z.infer<typeof registration>,
+): Promise<Registered> {
+  const { name, instanceId = newId('a'), config = {} } = asked;
+  const supervisorId = supervisorFor(principal, asked.supervisorId);
+  return workspace.appender.command(async (locked, record) => {
+    const existing = await findAgent(locked, workspace.id, instanceId);
+    if (existing) return { instanceId, name: existing.name };
+    if (supervisorId !== undefined) await checkSupervisor(locked, workspace.id, instanceId, supervisorId);
+    await record(instanceId, {
+      type: 'agent.registered',
+      data: { name, supervisorId, config, machine: principal.machine ?? undefined },
+    });
+    const { token } = await createToken(locked, workspace.id, { kind: 'agent', instanceId });
+    return { instanceId, name, token };
+  });
+}

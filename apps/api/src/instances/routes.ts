@@ -1,0 +1,84 @@
+import { listAgents, type RosterEntry } from '@muster/db';
+import { agentConfig, storable, type Warning } from '@muster/domain';
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { allow } from '../access/allow.ts';
+import type { ApiContext } from '../context.ts';
+import { type AgentRoute, bodyOf, documented, queryOf, warningList, withWarnings } from '../http/route.ts';
+import { agentChange, changeAgent } from './change-agent.ts';
+import { registerAgent, registration } from './register-agent.ts';
+
+const PAGE = 500;
+
+const registered = z.object({ instanceId: z.string(), name: z.string(), warnings: warningList });
+const instance = z.object({
+  instanceId: z.string(),
+  name: z.string(),
+  supervisorId: z.string().nullable(),
+  config: agentConfig,
+  closed: z.literal(true).optional(),
+});
+const listing = z.object({
+  cursor: z.base64url('is not one that this route gave; pass nextCursor unchanged').optional(),
+});
+
+function shown({ instanceId, name, supervisorId, config, closed }: RosterEntry): z.infer<typeof instance> {
+  return { instanceId, name, supervisorId, config, closed: closed || undefined };
+}
+
+export function addInstanceRoutes(app: FastifyInstance, context: ApiContext): void {
+  const asOps = allow(context, ['ops']);
+
+  app.post(
+    '/v1/instances',
+    {
+      ...documented('Register an agent. An existing instanceId is left unchanged.', {
+        body: registration,
+        response: { 201: registered.extend({ token: z.string() }), 200: registered },
+      }),
+      onRequest: allow(context, ['ops', 'runner']),
+    },
+    async (request, reply) => {
+      const warnings: Warning[] = [];
+      const agent = await registerAgent(request.workspace, request.principal, bodyOf(request, registration, warnings));
+      return reply.code(agent.token ? 201 : 200).send(withWarnings(agent, warnings));
+    },
+  );
+
+  app.get(
+    '/v1/instances',
+    {
+      ...documented('List the agents of the workspace.', {
+        querystring: listing,
+        response: { 200: z.object({ instances: z.array(instance), nextCursor: z.string().optional() }) },
+      }),
+      onRequest: asOps,
+    },
+    async (request) => {
+      const after = storable(Buffer.from(queryOf(request, listing).cursor ?? '', 'base64url').toString());
+      const agents = await listAgents(context.db, request.workspace.id, after, PAGE + 1);
+      const last = agents.length > PAGE ? agents[PAGE - 1] : undefined;
+      return {
+        instances: agents.slice(0, PAGE).map(shown),
+        nextCursor: last && Buffer.from(last.instanceId).toString('base64url'),
+      };
+    },
+  );
+
+  app.patch<AgentRoute>(
+    '/v1/instances/:id',
+    {
+      ...documented('Rename, move or configure an agent.', { body: agentChange, response: { 200: instance } }),
+      onRequest: asOps,
+    },
+    async (request) => {
+      const warnings: Warning[] = [];
+      const changed = await changeAgent(
+        request.workspace,
+        storable(request.params.id),
+        bodyOf(request, agentChange, warnings),
+      );
+      return withWarnings(shown(changed), warnings);
+    },
+  );
+}

@@ -1,0 +1,59 @@
+import { readSections, recordedTimeOf } from '@muster/db';
+import { count } from '@muster/domain';
+import { DETAILS, FIELDS, FLAGS, StatusDraft, withCursorFilter } from '@muster/payload';
+import { z } from 'zod';
+import { readCards, readTeamView } from '../../reading/members.ts';
+import { type Reading, readCurrent } from '../../reading/read-current.ts';
+import { withCollisions } from '../../reading/team-collisions.ts';
+import { activityList, agentRef, cursor, maxBytes, scope } from '../arguments.ts';
+import { findOpenSubordinate } from '../find-subordinate.ts';
+import { defineTool, type ToolCall } from '../tool.ts';
+import { statusAsOf } from './status-as-of.ts';
+
+const input = z.object({
+  instanceId: agentRef.optional().describe('One agent in full, by id or name'),
+  activity: activityList,
+  has: z.enum(FLAGS).optional(),
+  detail: z.enum(DETAILS).optional().describe('The richest rung wanted; line fits 100 agents'),
+  limit: z.int().min(1).optional().describe('Items a list'),
+  fields: z.array(z.enum(FIELDS)).optional().describe('Sections wanted beyond the summary'),
+  changedSince: count.optional().describe("An earlier reply's position"),
+  asOf: z.string().optional().describe('A past time or position; slower'),
+  scope: scope.describe('all adds indirect reports'),
+  cursor,
+  maxBytes,
+});
+
+export type StatusArguments = z.infer<typeof input>;
+
+async function readStatus(reading: Reading, args: StatusArguments, call: ToolCall): Promise<string> {
+  const { db, scope: generation } = reading;
+  const { instanceId, changedSince } = args;
+  const view = await readTeamView(reading, call.leadId, args.scope);
+  const target =
+    instanceId === undefined ? undefined : await findOpenSubordinate(db, call, instanceId, view.everyone, true);
+  const changedSinceTime =
+    changedSince === undefined ? undefined : await recordedTimeOf(db, call.workspace.id, changedSince);
+  const plan = await withCollisions(reading, call.leadId, view.everyone, async (collisions) => {
+    const draft = new StatusDraft(view, collisions, { ...args, target, changedSinceTime, budget: call.budget });
+    return draft.plan(await readCards(reading, draft.candidates));
+  });
+  const texts = await readSections(db, generation, plan.sections);
+  const stored = new Map(
+    plan.sections.map((ref, index) => [`${ref.rung} ${ref.section} ${ref.instanceId}`, texts[index]]),
+  );
+  return plan.write((id, section, rung) => stored.get(`${rung} ${section} ${id}`) ?? '');
+}
+
+export const subordinateStatus = defineTool({
+  name: 'subordinate_status',
+  description:
+    'Your whole team in one call: who is working, stalled or needs input, which issue each is on, whose the uncommitted files are, and who pushed or merged. Start here. For "how many" and "which" alone, list_subordinates is cheaper.',
+  input,
+  effect: 'reads',
+  run(given, call) {
+    const args = withCursorFilter(given);
+    if (args.asOf !== undefined) return statusAsOf(args.asOf, args, call);
+    return readCurrent(call.workspace, call.warnings, (reading) => readStatus(reading, args, call));
+  },
+});

@@ -1,0 +1,33 @@
+import type { Warning } from '@muster/domain';
+import type { z } from 'zod';
+import type { Workspace } from '../workspaces.ts';
+
+/** One call of a tool, by one Lead. */
+export interface ToolCall {
+  workspace: Workspace;
+  leadId: string;
+  /** The most bytes that the result may take. */
+  budget: number;
+  /** Those that the arguments gave rise to. The result carries them, with any that the tool adds. */
+  warnings: Warning[];
+  /** Aborts when the caller leaves. */
+  signal: AbortSignal;
+}
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  /** Says when to call it, and when to call another. */
+  description: string;
+  input: Input;
+  /** `reads` changes nothing; `orders` is safe to grant unasked; `ends` stops or closes something. */
+  effect: 'reads' | 'orders' | 'ends';
+  /** Gives the result's JSON, within the budget, or throws a `Refusal`. */
+  run(args: z.infer<Input>, call: ToolCall): Promise<string>;
+}
+
+export const defineTool = <Input extends z.ZodObject>(tool: Tool<Input>): Tool => tool as Tool;
+
+export interface ToolResult {
+  success: boolean;
+  content: string;
+}

@@ -1,0 +1,57 @@
+import { buildApi } from '@muster/api';
+import { migrate, openDatabase } from '@muster/db';
+import { holdDataFolder, startLocalPostgres } from '@muster/db/launcher';
+import { type LocalFile, localFilePath } from '@muster/pilot';
+import { startWorker } from '@muster/worker';
+import writeFileAtomic from 'write-file-atomic';
+import { assemble, listen, type Service } from './lifetime.ts';
+import { localAccess } from './local-access.ts';
+import { createLog, queueSettings, resultCeiling } from './settings.ts';
+
+export interface ServeOptions {
+  dataDir: string;
+  port: number;
+  /** Without it, the data folder's own cluster is used. */
+  databaseUrl?: string;
+  /** Logs only errors. */
+  quiet?: boolean;
+}
+
+/** API and worker in one process, on loopback. */
+export function startMuster({
+  dataDir,
+  port,
+  databaseUrl,
+  quiet,
+}: ServeOptions): Promise<{ local: LocalFile } & Service> {
+  return assemble(async (defer) => {
+    const ceiling = resultCeiling();
+    const postgres = databaseUrl
+      ? { url: databaseUrl, stop: holdDataFolder(dataDir) }
+      : await startLocalPostgres(dataDir);
+    defer(postgres.stop);
+    await migrate(postgres.url);
+
+    // Each has its own pool, so that readers cannot starve the projector that they wait for.
+    const [apiDb, workerDb] = [openDatabase(postgres.url), openDatabase(postgres.url, { poolSize: 5 })];
+    defer(() => Promise.all([apiDb.destroy(), workerDb.destroy()]));
+    const log = createLog(quiet);
+    const queues = queueSettings(postgres.url, log);
+    const worker = await startWorker({ db: workerDb, queues, log });
+    defer(worker.stop);
+    const api = await buildApi({
+      db: apiDb,
+      queues,
+      log,
+      resultCeiling: ceiling,
+      loopbackOnly: true,
+      wakeWorker: worker.wake,
+    });
+    defer(() => api.close());
+
+    const url = await listen(api, '127.0.0.1', port);
+    const local = { url, ...(await localAccess(apiDb, dataDir)) };
+    await writeFileAtomic(localFilePath(dataDir), `${JSON.stringify(local, null, 2)}\n`, { mode: 0o600 });
+    return { local };
+  });
+}

@@ -1,0 +1,32 @@
+import type { QueueSettings } from '@muster/db';
+import { DEFAULT_CEILING, LEAST_BUDGET } from '@muster/payload';
+import { destination, type Logger, pino } from 'pino';
+
+const QUEUE_COMPLAINT_MS = 30_000;
+
+/** JSON lines on stderr. */
+export function createLog(quiet = false): Logger {
+  return pino(
+    { level: process.env.MUSTER_LOG_LEVEL || (quiet ? 'error' : 'info'), base: { pid: process.pid } },
+    destination(2),
+  );
+}
+
+export function resultCeiling(): number {
+  const typed = process.env.MUSTER_RESULT_CEILING;
+  const ceiling = typed ? Number(typed) : DEFAULT_CEILING;
+  if (Number.isInteger(ceiling) && ceiling >= LEAST_BUDGET) return ceiling;
+  throw new Error(
+    `MUSTER_RESULT_CEILING is ${JSON.stringify(typed)}. Set it to a whole number of bytes, ${LEAST_BUDGET} or more.`,
+  );
+}
+
+export function queueSettings(databaseUrl: string, log: Logger): QueueSettings {
+  let complainedAt = 0;
+  function onError(error: NodeJS.ErrnoException): void {
+    if (Date.now() - complainedAt < QUEUE_COMPLAINT_MS) return;
+    complainedAt = Date.now();
+    log.warn({ reason: error.message || error.code }, 'The queue is unavailable. Projection goes on without it');
+  }
+  return { databaseUrl, redisUrl: process.env.REDIS_URL || undefined, onError };
+}
