@@ -29,6 +29,7 @@ interface ConnectOptions extends ScopeOptions {
   leadToken?: string;
   private?: boolean;
   allowOrders?: boolean;
+  wake?: boolean;
 }
 
 const ROLE_NAMES = { pilot: 'a Pilot', lead: 'a Lead', both: 'a Pilot and a Lead' };
@@ -49,7 +50,7 @@ export async function connect(client: Client | undefined, options: ConnectOption
     );
   }
   const warning = remote ? await tryRemote(remote) : undefined;
-  const wanted = { role, remote, private: options.private, allowOrders: options.allowOrders };
+  const wanted = { role, remote, private: options.private, allowOrders: options.allowOrders, wake: options.wake };
   carryOut(await planConnection({ ...thisMachine(), clients, folder, wanted }), options);
 
   for (const name of clients) {

@@ -24,6 +24,7 @@ export function addConnectCommands(program: Command): void {
     .option('--lead-token <token>', "the Lead's token, to be both there")
     .option('--private', 'send no prompts, answers or questions')
     .option('--no-private', 'send them again')
+    .option('--wake', "let the Lead's orders start a turn in an idle conversation")
     .option('--allow-orders', 'let the Lead delegate, prompt and stop without asking you each time')
     .action(async (name, options, command) => (await import('./connect.ts')).connect(name, options, command));
   withExample(
@@ -44,6 +45,7 @@ export function addConnectCommands(program: Command): void {
     .description('Record one hook payload from stdin. Clients run this; it always exits 0, and logs to hooks.log.')
     .addArgument(new Argument('<client>', 'whose payload it is').choices(CLIENTS))
     .option('--data-dir <dir>', 'where the spool, the seats and the log are (default: MUSTER_DATA_DIR)')
-    .option('--scope <scope>', 'user or repo: which settings hold this hook');
+    .option('--scope <scope>', 'user or repo: which settings hold this hook')
+    .option('--wait', 'wait for an order and wake the conversation; exits 2 to wake Claude Code');
   withExample(hook, `echo '{"session_id":"s1","hook_event_name":"SessionStart"}' | muster hook claude-code`);
 }

@@ -15,6 +15,8 @@ export interface Connection {
   private?: boolean;
   /** The client was told not to ask before the Lead's tools that change something. */
   allowOrders?: boolean;
+  /** An order starts a turn in an idle conversation. */
+  wake?: boolean;
   /** The folder whose `local.json` holds another machine's address and tokens. */
   remoteDir?: string;
 }

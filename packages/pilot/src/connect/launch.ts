@@ -1,5 +1,6 @@
 import { asRecord } from '../hooks/payload.ts';
 import { quoteForShell } from '../hooks/tools.ts';
+import { VIGIL_SECONDS } from '../hooks/wake.ts';
 import type { Connection } from './connections.ts';
 import type { Table } from './edits.ts';
 import { changeList, changeTable, ShapeError } from './json-settings.ts';
@@ -39,10 +40,14 @@ export function mergeHooks(settings: Table, events: string[], { connection, prog
     ...(folder ? ['--scope', 'repo'] : []),
   ];
   const ours = { type: 'command', command: words.map(quoteForShell).join(' '), timeout: HOOK_TIMEOUT_SECONDS };
+  const vigil = { ...ours, command: `${ours.command} --wait`, timeout: VIGIL_SECONDS, asyncRewake: true };
+  const wakes = connection?.wake && connection.client === 'claude-code';
+  const entriesFor = (event: string): Table[] =>
+    wakes && ['SessionStart', 'Stop'].includes(event) ? [ours, vigil] : [ours];
   changeTable(settings, 'hooks', (hooks) => {
     const listed = Object.keys(hooks).filter((event) => Array.isArray(hooks[event]));
     for (const event of new Set([...listed, ...events])) {
-      const unplaced = reportsAsPilot(connection) && events.includes(event) ? [ours] : [];
+      const unplaced = reportsAsPilot(connection) && events.includes(event) ? entriesFor(event) : [];
       changeList(hooks, event, (groups) => {
         const kept = groups.flatMap((group) => {
           const { hooks: entries, matcher } = asRecord(group);

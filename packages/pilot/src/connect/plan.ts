@@ -15,7 +15,7 @@ export interface Change {
   /** One checkout, in place of all the user's folders. */
   folder?: string;
   /** Absent to disconnect. */
-  wanted?: Pick<Connection, 'role' | 'private' | 'allowOrders'> & { remote?: Remote };
+  wanted?: Pick<Connection, 'role' | 'private' | 'allowOrders' | 'wake'> & { remote?: Remote };
   dataDir: string;
   /** The path of `muster` itself. */
   script: string;
@@ -37,6 +37,7 @@ export async function planConnection({ clients, folder, wanted, dataDir, script,
       // Connecting again, as after an upgrade, must not quietly start sending prompts.
       private: wanted.private ?? previous?.private,
       allowOrders: wanted.allowOrders,
+      wake: wanted.wake,
       remoteDir: remote?.remoteDir,
     };
     return { client, folder, connection, previous, program, dataDir, env };

@@ -1,13 +1,14 @@
 import { hookArguments } from './arguments.ts';
 import { logTrouble } from './log.ts';
-import { CLIENTS } from './payload.ts';
+import { CLIENTS, parseHook } from './payload.ts';
 import { runHook } from './run-hook.ts';
+import { keepVigil } from './wake.ts';
 
 const STDIN_PATIENCE_MS = 1000;
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 
 const startedAt = Date.now();
-const { client: named, dir, scope } = hookArguments();
+const { client: named, dir, scope, wait, clientPid } = hookArguments();
 
 /** True after a shell command's result, the payload that takes the longest path. */
 export let ranMostCode = false;
@@ -28,7 +29,7 @@ function readInput(): Promise<string> {
   });
 }
 
-async function main(): Promise<void> {
+async function main(): Promise<number> {
   const client = CLIENTS.find((known) => known === named);
   if (!client) {
     const usage = `Name the client: muster hook ${CLIENTS.join('|')}`;
@@ -40,9 +41,11 @@ async function main(): Promise<void> {
     if (reply) printed = new Promise((done) => process.stdout.on('error', done).write(reply, done));
   };
   const input = await readInput();
+  if (wait) return keepVigil({ hook: parseHook(client, input), dataDir: dir, env: process.env, clientPid });
   const call = { client, input, dataDir: dir, scope, env: process.env, startedAt, print };
   await runHook(call).finally(() => printed);
   ranMostCode = input.includes('"PostToolUse"') && input.includes('"Bash"');
+  return 0;
 }
 
 /** Any other exit code would show the user an error, and 2 would block the agent. */
@@ -52,4 +55,4 @@ function giveUp(error: Error): never {
 }
 
 process.on('uncaughtException', giveUp);
-main().then(() => process.exit(0), giveUp);
+main().then((code) => process.exit(code), giveUp);

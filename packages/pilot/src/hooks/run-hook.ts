@@ -12,6 +12,7 @@ import { type Evidence, plannedActsOf, probeIfDue, resultOf, strayActs } from '.
 import { logTrouble } from './log.ts';
 import { type Client, type Hook, parseHook } from './payload.ts';
 import { renderReply } from './reply.ts';
+import { startCodexVigil } from './wake.ts';
 
 export interface HookCall {
   client: Client;
@@ -65,6 +66,8 @@ export async function runHook(call: HookCall): Promise<void> {
   call.print(renderReply(hook, reply));
   const probeError = hook.event === 'SessionStart' && evidence.probe?.snapshot.error;
   if (probeError) logTrouble(dataDir, `The tree of ${checkout} is reported as unknown: ${probeError}`);
+  if (connection?.wake && hook.client === 'codex' && ['Stop', 'Interrupt'].includes(hook.event))
+    startCodexVigil(hook, dataDir);
   await courier.send();
   if (hook.event === 'SessionEnd') forgetOldOrigins(dataDir);
 }

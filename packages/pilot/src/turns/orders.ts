@@ -9,6 +9,9 @@ const REMEMBERED_ORDERS = 200;
 /** Claude Code ignores a ninth instruction in a row at the end of a turn. */
 const MAX_BLOCKS_IN_A_ROW = 8;
 
+export const WAKE_CALL =
+  'Muster: your Lead has sent an order. If it does not come with this message, end your turn, and it will follow.';
+
 function waiting({ evidence, conversation }: Step, kind: Order['kind']): Order[] {
   const orders = evidence.inbox?.orders ?? [];
   return orders.filter((order) => order.kind === kind && !conversation.acceptedOrders.includes(order.orderId));
@@ -23,7 +26,14 @@ function accept(step: Step, order: Order): void {
   step.emit('order.accepted', { orderId: order.orderId });
 }
 
-const fromLead = ({ text }: Order): string => `Message from your Lead, through Muster:\n${text}`;
+function fromLead({ kind, text, objective, workItem }: Order): string {
+  if (kind === 'prompt') return `Message from your Lead, through Muster:\n${text}`;
+  const item = workItem ? `\nWork item: ${Object.values(workItem).join(' ')}` : '';
+  return `A new goal from your Lead, through Muster:\n${objective}${item}`;
+}
+
+const fitsContext = ({ reply }: Step, order: Order): boolean =>
+  joinContext([...reply.context, fromLead(order)]).length <= MAX_CONTEXT_CHARS;
 
 /** Marks the open run for halting if the Lead has stopped it, or it has used up its tokens. */
 export function noteStops(step: Step): void {
@@ -35,7 +45,7 @@ export function noteStops(step: Step): void {
   }
   const { maxTokens = Infinity } = step.conversation.config;
   const used = (run?.tokens?.inputTokens ?? 0) + (run?.tokens?.outputTokens ?? 0);
-  if (run && used > maxTokens) run.halt ??= `This run used ${used} tokens, past its limit of ${maxTokens} (maxTokens).`;
+  if (run && used >= maxTokens) run.halt ??= `maxTokens reached: the run used ${used} of ${maxTokens}.`;
 }
 
 /**
@@ -60,10 +70,9 @@ export function enforceHalt(step: Step): boolean {
 export function deliverPrompts(step: Step): void {
   if (!step.openRun || step.hook.agentId) return;
   for (const order of waiting(step, 'prompt')) {
-    if (joinContext([...step.reply.context, fromLead(order)]).length > MAX_CONTEXT_CHARS) return;
+    if (!fitsContext(step, order)) return;
+    takeUp(step, order);
     step.reply.context.push(fromLead(order));
-    accept(step, order);
-    claimPrompted(step, itemsNamedIn(step, order.text ?? ''));
   }
 }
 
@@ -72,19 +81,30 @@ export function carryOn(step: Step, kind: 'prompt' | 'goal'): boolean {
   const [order] = waiting(step, kind);
   const blocks = step.conversation.run?.blocksInARow ?? 0;
   if (!order || (step.hook.client === 'claude-code' && blocks >= MAX_BLOCKS_IN_A_ROW)) return false;
-  const objective = order.text ?? order.objective ?? '';
-  const named = itemsNamedIn(step, objective);
-  if (kind === 'goal' && order.runId) {
-    const item = order.workItem && `Work item: ${Object.values(order.workItem).join(' ')}`;
-    startRun(step, { objective, named, goal: { runId: order.runId, workItem: order.workItem } });
-    remember(step, order);
-    step.reply.carryOn = ['A new goal from your Lead, through Muster:', objective, item ?? []].flat().join('\n');
-  } else {
-    if (step.openRun) claimPrompted(step, named);
-    else startRun(step, { objective, named });
-    accept(step, order);
-    step.reply.carryOn = fromLead(order);
-  }
+  takeUp(step, order);
+  step.reply.carryOn = fromLead(order);
   if (step.openRun) step.openRun.blocksInARow = blocks + 1;
   return true;
+}
+
+/** Begins a turn that was woken for an order. One too long for a hook's context waits for the turn's end. */
+export function answerWakeCall(step: Step): void {
+  const [order] = [...waiting(step, 'prompt'), ...waiting(step, 'goal')];
+  if (!order || !fitsContext(step, order)) return;
+  takeUp(step, order);
+  step.reply.context.push(fromLead(order));
+}
+
+function takeUp(step: Step, order: Order): void {
+  const objective = order.text ?? order.objective ?? '';
+  const named = itemsNamedIn(step, objective);
+  if (order.kind === 'goal' && order.runId) {
+    // Starting a goal's run is what accepts it.
+    startRun(step, { objective, named, goal: { runId: order.runId, workItem: order.workItem } });
+    remember(step, order);
+    return;
+  }
+  if (step.openRun) claimPrompted(step, named);
+  else startRun(step, { objective, named });
+  accept(step, order);
 }

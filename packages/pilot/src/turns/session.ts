@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { brief, REPORT_WORK_HINT } from './briefing.ts';
-import { deliverPrompts, enforceHalt, noteStops } from './orders.ts';
+import { answerWakeCall, deliverPrompts, enforceHalt, noteStops, WAKE_CALL } from './orders.ts';
 import { endStrandedRun, startRun } from './runs.ts';
 import type { Step } from './step.ts';
 import { reportTree } from './tree.ts';
@@ -38,6 +38,15 @@ export function startSession(step: Step): void {
 export function takePrompt(step: Step): void {
   const { hook, conversation, openRun } = step;
   const prompt = hook.prompt ?? '';
+  if (prompt.includes(WAKE_CALL)) {
+    // A halt belongs to the turn that was stopped.
+    if (conversation.run && !openRun) conversation.run.halt = undefined;
+    noteStops(step);
+    brief(step);
+    if (!openRun) answerWakeCall(step);
+    deliverPrompts(step);
+    return;
+  }
   const isNotice = CLIENT_NOTICE.test(prompt);
   if (isNotice && enforceHalt(step)) return;
   const named = isNotice ? [] : itemsNamedIn(step, prompt);

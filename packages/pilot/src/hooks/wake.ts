@@ -1,0 +1,101 @@
+import { execFile, spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import type { Inbox } from '@muster/domain';
+import { connectionFor, destinationOf } from '../connect/connections.ts';
+import { type Seat, Seats } from '../seats/seats.ts';
+import { readOrigin } from '../seats/sessions.ts';
+import type { Server } from '../server/locate.ts';
+import { request } from '../server/request.ts';
+import { fingerprint, readText, writeWhole } from '../spool/files.ts';
+import { WAKE_CALL } from '../turns/orders.ts';
+import type { Hook } from './payload.ts';
+
+export interface Vigil {
+  hook: Hook;
+  dataDir: string;
+  env: NodeJS.ProcessEnv;
+  /** Codex's process. Claude Code is known to be alive by its end of stdout. */
+  clientPid?: number;
+}
+
+export const VIGIL_SECONDS = 86_400;
+const POLL_MS = 20_000;
+const REST_MS = 1000;
+/** The ordinary hook, which runs beside this one, has seated the conversation by then. */
+const SEATING_MS = 3000;
+
+/** Codex cannot keep a hook waiting, so its vigil is a process of its own. */
+export function startCodexVigil({ sessionId }: Hook, dataDir: string): void {
+  const args = [
+    process.argv[1] ?? '',
+    'hook',
+    'codex',
+    '--data-dir',
+    dataDir,
+    '--wait',
+    `--client-pid=${process.ppid}`,
+  ];
+  const child = spawn(process.execPath, args, { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+  child.stdin.end(JSON.stringify({ session_id: sessionId, hook_event_name: 'Stop' }));
+}
+
+/**
+ * Waits while a conversation is idle, and wakes it when the Lead sends a prompt or a goal. It accepts nothing: the
+ * hook of the turn that it causes does. Gives the exit code, of which 2 wakes Claude Code.
+ */
+export async function keepVigil(vigil: Vigil): Promise<0 | 2> {
+  if (!(await orderArrives(vigil))) return 0;
+  const { client, sessionId } = vigil.hook;
+  if (client === 'claude-code') {
+    console.error(WAKE_CALL);
+    return 2;
+  }
+  await promisify(execFile)('codex', ['queue', `--thread=${sessionId}`, '--message', WAKE_CALL], { timeout: 30_000 });
+  return 0;
+}
+
+async function orderArrives(vigil: Vigil): Promise<boolean> {
+  const began = Date.now();
+  // Each turn's end starts a vigil, and only the newest goes on.
+  const claimFile = join(vigil.dataDir, 'sessions', `${fingerprint(vigil.hook.sessionId)}.vigil`);
+  writeWhole(claimFile, String(process.pid));
+  let inbox: Inbox | undefined;
+  while (Date.now() - began < VIGIL_SECONDS * 1000 && readText(claimFile) === String(process.pid)) {
+    const { seat, server } = lookUp(vigil);
+    if (!(await clientLives(vigil))) return false;
+    const present = seat && !seat.conversation.ended;
+    if (!present && Date.now() - began > SEATING_MS) return false;
+    const idle = present && !seat.conversation.run?.open;
+    const accepted = seat?.conversation.acceptedOrders ?? [];
+    if (idle && inbox?.orders.some(({ kind, orderId }) => kind !== 'stop' && !accepted.includes(orderId))) return true;
+    if (idle && server && !inbox) {
+      const route = `/v1/instances/${encodeURIComponent(seat.agent.instanceId)}/inbox?waitMs=${POLL_MS}`;
+      inbox = await request<Inbox>(server, 'GET', route).catch(() => undefined);
+      if (inbox) continue;
+    }
+    inbox = undefined;
+    await sleep(REST_MS);
+  }
+  return false;
+}
+
+/** Read afresh each time, since the port may change and the user may disconnect. */
+function lookUp({ hook, dataDir, env }: Vigil): { seat?: Seat; server?: Server } {
+  const origin = readOrigin(dataDir, hook.sessionId);
+  const connection = origin && connectionFor(dataDir, hook.client, origin.checkout);
+  if (!origin || !connection?.wake) return {};
+  const { server, serverKey } = destinationOf(dataDir, connection, env);
+  return { server, seat: new Seats(dataDir, origin.checkout, serverKey).find(hook.sessionId) };
+}
+
+/** A poll counts as contact, so a vigil that outlived its client would show a dead agent as idle. */
+async function clientLives({ clientPid }: Vigil): Promise<boolean> {
+  try {
+    if (clientPid) return process.kill(clientPid, 0);
+    return await new Promise((resolve) => process.stdout.write('\n', (error) => resolve(!error)));
+  } catch {
+    return false;
+  }
+}
