@@ -18,7 +18,7 @@ export interface Run {
   /** The turn is over, and the run waits only for its sub-agents. */
   turnOver?: boolean;
   /** Why the run must stop. It outlasts the run, since calls made in parallel must be refused too. */
-  halt?: string;
+  halt?: { outcome: 'cancelled' | 'failed'; stopReason: string };
   /** Orders handed over at the turn's end since the last tool call. */
   blocksInARow?: number;
 }

@@ -29,7 +29,7 @@ export function endTurn(step: Step): void {
     if (!run.pause) step.emit('run.progressed', { note: 'The turn has ended; a sub-agent is still at work.' });
     return;
   }
-  endRun(step, { outcome: cutShort ? 'cancelled' : 'completed', stopReason: cutShort, summary: answer });
+  endRun(step, { outcome: 'completed', ...cutShort, summary: answer });
   if (!carryOn(step, 'prompt')) carryOn(step, 'goal');
 }
 

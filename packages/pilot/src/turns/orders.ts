@@ -40,12 +40,14 @@ export function noteStops(step: Step): void {
   const run = step.openRun;
   for (const stop of waiting(step, 'stop')) {
     accept(step, stop);
-    if (run && stop.runId === run.id) run.halt = 'The Lead stopped this run.';
+    if (run && stop.runId === run.id) run.halt = { outcome: 'cancelled', stopReason: 'Stopped by the Lead.' };
     for (const goal of waiting(step, 'goal')) if (goal.runId === stop.runId) remember(step, goal);
   }
   const { maxTokens = Infinity } = step.conversation.config;
   const used = (run?.tokens?.inputTokens ?? 0) + (run?.tokens?.outputTokens ?? 0);
-  if (run && used >= maxTokens) run.halt ??= `maxTokens reached: the run used ${used} of ${maxTokens}.`;
+  if (run && used >= maxTokens) {
+    run.halt ??= { outcome: 'failed', stopReason: `maxTokens reached: the run used ${used} of ${maxTokens}.` };
+  }
 }
 
 /**
@@ -54,14 +56,14 @@ export function noteStops(step: Step): void {
  */
 export function enforceHalt(step: Step): boolean {
   const { hook, reply, conversation } = step;
-  const reason = conversation.run?.halt;
-  if (!reason) return false;
-  const advice = `${reason} Make no more tool calls: say where the work stands, and end your turn.`;
+  const halt = conversation.run?.halt;
+  if (!halt) return false;
+  const advice = `${halt.stopReason} Make no more tool calls: say where the work stands, and end your turn.`;
   if (hook.event === 'PreToolUse') reply.deny = advice;
   else if (hook.event === 'PostToolUse') reply.context.push(advice);
   if (hook.client === 'claude-code' && !hook.agentId && hook.event !== 'PostToolUseFailure') {
-    reply.halt = `Muster: ${reason}`;
-    endRun(step, { outcome: 'cancelled', stopReason: reason });
+    reply.halt = `Muster: ${halt.stopReason}`;
+    endRun(step, halt);
   }
   return true;
 }

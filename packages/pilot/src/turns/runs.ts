@@ -60,7 +60,7 @@ export function endRun(step: Step, ending: PilotData<'run.ended'>): void {
 export function endStrandedRun(step: Step, cause: string): void {
   const run = step.openRun;
   const failure = step.conversation.transcript?.failure;
-  if (run?.halt) endRun(step, { outcome: 'cancelled', stopReason: run.halt });
+  if (run?.halt) endRun(step, run.halt);
   else if (run?.turnOver) endRun(step, { outcome: 'completed' });
   else if (run?.pause?.reason === 'rate_limit' && step.hook.event !== 'SessionEnd')
     endRun(step, { outcome: 'cancelled', stopReason: 'A usage limit cut the turn short.' });
