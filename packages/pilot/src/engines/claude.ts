@@ -1,6 +1,6 @@
 import type { Engine, Turn, TurnResult, Usage } from '../sdk/api.ts';
 import { runStreaming } from './stream.ts';
-import { shellLineOf, ToolCalls } from './tool-calls.ts';
+import { ToolCalls } from './tool-calls.ts';
 
 interface Conversation {
   sessionId: string;
@@ -20,7 +20,7 @@ interface Block {
   text?: string;
   id?: string;
   name?: string;
-  input?: { file_path?: string; run_in_background?: boolean };
+  input?: Record<string, unknown>;
   tool_use_id?: string;
   content?: string | Block[];
   is_error?: boolean;
@@ -93,7 +93,7 @@ class ClaudeStream {
       if (type === 'text' && text && !parent) this.turn.run.message('assistant', text);
       if (type !== 'tool_use') continue;
       if (name === 'Bash' && !input?.run_in_background) this.foreground.add(id);
-      this.tools.begin(id, `${name} ${input?.file_path ?? ''}`.trim(), shellLineOf(name, input));
+      this.tools.begin(id, name, input ?? {});
       // Only a tool call means more spending, so a limit never cuts off an answer that is paid for.
       this.turn.usage({ ...this.tokens });
     }
@@ -109,7 +109,7 @@ class ClaudeStream {
     const ranToEnd = this.foreground.delete(id) && !interrupted && !backgroundTaskId && !returnCodeInterpretation;
     const code = failed ? /^Exit code (\d+)/.exec(output)?.[1] : '0';
     if (failed && permission?.decision === 'reject') this.tools.refuse(id, permission.source === 'hook');
-    else this.tools.finish(id, { output, exitCode: ranToEnd && code ? Number(code) : undefined });
+    else this.tools.finish(id, { ok: !failed, output, exitCode: ranToEnd && code ? Number(code) : undefined });
   }
 
   private readResult(line: Line): void {

@@ -1,6 +1,6 @@
 import type { Engine, Turn, TurnResult } from '../sdk/api.ts';
 import { runStreaming } from './stream.ts';
-import { shellLineOf, ToolCalls } from './tool-calls.ts';
+import { ToolCalls } from './tool-calls.ts';
 
 interface Conversation {
   threadId: string;
@@ -20,7 +20,7 @@ interface Item {
   changes?: { path: string }[];
   server?: string;
   tool?: string;
-  arguments?: unknown;
+  arguments?: Record<string, unknown> | null;
 }
 
 interface Line {
@@ -80,11 +80,16 @@ class CodexStream {
       this.turn.run.message('assistant', item.text);
     }
     if (['agent_message', 'reasoning', 'error', 'todo_list'].includes(item.type)) return;
-    const tool = item.type === 'mcp_tool_call' ? `mcp__${item.server}__${item.tool}` : item.type;
-    const label = [tool, ...(item.changes ?? []).map((change) => change.path)].join(' ');
-    this.tools.begin(item.id, label, item.command ?? shellLineOf(tool, item.arguments));
-    if (item.status === 'declined') this.tools.refuse(item.id);
-    else if (completed)
-      this.tools.finish(item.id, { exitCode: item.exit_code ?? undefined, output: item.aggregated_output });
+    const { id, status, exit_code: exitCode, aggregated_output: output } = item;
+    this.tools.begin(id, ...asToolCall(item));
+    if (status === 'declined') this.tools.refuse(id);
+    else if (completed) this.tools.finish(id, { ok: status === 'completed', exitCode: exitCode ?? undefined, output });
   }
+}
+
+/** An item by the name and input that the client's hooks give it. */
+function asToolCall(item: Item): [name: string, input: Record<string, unknown>] {
+  if (item.type === 'command_execution') return ['Bash', { command: item.command }];
+  if (item.type === 'mcp_tool_call') return [`mcp__${item.server}__${item.tool}`, item.arguments ?? {}];
+  return [item.type, { file_path: item.changes?.map((change) => change.path).join(' ') }];
 }

@@ -1,20 +1,25 @@
 import { exceedsAuthority } from '@muster/domain';
 import { plannedActs } from '../acts/index.ts';
-import type { CommandResult, Turn } from '../sdk/api.ts';
+import { toolActs, workReported } from '../hooks/evidence.ts';
+import type { ToolCall } from '../hooks/payload.ts';
+import { describeCall, folderOf, mayChangeTree, shellCommandOf } from '../hooks/tools.ts';
+import type { Turn } from '../sdk/api.ts';
 
 interface Call {
+  tool: ToolCall;
   command?: string;
+  cwd: string;
   startedAt: number;
 }
 
-/** The shell line in a tool's input, whether the tool is the client's own shell or one served over MCP. */
-export function shellLineOf(tool: string, input: unknown): string | undefined {
-  const { command, cmd } = (input ?? {}) as { command?: unknown; cmd?: unknown };
-  const line = command ?? cmd;
-  return (tool === 'Bash' || tool.startsWith('mcp__')) && typeof line === 'string' ? line : undefined;
+interface ToolResult {
+  /** The client saw the call succeed. */
+  ok?: boolean;
+  exitCode?: number;
+  output?: string;
 }
 
-/** Turns a client's tool calls into progress, acts and snapshots. */
+/** Turns a client's tool calls into progress, acts, work items and snapshots. */
 export class ToolCalls {
   private readonly open = new Map<string, Call>();
   private recorded: Promise<unknown> = Promise.resolve();
@@ -23,25 +28,37 @@ export class ToolCalls {
 
   constructor(private readonly turn: Pick<Turn, 'run' | 'cwd' | 'config'>) {}
 
-  begin(id: string, label: string, command?: string): void {
+  begin(id: string, name: string, input: ToolCall['input']): void {
     if (this.open.has(id)) return;
-    this.open.set(id, { command, startedAt: this.quietSince });
-    this.turn.run.progress(command ?? label);
+    const tool = { id, name, input, response: undefined };
+    const cwd = folderOf(tool, this.turn.cwd);
+    this.open.set(id, { tool, cwd, command: shellCommandOf(tool), startedAt: this.quietSince });
+    this.turn.run.progress(describeCall(tool));
   }
 
-  finish(id: string, result: CommandResult = {}): void {
+  finish(id: string, { ok, ...ending }: ToolResult = {}): void {
     const call = this.close(id);
     if (!call) return;
+    const { tool, command, cwd, startedAt } = call;
+    if (command === undefined) this.recordTool(tool, ok);
+    else this.track(this.turn.run.command(command, { ...ending, cwd, startedAt }));
+  }
+
+  private recordTool(tool: ToolCall, ok: boolean | undefined): void {
     const { run } = this.turn;
-    const { command, startedAt } = call;
-    this.track(command === undefined ? run.snapshot() : run.command(command, { ...result, startedAt }));
+    for (const act of toolActs(tool, ok || null)) run.act(act);
+    for (const { type, data } of ok ? workReported(tool) : []) {
+      if (type === 'work.started') run.startWork(data);
+      if (type === 'work.finished') run.finishWork(data.key, data.outcome);
+    }
+    if (mayChangeTree(tool)) this.track(run.snapshot());
   }
 
   /** The client refused to run it: its acts were attempted, and are known not done. */
   refuse(id: string, byHook = false): void {
-    const command = this.close(id)?.command;
+    const { command, cwd = '' } = this.close(id) ?? {};
     if (command === undefined) return;
-    const { run, cwd, config } = this.turn;
+    const { run, config } = this.turn;
     const enforced = byHook && config.enforceAuthority ? config.mergeAuthority : undefined;
     this.track(
       plannedActs({ command, cwd }).then((acts) => {

@@ -82,7 +82,14 @@ export class PilotLoop {
   /** A stop that names a goal not yet started keeps it from starting. */
   private stop(order: Order): void {
     const runId = order.runId ?? this.current?.runId;
-    if (runId === this.current?.runId) this.current?.job.halt('cancelled', 'Stopped by the Lead.');
+    if (this.current && runId === this.current.runId) {
+      // A prompt that was meant for this run must not start it again.
+      const earlier = this.inbox.orders.slice(0, this.inbox.orders.indexOf(order));
+      const dropped = this.waiting('prompt').filter((prompt) => earlier.includes(prompt));
+      for (const prompt of dropped) this.take(prompt);
+      const note = dropped.length > 0 ? ` Prompts that never reached the engine: ${dropped.length}.` : '';
+      this.current.job.halt('cancelled', `Stopped by the Lead.${note}`);
+    }
     this.journal.write({}, order.orderId, ...(runId ? [runId] : []));
     this.accept(order);
   }

@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
 import { observedActs } from '../acts/index.ts';
+import { quoteForShell } from '../hooks/tools.ts';
 import type { ConnectOptions, WorkItem } from '../sdk/api.ts';
 import { ConnectedPilot } from '../sdk/pilot.ts';
 import { openStation } from '../sdk/station.ts';
@@ -20,13 +21,10 @@ export type ProgramEnd = number | NodeJS.Signals;
 const PASSED_ON = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-const asShellLine = (argv: string[]): string =>
-  argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
-
 /** Runs a program as one run, on this process's own terminal and streams. */
 export async function wrapProgram(argv: string[], wrapping: Wrapping): Promise<ProgramEnd> {
   const [program = '', ...args] = argv;
-  const command = asShellLine(argv);
+  const command = argv.map(quoteForShell).join(' ');
   const pilot = new ConnectedPilot(await openStation(wrapping), { engine: basename(program), ...wrapping });
   let received: NodeJS.Signals | undefined;
   let passOn = (_signal: NodeJS.Signals): void => {};

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { PilotData, PilotEvent } from '@muster/domain';
-import { type Ending, observedActs, type WorkDeclaration, workEvent } from '../acts/index.ts';
+import { declaredWork, type Ending, observedActs, type WorkDeclaration, workEvent, workKeyOf } from '../acts/index.ts';
 import type { ConnectOptions } from '../sdk/api.ts';
 import { describeLoss } from '../sdk/outbox.ts';
 import { probeSite } from '../sdk/station.ts';
@@ -48,9 +48,11 @@ export class Report {
     await this.send(await this.snapshot(), this.speaker.enclosing ? step : { type: 'run.ended', data: end });
   }
 
-  /** A hook sees this command and records it, even from a sandbox that could not. */
+  /** A hook records the command that it sees, even from a sandbox that could not. It cannot see into a script. */
   async work(key: string, declaration: WorkDeclaration): Promise<void> {
-    if (this.speaker.enclosing?.by !== 'hooks') await this.send(workEvent(key, declaration));
+    const seen = this.speaker.hookedLines?.flatMap(declaredWork) ?? [];
+    const hookHasIt = seen.some(({ data }) => 'key' in data && data.key === workKeyOf(key));
+    if (!hookHasIt) await this.send(workEvent(key, declaration));
   }
 
   /** Gives the acts found in a shell command that has run. */

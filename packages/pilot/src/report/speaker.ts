@@ -1,12 +1,12 @@
 import type { PilotEvent } from '@muster/domain';
 import { connectionFor, destinationOf } from '../connect/connections.ts';
-import { findCheckout } from '../git/index.ts';
 import type { Client } from '../hooks/payload.ts';
 import type { ConnectOptions } from '../sdk/api.ts';
 import { namedAgent } from '../sdk/identity.ts';
 import { findSite, type Site } from '../sdk/site.ts';
 import type { Conversation } from '../seats/conversation.ts';
-import { readOrigin, seatOfSession } from '../seats/sessions.ts';
+import { type Seat, Seats } from '../seats/seats.ts';
+import { readOrigin } from '../seats/sessions.ts';
 import { dataDir } from '../server/locate.ts';
 import type { SpoolAgent } from '../spool/index.ts';
 
@@ -14,7 +14,9 @@ import type { SpoolAgent } from '../spool/index.ts';
 export interface Speaker {
   site: Site;
   /** The run that the call happens inside, which is not the caller's to start or end. */
-  enclosing?: { by: 'hooks' | 'parent'; runId?: string };
+  enclosing?: { runId?: string };
+  /** The shell lines that a hook has seen begin, and will read when they end. */
+  hookedLines?: string[];
   agentFor(events: PilotEvent[]): Promise<SpoolAgent>;
 }
 
@@ -31,7 +33,7 @@ export async function findSpeaker(options: ConnectOptions): Promise<Speaker> {
   if (around) return around;
   const site = findSite(options);
   const calling = isNamed ? undefined : site.seats.findBy(isCallingReport);
-  if (calling) return { site, enclosing: { by: 'hooks' }, agentFor: async () => calling.agent };
+  if (calling) return onSeat(site, calling);
   const named = await namedAgent(options, site);
   return { site, agentFor: async (events) => named ?? seatFor(site, events) };
 }
@@ -44,20 +46,26 @@ function parentRun(options: ConnectOptions): Speaker | undefined {
   const { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: instanceId } = process.env;
   if (!runId || !instanceId) return undefined;
   const agentFor = async (): Promise<SpoolAgent> => ({ instanceId, name: instanceId });
-  return { site: findSite(options), enclosing: { by: 'parent', runId }, agentFor };
+  return { site: findSite(options), enclosing: { runId }, agentFor };
 }
 
 function conversation(options: ConnectOptions): Speaker | undefined {
   const dir = dataDir();
   for (const [client, variable] of SESSION_VARIABLES) {
     const sessionId = process.env[variable] ?? '';
-    const agent = sessionId ? seatOfSession(sessionId, dir) : undefined;
-    if (!agent) continue;
-    const connection = connectionFor(dir, client, readOrigin(dir, sessionId)?.checkout ?? findCheckout('.'));
+    const origin = sessionId ? readOrigin(dir, sessionId) : undefined;
+    const seat = origin && new Seats(dir, origin.checkout, origin.serverKey).find(sessionId);
+    if (!seat) continue;
+    const connection = connectionFor(dir, client, origin.checkout);
     const { server } = destinationOf(dir, connection, process.env);
-    return { site: findSite({ ...options, ...server }), enclosing: { by: 'hooks' }, agentFor: async () => agent };
+    return onSeat(findSite({ ...options, ...server }), seat);
   }
   return undefined;
+}
+
+function onSeat(site: Site, { agent, conversation: { calls } }: Seat): Speaker {
+  const hookedLines = Object.values(calls).map((call) => call.command);
+  return { site, enclosing: {}, hookedLines, agentFor: async () => agent };
 }
 
 /** A script holds its seat from the start of a run to its end. */
