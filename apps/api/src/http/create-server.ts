@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { LIMITS, quoted, Refusal } from '@muster/domain';
-import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from 'fastify';
 import { addBodyParsers } from './bodies.ts';
 import { sendProblem } from './problems.ts';
 
@@ -14,7 +14,7 @@ export function createServer(log: FastifyBaseLogger): FastifyInstance {
   const app = Fastify({
     loggerInstance: log,
     // Two lines for each heartbeat would bury all else. Refusals are logged, with their request's id.
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => `${processTag}-${(++requests).toString(36)}`,
     bodyLimit: LIMITS.requestBytes,
     requestTimeout: 60_000,
