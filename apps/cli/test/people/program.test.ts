@@ -1,0 +1,42 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { runCli, scratchFolder } from '../support/index.ts';
+
+test('--version is the version of the package', async () => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(await runCli(['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` });
+});
+
+test('every command has help with an example', async () => {
+  async function check(words: string[]) {
+    const { code, stdout } = await runCli([...words, '--help']);
+    expect([words, code, stdout]).toEqual([words, 0, expect.stringMatching(/\nExample:\n.*muster/s)]);
+    const listed = stdout.split('\nCommands:\n')[1]?.split('\n\n')[0] ?? '';
+    for (const name of listed.match(/(?<=^ {2})(?!help\b)[a-z-]+/gm) ?? []) await check([...words, name]);
+  }
+  await check([]);
+});
+
+test('a wrong call exits 2', async () => {
+  for (const args of [['stats'], ['status', '--jsno'], ['demo', '--agents', 'many'], ['token', 'create', 'agent']]) {
+    expect(await runCli(args)).toMatchObject({ code: 2, stdout: '' });
+  }
+});
+
+test('setup finds the Postgres that is there', async () => {
+  const { code, stdout, stderr } = await runCli(['setup']);
+  expect([code, stdout, stderr]).toEqual([0, expect.stringMatching(/^Postgres \d+ is ready/), '']);
+});
+
+test('with nothing to install with, setup names the one command to run, and serve names setup', async () => {
+  const home = scratchFolder();
+  mkdirSync(join(home, 'data', 'postgres'), { recursive: true });
+  writeFileSync(join(home, 'data', 'postgres', 'PG_VERSION'), '99\n');
+  // A PATH with no installer on it.
+  symlinkSync('/usr/bin/id', join(home, 'id'));
+  const setup = await runCli(['setup'], { home, env: { PATH: home, MUSTER_PG_BIN: undefined } });
+  expect([setup.code, setup.stderr]).toEqual([1, expect.stringMatching(/^muster: Postgres 99 .* Run `.*99`\.\n$/)]);
+  const serve = await runCli(['serve', '--port', '0'], { home, env: { MUSTER_PG_BIN: undefined } });
+  expect([serve.code, serve.stderr]).toEqual([1, expect.stringMatching(/^muster: .*`muster setup`.*\n$/)]);
+});
