@@ -11,5 +11,7 @@ export function addDemoCommand(program: Command): void {
     .action(async (options: DemoOptions): Promise<void> => {
       const { playDemo } = await import('./play.ts');
       await playDemo(options);
+      // A closed BullMQ worker leaves a timer behind, which would hold the process for five seconds.
+      process.stdout.write('', () => process.exit(0));
     });
 }
