@@ -1,0 +1,2 @@
+export * from './read-milestones.ts';
+export * from './tickets.ts';

@@ -1,0 +1,42 @@
+import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
+import type { Database } from '../connection/open-database.ts';
+import { hashSecret, newId } from '../tokens/secret.ts';
+
+export const TICKET_SECONDS = 120;
+
+/** No bearer token hashes to a value with this prefix, so a ticket opens nothing until it is redeemed. */
+const UNREDEEMED = 'ticket:';
+const oldestValid = sql<Date>`now() - make_interval(secs => ${TICKET_SECONDS})`;
+const randomSecret = (): string => randomBytes(24).toString('base64url');
+
+/** A ticket is an ops token's row that has no secret yet. It lives in the database, so any API process can redeem it. */
+export async function issueTicket(db: Database, workspaceId: number): Promise<string> {
+  await db
+    .deleteFrom('tokens')
+    .where('workspace_id', '=', workspaceId)
+    .where('hash', 'like', `${UNREDEEMED}%`)
+    .where('created_at', '<', oldestValid)
+    .where('revoked_at', 'is', null)
+    .execute();
+  const ticket = randomSecret();
+  await db
+    .insertInto('tokens')
+    .values({ workspace_id: workspaceId, id: newId('board'), hash: UNREDEEMED + hashSecret(ticket), kind: 'ops' })
+    .execute();
+  return ticket;
+}
+
+/** Gives nothing for a ticket that is unknown, used, revoked or too old. */
+export async function redeemTicket(db: Database, ticket: string): Promise<{ id: string; token: string } | undefined> {
+  const token = `mst_ops_${randomSecret()}`;
+  const row = await db
+    .updateTable('tokens')
+    .set({ hash: hashSecret(token) })
+    .where('hash', '=', UNREDEEMED + hashSecret(ticket))
+    .where('created_at', '>=', oldestValid)
+    .where('revoked_at', 'is', null)
+    .returning('id')
+    .executeTakeFirst();
+  return row && { id: row.id, token };
+}
