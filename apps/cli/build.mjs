@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
@@ -38,6 +38,6 @@ const declareSdk = () =>
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([bundleProgram(), bundleHook(), declareSdk()]);
-if (existsSync('apps/board/dist')) cpSync('apps/board/dist', 'dist/board', { recursive: true });
+cpSync('apps/board/dist', 'dist/board', { recursive: true });
 cpSync('apps/cli/muster.cjs', 'dist/muster.cjs');
 chmodSync('dist/muster.cjs', 0o755);
