@@ -1,1 +1,6 @@
-export type WebhookTables = Record<never, never>;
+export * from './attempts.ts';
+export * from './deliveries.ts';
+export * from './read-flagged-acts.ts';
+export * from './settings.ts';
+export * from './tables.ts';
+export * from './told.ts';

@@ -1,5 +1,41 @@
+import { forgetOldDeliveries, workspacesWithWebhook } from '@muster/db';
 import type { Duty, WorkerContext } from '../duty.ts';
+import { repeat } from '../repeat.ts';
+import { look } from './look.ts';
+import { startDelivering } from './start-delivering.ts';
 
-export async function startWebhooks(_context: WorkerContext): Promise<Duty> {
-  return { stop: async () => {} };
+const LOOK_MS = 1000;
+/** A longer time between two looks means that Postgres was down or this machine asleep. */
+const OUTAGE_MS = 10_000;
+const TIDY_MS = 60 * 60_000;
+const KEPT_DAYS = 7;
+
+/** No event announces a stall, so it looks on a timer. With no webhook, that is one query a second and no queue. */
+export async function startWebhooks(context: WorkerContext): Promise<Duty> {
+  const { db, log } = context;
+  let delivering: Duty | undefined;
+  let [watchingSince, lookedAt] = [0, 0];
+
+  const looking = repeat('The look for webhook notices', LOOK_MS, log, async () => {
+    const workspaceIds = await workspacesWithWebhook(db);
+    if (Date.now() - lookedAt > OUTAGE_MS) watchingSince = Date.now();
+    if (workspaceIds.length > 0) delivering ??= await startDelivering(context);
+    // One workspace's failure must not silence the others.
+    const failures: unknown[] = [];
+    for (const workspaceId of workspaceIds)
+      await look(db, workspaceId, Date.now() - watchingSince).catch((error) => failures.push(error));
+    lookedAt = Date.now();
+    if (failures.length > 0) throw failures[0];
+  });
+
+  const tidying = repeat('The removal of old deliveries', TIDY_MS, log, async () => {
+    for (const workspaceId of await workspacesWithWebhook(db)) await forgetOldDeliveries(db, workspaceId, KEPT_DAYS);
+  });
+
+  return {
+    async stop() {
+      await Promise.all([looking.stop(), tidying.stop()]);
+      await delivering?.stop();
+    },
+  };
 }
