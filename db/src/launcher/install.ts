@@ -52,7 +52,5 @@ export function installPostgres(major: number | undefined, announce: (command: s
     if (installed) return installed;
   }
   const wanted = major ?? `${OLDEST_POSTGRES} or later`;
-  throw new Error(
-    `Postgres ${wanted} could not be installed from here. Run \`${remedy(major)}\`.`,
-  );
+  throw new Error(`Postgres ${wanted} could not be installed from here. Run \`${remedy(major)}\`.`);
 }

@@ -83,6 +83,7 @@ create table orders (
 );
 create index orders_pending on orders (workspace_id, instance_id, position) where pending;
 create index orders_by_key on orders (workspace_id, idempotency_key) where idempotency_key is not null;
+create index orders_by_run on orders (workspace_id, run_id) where run_id is not null;
 create index orders_by_batch on orders (workspace_id, batch) where batch is not null;
 
 create table tokens (

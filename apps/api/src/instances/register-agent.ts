@@ -8,7 +8,12 @@ export const agentName = z.string().trim().pipe(label(LIMITS.nameChars));
 
 export const registration = z.object({
   name: agentName,
-  instanceId: identifier.refine((id) => id !== '.' && id !== '..', 'cannot stand in a URL; choose another').optional(),
+  instanceId: identifier
+    .refine(
+      (id) => !/^\.\.?$|\p{Cc}/u.test(id),
+      'is only dots, or holds a control character; choose one that can stand in a URL',
+    )
+    .optional(),
   supervisorId: identifier.optional(),
   config: agentConfig.optional(),
 });

@@ -1,6 +1,31 @@
+import { subordinateHistory } from './history/subordinate-history.ts';
+import { acknowledgeActs } from './orders/acknowledge-acts.ts';
+import { checkDelegation } from './orders/check-delegation.ts';
+import { closeAgent } from './orders/close-agent.ts';
+import { delegateGoal } from './orders/delegate-goal.ts';
+import { reportWork } from './orders/report-work.ts';
+import { sendPrompt } from './orders/send-prompt.ts';
+import { stopWork } from './orders/stop-work.ts';
+import { readAgent } from './outputs/read-agent.ts';
+import { readRunOutputs } from './outputs/read-run-outputs.ts';
+import { waitAgents } from './outputs/wait-agents.ts';
 import { listSubordinates } from './status/list-subordinates.ts';
 import { subordinateStatus } from './status/subordinate-status.ts';
 import type { Tool } from './tool.ts';
 
 /** The one registry: REST, MCP over HTTP, `muster mcp` and the tool reference all come from it. */
-export const TOOLS: readonly Tool[] = [subordinateStatus, listSubordinates];
+export const TOOLS: readonly Tool[] = [
+  subordinateStatus,
+  listSubordinates,
+  readAgent,
+  readRunOutputs,
+  waitAgents,
+  subordinateHistory,
+  delegateGoal,
+  checkDelegation,
+  sendPrompt,
+  stopWork,
+  acknowledgeActs,
+  closeAgent,
+  reportWork,
+];

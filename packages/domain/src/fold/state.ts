@@ -18,6 +18,8 @@ export interface Core {
   /** The first event that could not be folded. */
   degradedAt?: number;
   open?: OpenRun;
+  /** Where in the log the newest run began. */
+  lastRunPosition?: number;
   /** Server time, unlike a run's `endedAt`. */
   lastRunEndedAt?: number;
   pending: PendingOrder[];

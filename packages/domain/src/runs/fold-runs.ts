@@ -66,6 +66,7 @@ export function openRun(draft: Draft, event: LogEvent, start: Start): void {
     tally: known.tally,
     stopRequestedAt: known.withdrawnAt,
   };
+  draft.state.core.lastRunPosition = event.position;
 
   const { current, last } = draft.state.work;
   const inherited = continued && last?.status === 'unfinished' && last.runId === continued.runId ? last : undefined;

@@ -1,0 +1,42 @@
+import { lastFlaggedAct } from '@muster/db';
+import { type ActTotals, type AgentReplay, count, factKey, Refusal } from '@muster/domain';
+import { z } from 'zod';
+import { withWarnings } from '../../http/route.ts';
+import { agentRef } from '../arguments.ts';
+import { defineTool } from '../tool.ts';
+import { decideOnState } from './decide-on-state.ts';
+import { orderTarget } from './order-target.ts';
+
+/** Those that the worker has not projected yet are only in the replay. */
+function lastUnprojected({ changedKeys, facts }: AgentReplay, upTo: number): ActTotals | undefined {
+  const flagged = [...changedKeys]
+    .filter((key) => key.startsWith(factKey('act', '')))
+    .map((key) => facts.get(key) as ActTotals);
+  return flagged.findLast(({ position }) => position <= upTo);
+}
+
+export const acknowledgeActs = defineTool({
+  name: 'acknowledge_acts',
+  description:
+    "Clear an agent's irreversible acts and violations from the counts, after you have told the owner. They stay in the history.",
+  input: z.object({ instanceId: agentRef, upTo: count.describe('The position of the reply that showed them') }),
+  effect: 'orders',
+  async run({ instanceId: wanted, upTo }, call) {
+    const { instanceId } = await orderTarget(call.workspace.db, call, wanted);
+    const acknowledged = await decideOnState(call.workspace, instanceId, async ({ replay, head }, db, scope) => {
+      if (upTo > head)
+        throw new Refusal(
+          'invalid_field',
+          'upTo is beyond the log; send the position of the subordinate_status reply that showed the acts.',
+        );
+      const through = lastUnprojected(replay, upTo) ?? (await lastFlaggedAct(db, scope, instanceId, upTo));
+      const fresh = (through?.acts ?? 0) - replay.state.acts.acknowledged.acts;
+      return async (_locked, record) => {
+        if (!through || fresh <= 0) return 0;
+        await record(instanceId, { type: 'acts.acknowledged', data: { by: call.leadId, through: through.position } });
+        return fresh;
+      };
+    });
+    return JSON.stringify(withWarnings({ acknowledged }, call.warnings));
+  },
+});

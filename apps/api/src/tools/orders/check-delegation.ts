@@ -1,0 +1,35 @@
+import { readFacts, readSummaries } from '@muster/db';
+import { type Core, factKey, identifier, type Run, type WorkItem } from '@muster/domain';
+import { writeDelegation } from '@muster/payload';
+import { z } from 'zod';
+import { readCurrent } from '../../reading/read-current.ts';
+import { agentRef, maxBytes } from '../arguments.ts';
+import { chooseSubjects, type RunSubject } from '../outputs/choose-subjects.ts';
+import { defineTool } from '../tool.ts';
+
+export const checkDelegation = defineTool({
+  name: 'check_delegation',
+  description:
+    'Where one run stands now: queued, open or ended, with its outcome, item, acts and changed files. To wait for it, call orchestration_wait_agents.',
+  input: z.object({ runId: identifier, instanceId: agentRef.optional(), maxBytes }),
+  effect: 'reads',
+  run: ({ runId, instanceId: wanted }, call) =>
+    readCurrent(call.workspace, call.warnings, async (reading) => {
+      const { db, scope, moment } = reading;
+      const { subjects } = await chooseSubjects(reading, call, {
+        runIds: [runId],
+        instanceIds: wanted === undefined ? [] : [wanted],
+      });
+      const { member, run } = subjects[0] as RunSubject & { run: Run };
+      const { instanceId } = member;
+      const core =
+        run.state === 'open' ? (await readSummaries(db, scope, 'core', [instanceId])).get(instanceId) : undefined;
+      const [item] = await readFacts<WorkItem>(
+        db,
+        scope,
+        run.workKey === undefined ? [] : [{ instanceId, key: factKey('work', run.workKey) }],
+      );
+      const open = core === undefined ? undefined : (JSON.parse(core) as Core).open;
+      return writeDelegation(moment, { member, run, open, item: item ?? undefined }, call.budget);
+    }),
+});

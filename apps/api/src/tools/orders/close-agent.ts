@@ -1,0 +1,76 @@
+import { findOrders, readSubtree, type Subordinate } from '@muster/db';
+import { identifier, type Named, Refusal } from '@muster/domain';
+import { type Skipped, writeClosed } from '@muster/payload';
+import { z } from 'zod';
+import { agentRef } from '../arguments.ts';
+import { findSubordinates, isClosed } from '../find-subordinate.ts';
+import { batchNotFound } from '../outputs/choose-subjects.ts';
+import { defineTool, type ToolCall } from '../tool.ts';
+import { decideOnState } from './decide-on-state.ts';
+import { queuedGoals, stopOrder } from './stop-work.ts';
+
+type Obstacle = 'run_open' | 'has_subordinates' | 'orders_waiting' | 'already_closed';
+
+const REFUSALS: Partial<Record<Obstacle, string>> = {
+  run_open: 'The agent has an open run; call stop_work, wait for the run to end, then close it.',
+  has_subordinates: 'The agent has subordinates of its own; close them first.',
+};
+
+/** Closing one agent by name cancels the goals that wait for it. Closing a batch leaves such an agent open. */
+function close(
+  { workspace, leadId }: ToolCall,
+  { instanceId }: Named,
+  cancelGoals: boolean,
+): Promise<Obstacle | undefined> {
+  return decideOnState(workspace, instanceId, async ({ replay }) => async (locked, record) => {
+    const { core } = replay.state;
+    if (core.closed) return 'already_closed';
+    if (core.open) return 'run_open';
+    if (core.pending.length > 0 && !cancelGoals) return 'orders_waiting';
+    if ((await readSubtree(locked, workspace.id, instanceId)).length > 0) return 'has_subordinates';
+    await record(instanceId, ...queuedGoals(core).map((runId) => stopOrder(leadId, runId)), {
+      type: 'agent.closed',
+      data: { by: leadId },
+    });
+    return undefined;
+  });
+}
+
+async function agentsOfBatch({ workspace, leadId }: ToolCall, batch: string, open: Subordinate[]): Promise<Named[]> {
+  const ids = new Set(
+    (await findOrders(workspace.db, workspace.id, leadId, 'batch', batch)).map(({ instanceId }) => instanceId),
+  );
+  const agents = [...open, ...(await readSubtree(workspace.db, workspace.id, leadId, true))].filter(({ instanceId }) =>
+    ids.has(instanceId),
+  );
+  if (agents.length === 0) throw batchNotFound(batch);
+  // Deepest first, so that an agent whose subordinates are in the batch can be closed too.
+  return agents.toSorted((one, other) => other.depth - one.depth);
+}
+
+export const closeAgent = defineTool({
+  name: 'orchestration_close_agent',
+  description:
+    'Take a finished agent, or the agents of a batch, off the roster. Output and history stay readable. Give instanceId or batch.',
+  input: z.object({ instanceId: agentRef.optional(), batch: identifier.optional() }),
+  effect: 'ends',
+  async run({ instanceId: wanted, batch }, call) {
+    if ((wanted === undefined) === (batch === undefined))
+      throw new Refusal('invalid_field', 'Send either instanceId or batch, and not both.');
+    const open = await readSubtree(call.workspace.db, call.workspace.id, call.leadId);
+    const agents =
+      batch === undefined
+        ? await findSubordinates(call.workspace.db, call, [wanted as string], open, false)
+        : await agentsOfBatch(call, batch, open);
+    const closed: string[] = [];
+    const skipped: Skipped[] = [];
+    for (const agent of agents) {
+      const reason = isClosed(agent) ? 'already_closed' : await close(call, agent, batch === undefined);
+      const refusal = batch === undefined && reason && REFUSALS[reason];
+      if (refusal) throw new Refusal(reason, refusal);
+      if (reason) skipped.push({ instanceId: agent.instanceId, name: agent.name, reason });
+      else closed.push(agent.instanceId);
+    }
+    return writeClosed(closed, skipped, call.warnings, call.budget);
+  },
+});

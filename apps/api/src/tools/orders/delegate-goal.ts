@@ -1,0 +1,30 @@
+import { newId } from '@muster/db';
+import { between, identifier, workItemRef } from '@muster/domain';
+import { z } from 'zod';
+import { withWarnings } from '../../http/route.ts';
+import { agentRef } from '../arguments.ts';
+import { defineTool } from '../tool.ts';
+import { idempotencyKey, issueOrder, orderText } from './issue-order.ts';
+
+export const delegateGoal = defineTool({
+  name: 'delegate_goal',
+  description:
+    'Give an agent a new piece of work; it queues behind an open run. Name the issue in workItem. Then call orchestration_wait_agents with the runId.',
+  input: z.object({
+    instanceId: agentRef,
+    objective: orderText,
+    workItem: workItemRef.optional(),
+    maxIterations: between(1, 10_000).optional(),
+    batch: identifier.optional().describe('A name for goals to wait for, read or close together'),
+    idempotencyKey,
+  }),
+  effect: 'orders',
+  async run({ instanceId: wanted, ...goal }, call) {
+    const { runId, instanceId, warnings } = await issueOrder(call, wanted, {
+      kind: 'goal',
+      runId: newId('run'),
+      ...goal,
+    });
+    return JSON.stringify(withWarnings({ runId, instanceId }, warnings));
+  },
+});

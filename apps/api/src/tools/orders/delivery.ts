@@ -1,0 +1,34 @@
+import { lastInboxPoll } from '@muster/db';
+import { type AgentState, type Order, ownWarningsOf, type Warning } from '@muster/domain';
+import { LONGEST_POLL_MS } from '../../inbox/routes.ts';
+import type { Workspace } from '../../workspaces.ts';
+import { readPresent } from './present-state.ts';
+
+const LISTENING_MS = LONGEST_POLL_MS * 1.5;
+
+function obstacle({ core, connectivity }: AgentState, polledAt: number, kind: Order['kind']): Warning | undefined {
+  const gone = core.disconnected && polledAt <= (core.disconnectedAt ?? 0);
+  if (connectivity.orders === 'hooks' && !gone) {
+    if (core.open && !core.open.pause) return undefined;
+    const cause = core.open ? 'it is paused at its own terminal' : 'it is between turns';
+    return {
+      code: 'not_delivered_yet',
+      message: `The ${kind} reaches this agent only at its next hook, and ${cause}: a person must act there first.`,
+    };
+  }
+  if (!gone && connectivity.orders !== 'none' && Date.now() - polledAt < LISTENING_MS) return undefined;
+  return {
+    code: 'inbox_not_read',
+    message: `This agent is not reading its inbox. The ${kind} waits there until a Pilot does.`,
+  };
+}
+
+/** What the Lead should know about an order that is stored but may not be acted on. */
+export function deliveryWarnings(workspace: Workspace, instanceId: string, kind: Order['kind']): Promise<Warning[]> {
+  return readPresent(workspace, instanceId, async ({ replay: { state } }, db) => {
+    const blocked = obstacle(state, await lastInboxPoll(db, workspace.id, instanceId), kind);
+    const limits = kind === 'goal' ? ownWarningsOf(state).filter(({ code }) => code === 'limit_cannot_hold') : [];
+    return [...(blocked ? [blocked] : []), ...limits];
+    // The order is committed by now, so a failure here must not make the Lead send it again.
+  }).catch(() => []);
+}

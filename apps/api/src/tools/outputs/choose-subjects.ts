@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import { findOrders, readMembers, readSubtree } from '@muster/db';
+import { type Named, quoted, Refusal, type Run } from '@muster/domain';
+import {
+  inAttentionOrder,
+  type Judged,
+  type Labeller,
+  labellerFor,
+  type PackedPulse,
+  type Subject,
+} from '@muster/payload';
+import { idsOf, readTeamView, toMember } from '../../reading/members.ts';
+import type { Reading } from '../../reading/read-current.ts';
+import { findRuns, runNotFound } from '../find-runs.ts';
+import { findSubordinates } from '../find-subordinate.ts';
+import type { ToolCall } from '../tool.ts';
+
+export interface Choice {
+  instanceIds?: string[];
+  batch?: string;
+  runIds?: string[];
+}
+
+export interface RunSubject extends Subject {
+  run?: Run;
+}
+
+export interface Chosen {
+  subjects: RunSubject[];
+  label: Labeller;
+  /** The same for every call that makes the same choice. */
+  selection: string;
+}
+
+export function batchNotFound(batch: string): Refusal {
+  return new Refusal(
+    'batch_not_found',
+    `batch ${quoted(batch)} has no goals for your subordinates; a batch is named in delegate_goal.`,
+  );
+}
+
+async function judge({ db, scope, moment }: Reading, agents: Named[]): Promise<Judged[]> {
+  const rows = await readMembers<PackedPulse>(db, scope, idsOf(agents));
+  return inAttentionOrder(rows.map(toMember), moment.asOf);
+}
+
+async function runsOfBatch(
+  { db }: Reading,
+  { workspace, leadId }: ToolCall,
+  batch: string,
+  agents: Named[],
+): Promise<string[]> {
+  const ids = new Set(idsOf(agents));
+  const goals = (await findOrders(db, workspace.id, leadId, 'batch', batch)).filter(({ instanceId }) =>
+    ids.has(instanceId),
+  );
+  if (goals.length === 0) throw batchNotFound(batch);
+  return goals.flatMap(({ runId }) => runId ?? []);
+}
+
+async function chooseRuns(reading: Reading, runIds: string[], agents: Named[]): Promise<RunSubject[]> {
+  const found = await findRuns(reading.db, reading.scope, runIds, agents);
+  const byAgent = new Map<string, Run[]>();
+  for (const [index, each] of found.entries()) {
+    if (!each) throw runNotFound(runIds[index] as string, reading.moment.stale !== undefined);
+    byAgent.set(each.agent.instanceId, [...(byAgent.get(each.agent.instanceId) ?? []), each.run]);
+  }
+  const members = await judge(
+    reading,
+    agents.filter(({ instanceId }) => byAgent.has(instanceId)),
+  );
+  return members.flatMap((member) =>
+    (byAgent.get(member.instanceId) ?? []).map((run) => ({
+      member,
+      run,
+      runId: run.outline.runId,
+      seq: run.firstPosition,
+    })),
+  );
+}
+
+/** The agents or runs that a call is about, in attention order: with no choice, the Lead's direct reports. */
+export async function chooseSubjects(
+  reading: Reading,
+  call: ToolCall,
+  { instanceIds = [], batch, runIds = [] }: Choice,
+): Promise<Chosen> {
+  const asSubject = (member: Judged): Subject => ({ member, seq: member.seq });
+  if (instanceIds.length === 0 && runIds.length === 0 && batch === undefined) {
+    const { team, label } = await readTeamView(reading, call.leadId);
+    return { subjects: team.map(asSubject), label, selection: '' };
+  }
+  const { db } = reading;
+  const selection = createHash('sha1')
+    .update(JSON.stringify([instanceIds.toSorted(), batch, runIds.toSorted()]))
+    .digest('hex')
+    .slice(0, 4);
+  const open = await readSubtree(db, call.workspace.id, call.leadId);
+  const label = labellerFor(open);
+  const named = instanceIds.length > 0 ? await findSubordinates(db, call, instanceIds, open, true) : undefined;
+  const agents = named
+    ? [...new Map(named.map((agent) => [agent.instanceId, agent])).values()]
+    : [...open, ...(await readSubtree(db, call.workspace.id, call.leadId, true))];
+  const wanted = new Set([...runIds, ...(batch === undefined ? [] : await runsOfBatch(reading, call, batch, agents))]);
+  const subjects =
+    wanted.size > 0 ? await chooseRuns(reading, [...wanted], agents) : (await judge(reading, agents)).map(asSubject);
+  return { subjects, label, selection };
+}

@@ -1,0 +1,25 @@
+import { identifier } from '@muster/domain';
+import { type Transcript, writeAgentOutput } from '@muster/payload';
+import { z } from 'zod';
+import { readCurrent } from '../../reading/read-current.ts';
+import { agentRef } from '../arguments.ts';
+import { defineTool } from '../tool.ts';
+import { capArguments } from './caps.ts';
+import { chooseSubjects } from './choose-subjects.ts';
+import { readTranscripts } from './read-transcripts.ts';
+
+export const readAgent = defineTool({
+  name: 'orchestration_read_agent',
+  description: "One agent's newest answer and the messages before it, or those of one run. Works on closed agents too.",
+  input: z.object({ instanceId: agentRef, runId: identifier.optional(), ...capArguments }),
+  effect: 'reads',
+  run: ({ instanceId, runId, ...caps }, call) =>
+    readCurrent(call.workspace, call.warnings, async (reading) => {
+      const { subjects } = await chooseSubjects(reading, call, {
+        instanceIds: [instanceId],
+        runIds: runId === undefined ? [] : [runId],
+      });
+      const { transcripts, texts } = await readTranscripts(reading, subjects, caps, call.budget);
+      return writeAgentOutput(reading.moment, transcripts[0] as Transcript, texts, caps, call.budget);
+    }),
+});

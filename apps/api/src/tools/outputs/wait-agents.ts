@@ -1,0 +1,85 @@
+import { between, isSettled, Refusal } from '@muster/domain';
+import { OutputsDraft } from '@muster/payload';
+import { z } from 'zod';
+import { type Reading, readCurrent } from '../../reading/read-current.ts';
+import { cursor } from '../arguments.ts';
+import { defineTool, type ToolCall } from '../tool.ts';
+import { capArguments } from './caps.ts';
+import { type Chosen, chooseSubjects, type RunSubject } from './choose-subjects.ts';
+import { choiceArguments } from './read-run-outputs.ts';
+import { readOutputs } from './read-transcripts.ts';
+
+/** A first heartbeat can bring a stall forward, and writes no event to wake on. */
+const LOOK_AGAIN_MS = 30_000;
+
+const input = z.object({
+  ...choiceArguments,
+  mode: z.enum(['all', 'any']).default('all'),
+  timeoutMs: between(0, 600_000).default(30_000),
+  cursor,
+  ...capArguments,
+});
+
+type Arguments = z.infer<typeof input>;
+/** Either the reply, or what to sleep on. */
+type Look = string | { instanceIds: string[]; position: number; dueInMs: number };
+
+const settled = ({ member: { pulse, verdict }, run }: RunSubject): boolean =>
+  run?.state === 'ended' || (pulse !== undefined && isSettled(pulse, verdict));
+
+/** Routine progress wakes nobody, and may start the stall window of a paused run; so no sleep outlasts that window. */
+function dueIn({ member: { verdict, pulse } }: RunSubject, now: number): number {
+  return Math.min(verdict.dueAt - now + 1, pulse?.stallMs ?? 0, LOOK_AGAIN_MS);
+}
+
+/** While the worker is behind, a goal's run may not be known yet, which is no reason to give up waiting for it. */
+function chooseUnlessBehind(
+  reading: Reading,
+  call: ToolCall,
+  args: Arguments,
+  last: boolean,
+): Promise<Chosen | undefined> {
+  return chooseSubjects(reading, call, args).catch((error) => {
+    if (last || !reading.moment.stale || !(error instanceof Refusal) || error.code !== 'run_not_found') throw error;
+    return undefined;
+  });
+}
+
+async function look(reading: Reading, call: ToolCall, args: Arguments, deadline: number): Promise<Look> {
+  const { moment } = reading;
+  const last = Date.now() >= deadline || call.signal.aborted;
+  const chosen = await chooseUnlessBehind(reading, call, args, last);
+  // A stale view may show an agent as it was before its goal, so it settles nothing.
+  if (!chosen || (moment.stale && !last)) return { instanceIds: [], position: moment.position, dueInMs: 0 };
+  const query = { ...chosen, cursor: args.cursor, caps: args, budget: call.budget };
+  const waiting = chosen.subjects.filter((subject) => !settled(subject));
+  const done = waiting.length === 0 || (args.mode === 'any' && waiting.length < chosen.subjects.length);
+  if (done && !moment.stale)
+    return readOutputs(reading, { ...query, subjects: [...chosen.subjects.filter(settled), ...waiting], done });
+  if (last) return new OutputsDraft({ ...query, moment, done: false }).writeExpired();
+  // All cannot settle before any one of them does, so one is enough to sleep on.
+  const watched = args.mode === 'all' ? waiting.slice(0, 1) : waiting;
+  const dueInMs = watched.reduce((soonest, subject) => Math.min(soonest, dueIn(subject, moment.asOf)), Infinity);
+  return { instanceIds: watched.map(({ member }) => member.instanceId), position: moment.position, dueInMs };
+}
+
+export const waitAgents = defineTool({
+  name: 'orchestration_wait_agents',
+  description:
+    'Wait until agents or runs finish, stall or need input, then get their answers. Use it instead of polling. done:false means the time ran out: call again.',
+  input,
+  effect: 'reads',
+  async run(args, call) {
+    const deadline = Date.now() + args.timeoutMs;
+    for (;;) {
+      const seen = await readCurrent(call.workspace, call.warnings, (reading) => look(reading, call, args, deadline));
+      if (typeof seen === 'string') return seen;
+      await call.workspace.turns.next(
+        seen.instanceIds,
+        seen.position,
+        Math.min(seen.dueInMs, deadline - Date.now()),
+        call.signal,
+      );
+    }
+  },
+});

@@ -1,0 +1,71 @@
+import { sql } from 'kysely';
+import type { Database } from '../connection/open-database.ts';
+import { milliseconds } from '../log/milliseconds.ts';
+import type { Span } from '../messages/read-message-heads.ts';
+import { eventText } from './event-text.ts';
+
+export interface Search {
+  instanceIds: string[];
+  /** Both ends are left out. */
+  after: number;
+  before: number;
+  types?: string[];
+  query?: string;
+  since?: number;
+  run?: Span['run'];
+  limit: number;
+  excerptChars: number;
+}
+
+export interface Hit {
+  position: number;
+  instanceId: string;
+  type: string;
+  at: number;
+  role: string | null;
+  runId: string | null;
+  /** Where in the whole text the excerpt starts. */
+  offset: number;
+  excerpt: string | null;
+  chars: number | null;
+}
+
+/** Spells out both cases of each letter, since what Postgres folds depends on the database's locale. */
+function anyCasePattern(text: string): string {
+  const parts = [...text].map((char) => {
+    const cases = new Set([char, char.toLowerCase(), char.toUpperCase()].filter((each) => [...each].length === 1));
+    if (cases.size > 1) return `[${[...cases].join('')}]`;
+    return /[!-/:-@[-`{-~]/.test(char) ? `\\${char}` : char;
+  });
+  return parts.join('');
+}
+
+/** The newest matches in a range of the log. An excerpt starts near the match where that lies beyond its length. */
+export async function searchEvents(db: Database, workspaceId: number, search: Search): Promise<Hit[]> {
+  const { instanceIds, after, before, types, query, since, run, limit, excerptChars } = search;
+  const pattern = query === undefined ? undefined : anyCasePattern(query);
+  const conditions = [
+    instanceIds.length === 1 ? sql`e.instance_id = ${instanceIds[0]}` : sql`e.instance_id = any (${instanceIds})`,
+    sql`(${types ?? null}::text[] is null or e.type = any (${types ?? null}))`,
+    sql`e.at >= to_timestamp(${(since ?? 0) / 1000})`,
+    run && sql`coalesce(e.data->>'runId' = ${run.runId}, e.position between ${run.start} and ${run.end})`,
+  ];
+  const { rows } = await sql<Hit>`
+    select position, instance_id as "instanceId", type, ${milliseconds('at')} as at, data->>'role' as role, data->>'runId' as "runId",
+      start as offset, substr(text, start + 1, ${excerptChars}) as excerpt, coalesce(chars, length(text)) as chars
+    from (
+      select e.*, said.* from (
+        select * from events e
+        where e.workspace_id = ${workspaceId} and e.position > ${after} and e.position < ${before}
+          and ${sql.join(conditions.filter(Boolean), sql` and `)}
+        order by e.position desc offset 0
+      ) e, ${eventText}
+      ${pattern === undefined ? sql`` : sql`where said.text ~ ${pattern}`}
+      order by e.position desc limit ${limit}
+    ) hit, lateral (
+      select case when found > ${Math.floor(excerptChars * 0.75)} then found - ${Math.floor(excerptChars / 4)} else 0 end as start
+      from regexp_instr(text, ${pattern ?? null}::text) as found
+    ) excerpt
+    order by position desc`.execute(db);
+  return rows;
+}

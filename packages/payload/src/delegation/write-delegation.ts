@@ -1,0 +1,68 @@
+import { type OpenRun, type Run, type WorkItem, weightiestActs } from '@muster/domain';
+import { bytesOf, clip } from '../budget/bytes.ts';
+import { listFields, wholeSeconds } from '../render/fragment.ts';
+import { viewAct } from '../render/render-acts.ts';
+import { viewRun, viewUsage } from '../render/render-runs.ts';
+import { viewWorkItem } from '../render/render-work.ts';
+import { LADDER, SHAPES, type Shape } from '../status/rungs.ts';
+import { type Judged, type Moment, momentFields } from '../team/survey.ts';
+
+export interface Delegation {
+  member: Judged;
+  run: Run;
+  /** Set while this run is the open one. */
+  open?: OpenRun;
+  item?: WorkItem;
+}
+
+const NOTE =
+  'orchestration_read_agent gives its answer, and subordinate_history all of the run; pass each instanceId and runId.';
+
+function itemOf({ run, item }: Delegation, shape: Shape): object | null {
+  const asked = run.goal?.workItem;
+  if (item) return viewWorkItem(item, shape);
+  return asked ? { key: asked.key, title: clip(asked.title, shape.prose) } : null;
+}
+
+function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
+  const { member, run, open } = delegation;
+  const { runId, ...outline } = viewRun(run.outline, shape.prose);
+  const { messages, usage } = open?.tally ?? run.tally;
+  const acts = weightiestActs(run.acts ?? [], shape.acts, 0).map((act) => viewAct(act, shape, 0));
+  const changed = run.changedPaths ?? [];
+  return {
+    runId,
+    instanceId: member.instanceId,
+    state: run.state,
+    activity: member.verdict.activity,
+    reason: member.verdict.reason,
+    question: clip(open?.pause?.question, shape.prose),
+    ...outline,
+    iteration: open?.iteration,
+    stopRequestedAt: wholeSeconds(open?.stopRequestedAt),
+    workItem: itemOf(delegation, shape),
+    actsCount: run.actsCount ?? 0,
+    ...listFields('acts', acts, run.actsCount ?? 0),
+    treeChanges: {
+      [run.moreChangedPaths ? 'filesAtLeast' : 'filesCount']: changed.length + Number(run.moreChangedPaths ?? false),
+      ...listFields('files', changed.slice(0, shape.files), changed.length + Number(run.moreChangedPaths ?? false)),
+      note: 'Only files seen dirty in a snapshot of this run.',
+    },
+    messageCount: messages.count,
+    usage: viewUsage(usage),
+    note: NOTE,
+    asOf: wholeSeconds(moment.asOf),
+    position: moment.position,
+    ...momentFields(moment),
+  };
+}
+
+/** The reply of `check_delegation`, at the richest rung that fits. */
+export function writeDelegation(moment: Moment, delegation: Delegation, budget: number): string {
+  let content = '';
+  for (const rung of LADDER.toReversed()) {
+    content = JSON.stringify(reply(moment, delegation, SHAPES[rung]));
+    if (bytesOf(content) <= budget) break;
+  }
+  return content;
+}
