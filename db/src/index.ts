@@ -1,3 +1,4 @@
+export * from './board/index.ts';
 export * from './connection/listen.ts';
 export * from './connection/open-database.ts';
 export * from './connection/unavailable.ts';

@@ -18,6 +18,7 @@ import { addMetricsRoutes } from './metrics/routes.ts';
 import { addOpsRoutes } from './ops/index.ts';
 import { addTokenRoutes } from './tokens/routes.ts';
 import { addToolRoutes } from './tools/routes.ts';
+import { addWebhookRoutes } from './webhooks/index.ts';
 import { Workspaces } from './workspaces.ts';
 
 const ROUTES = [
@@ -31,6 +32,7 @@ const ROUTES = [
   addLogRoutes,
   addMetricsRoutes,
   addOpsRoutes,
+  addWebhookRoutes,
   addBoardRoutes,
 ];
 
