@@ -8,6 +8,7 @@ import { addPeopleCommands } from './people/index.ts';
 import { printable } from './people/printable.ts';
 import { addPilotCommands } from './pilot/index.ts';
 import { addServerCommands } from './server/index.ts';
+import { addWebhookCommands } from './webhooks/index.ts';
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -28,6 +29,7 @@ for (const add of [
   addConnectCommands,
   addPilotCommands,
   addOpsCommands,
+  addWebhookCommands,
 ]) {
   add(program);
 }
