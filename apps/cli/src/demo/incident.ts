@@ -59,6 +59,9 @@ export async function stageIncident(team: Team): Promise<Member> {
   return mobile;
 }
 
-/** Pilots send in the background, and a stall takes its second. */
-export const hasPlayedOut = ({ counts, flagged, stale }: StatusReply): boolean =>
-  !stale && counts.stalled === 1 && counts.idle === 2 && flagged.irreversibleActs === 1;
+/** Pilots send in the background, and a stall takes its second. The reply is narrowed to the idle agents. */
+export const hasPlayedOut = ({ counts, flagged, stale, subordinates }: StatusReply): boolean =>
+  !stale &&
+  counts.stalled === 1 &&
+  subordinates.filter((idle) => idle.lastRun).length === 2 &&
+  flagged.irreversibleActs === 1;

@@ -20,7 +20,7 @@ export interface DemoOptions {
 
 async function untilPlayedOut(lead: Server, signal: AbortSignal): Promise<void> {
   const deadline = Date.now() + 60_000;
-  while (!hasPlayedOut(contentOf<StatusReply>(await callTool(lead, 'subordinate_status', {})))) {
+  while (!hasPlayedOut(contentOf<StatusReply>(await callTool(lead, 'subordinate_status', { activity: ['idle'] })))) {
     if (Date.now() > deadline) throw new Error("The Pilots' reports did not all arrive within a minute.");
     await sleep(100, undefined, { signal });
   }

@@ -79,6 +79,11 @@ test('a tree that nobody saw is unknown, and an item that nobody named is not gu
   ]);
 });
 
+test('a finished work item is shown as the last one, not the current one', () => {
+  const reply = replyOf({ workItem: null, lastWorkItem: { key: '#9', outcome: 'needs_human' } });
+  expect(teamTable(reply, screen())).toContain('none (last: #9, needs human)');
+});
+
 test('a stale reply says so', () => {
   expect(teamTable({ ...replyOf({}), stale: { eventsBehind: 12 } }, screen())).toContain('12 events behind');
 });

@@ -30,10 +30,8 @@ export const itemName = (item: WorkItemView): string => phrase([item.key, item.t
 
 export function workPhrase({ workItem, lastWorkItem }: StatusEntry): string {
   if (workItem) return itemName(workItem);
-  if (workItem === null) return 'none named';
-  return lastWorkItem
-    ? phrase([`last: ${lastWorkItem.key}`, lastWorkItem.outcome && spaced(lastWorkItem.outcome)])
-    : '-';
+  if (!lastWorkItem) return workItem === null ? 'none named' : '-';
+  return `none (last: ${phrase([lastWorkItem.key, lastWorkItem.outcome && spaced(lastWorkItem.outcome)])})`;
 }
 
 /** A tree that nobody saw is unknown, never clean. */
