@@ -1,0 +1,78 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Connection, withConnection } from './connection.ts';
+import { median } from './statistics.ts';
+
+/** Each client sends its next request as soon as the last is answered. Gives the seconds until the last reply. */
+export async function saturate(
+  port: number,
+  clients: (() => Buffer)[],
+  durationMs: number,
+): Promise<{ requests: number; seconds: number }> {
+  const began = performance.now();
+  let requests = 0;
+  await Promise.all(
+    clients.map((next) =>
+      withConnection(port, async (connection) => {
+        for (; performance.now() - began < durationMs; requests++) await connection.send(next());
+      }),
+    ),
+  );
+  return { requests, seconds: (performance.now() - began) / 1000 };
+}
+
+const MOST_CONNECTIONS = 512;
+
+/**
+ * Sends `count` requests on a fixed schedule, whether or not earlier ones were answered. Gives how many
+ * milliseconds after its due time each was answered.
+ */
+export async function pace(
+  port: number,
+  { perSecond, count }: { perSecond: number; count: number },
+  send: (connection: Connection, index: number) => Promise<unknown>,
+): Promise<number[]> {
+  const idle: Connection[] = [];
+  const inFlight = new Set<Promise<unknown>>();
+  const delays: number[] = [];
+  let failure: unknown;
+  const began = performance.now();
+  for (let index = 0; index < count && !failure; index++) {
+    const due = began + (index * 1000) / perSecond;
+    if (due > performance.now()) await sleep(due - performance.now());
+    if (inFlight.size >= MOST_CONNECTIONS) await Promise.race(inFlight);
+    const connection = idle.shift() ?? new Connection(port);
+    const sent: Promise<unknown> = send(connection, index)
+      .catch((error) => (failure ??= error))
+      .then(() => {
+        delays.push(performance.now() - due);
+        idle.push(connection);
+        inFlight.delete(sent);
+      });
+    inFlight.add(sent);
+  }
+  await Promise.all(inFlight);
+  for (const connection of idle) connection.close();
+  if (failure) throw failure;
+  return delays;
+}
+
+/** The median of `count` requests in a row, in milliseconds. Neither `check` nor `prepare` is timed. */
+export function latency(
+  port: number,
+  request: Buffer,
+  count: number,
+  check: (body: string) => void,
+  prepare?: () => Promise<unknown>,
+): Promise<number> {
+  return withConnection(port, async (connection) => {
+    const times: number[] = [];
+    for (let index = 0; index < count; index++) {
+      await prepare?.();
+      const began = performance.now();
+      const body = await connection.send(request);
+      times.push(performance.now() - began);
+      check(body);
+    }
+    return median(times);
+  });
+}

@@ -1,0 +1,38 @@
+import assert from 'node:assert/strict';
+import type { StatusReply } from '@muster/payload';
+import { latency } from '../harness/load.ts';
+import { contentOf, Muster } from '../harness/muster.ts';
+import type { Stage } from '../harness/stage.ts';
+import { Fleet } from '../workload/fleet.ts';
+
+/** Events an agent before a read is measured. */
+export const USUAL_HISTORY = 20;
+
+export interface Team {
+  muster: Muster;
+  fleet: Fleet;
+}
+
+export async function busyTeam(stage: Stage, size: number, history = USUAL_HISTORY): Promise<Team> {
+  const fleet = new Fleet(size);
+  const muster = await Muster.start(stage, `muster serve, ${size} agents with ${history} events each`, fleet);
+  await muster.fill(fleet.busyHistory(history));
+  await muster.vacuum();
+  return { muster, fleet };
+}
+
+export function checkStatus(body: string, agents: number): void {
+  const { total, counts, stale }: StatusReply = JSON.parse(contentOf(body));
+  assert.deepEqual({ total, unknown: counts.unknown, stale }, { total: agents, unknown: 0, stale: undefined });
+}
+
+/** One turn of default status reads. `prepare` runs before each, untimed. */
+export function statusLatency(
+  stage: Stage,
+  { muster, fleet }: Team,
+  prepare?: () => Promise<unknown>,
+): Promise<number> {
+  const request = muster.toolRequest('subordinate_status');
+  const check = (body: string): void => checkStatus(body, fleet.agents.length);
+  return stage.timed(() => latency(muster.server.port, request, stage.size(50, 25), check, prepare));
+}
