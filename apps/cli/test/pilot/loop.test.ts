@@ -116,3 +116,14 @@ test('it refuses to start with no engine, a missing one, or a name in use', asyn
   expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining(`Process ${first.child.pid} already`) });
   expect((await see()).activity).toBe('idle');
 });
+
+test('a revoked token ends the Pilot with the cause', async () => {
+  const { muster, spawn } = checkout('revoked');
+  const { instanceId } = await muster.register('revoked');
+  const { id, token } = (await muster.http('POST', '/v1/tokens', { kind: 'agent', instanceId })).body;
+  const { output, done } = spawn(['pilot', 'sleep', '60'], { env: { MUSTER_URL: muster.url, MUSTER_TOKEN: token } });
+  for (const objective of ['first', 'queued']) await muster.lead.tool('delegate_goal', { instanceId, objective });
+  await eventually(() => expect(output.stderr).toContain('started'));
+  await muster.http('DELETE', `/v1/tokens/${id}`);
+  expect(await done).toMatchObject({ code: 1, stderr: expect.stringMatching(/cancelled.*token/is) });
+});
