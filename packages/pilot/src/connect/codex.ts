@@ -66,7 +66,11 @@ export const codex: ClientSettings = {
 
   distrust(folder, env) {
     const file = hooksFile(folder, env);
-    const reviews = asRecord(asRecord(parseTomlSettings(join(home(env), 'config.toml')).hooks).state);
+    const { hooks, projects } = parseTomlSettings(join(home(env), 'config.toml'));
+    const reviews = asRecord(asRecord(hooks).state);
+    if (folder && asRecord(asRecord(projects)[folder]).trust_level === 'untrusted') {
+      return { detail: `Codex ignores ${file}: you chose not to trust the folder.`, remedy: 'Trust it in Codex.' };
+    }
     const untrusted = installedHooks(parseJsonSettings(file)).filter(({ event, position, entry }) => {
       const name = event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
       const review = asRecord(reviews[`${file}:${name}:${position}`]);

@@ -46,8 +46,10 @@ export function startCodexVigil({ sessionId }: Hook, dataDir: string): void {
  * hook of the turn that it causes does. Gives the exit code, of which 2 wakes Claude Code.
  */
 export async function keepVigil(vigil: Vigil): Promise<0 | 2> {
-  if (!(await orderArrives(vigil))) return 0;
   const { client, sessionId } = vigil.hook;
+  // Only in a terminal does Claude Code leave this hook in the background; `claude -p` would wait for it.
+  if (client === 'claude-code' && vigil.env.CLAUDE_CODE_ENTRYPOINT !== 'cli') return 0;
+  if (!(await orderArrives(vigil))) return 0;
   if (client === 'claude-code') {
     console.error(WAKE_CALL);
     return 2;
