@@ -1,4 +1,1 @@
-import type { FastifyInstance } from 'fastify';
-import type { ApiContext } from '../context.ts';
-
-export async function addOpsRoutes(_app: FastifyInstance, _context: ApiContext): Promise<void> {}
+export { addRebuildRoutes as addOpsRoutes } from './rebuild-routes.ts';

@@ -1,5 +1,4 @@
-import type { Duty, WorkerContext } from '../duty.ts';
-
-export async function startRebuilding(_context: WorkerContext): Promise<Duty> {
-  return { stop: async () => {} };
-}
+export * from '../verify/differences.ts';
+export * from '../verify/verify-workspace.ts';
+export * from './complete-rebuild.ts';
+export * from './start-rebuilding.ts';

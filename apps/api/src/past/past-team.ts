@@ -1,0 +1,78 @@
+import { type Database, type PastPlace, replayAgents, rosterAt } from '@muster/db';
+import { type AgentState, Collisions, claimsOf, NO_PRESENCE, Refusal } from '@muster/domain';
+import { type Card, type Member, type Moment, type Rendering, renderAgent } from '@muster/payload';
+import pLimit from 'p-limit';
+import { pastMoment } from './past-moment.ts';
+
+/** Rich text is kept for this many agents. A reply ships it for few, and the others are replayed again if it must. */
+const MOST_KEPT = 200;
+const MOST_WAITING = 32;
+/** Replays take turns, so that they leave the pool and the thread to live reads. */
+const inTurn = pLimit(2);
+
+type Sections = Rendering['sections'];
+
+/** The open agents at a past moment, as the live views held them then. */
+export interface PastTeam {
+  moment: Moment;
+  members: Member[];
+  cards: Map<string, Card>;
+  collisions: Collisions;
+  /** The rich rungs of these members. */
+  sectionsOf(instanceIds: string[]): Promise<Map<string, Sections>>;
+}
+
+export interface PastQuery {
+  /** A position, or an RFC 3339 time. */
+  asOf: string;
+  /** Only those who were under this Lead then, at any depth. Without it, the whole workspace. */
+  leadId?: string;
+  signal?: AbortSignal;
+  /** Sees each member's whole state, which is not kept. */
+  onMember?(member: Member, state: AgentState): void;
+}
+
+function under(leadId: string, roster: PastPlace[]): PastPlace[] {
+  const reports = new Map<string | null, PastPlace[]>();
+  for (const place of roster)
+    if (!reports.get(place.supervisorId)?.push(place)) reports.set(place.supervisorId, [place]);
+  const found = new Set(reports.get(leadId));
+  for (const { instanceId } of found) for (const place of reports.get(instanceId) ?? []) found.add(place);
+  return [...found];
+}
+
+async function replayTeam(db: Database, workspaceId: number, query: PastQuery): Promise<PastTeam> {
+  const { asOf, leadId, signal, onMember } = query;
+  const moment = await pastMoment(db, workspaceId, asOf);
+  const roster = await rosterAt(db, workspaceId, moment.position);
+  const places = new Map((leadId === undefined ? roster : under(leadId, roster)).map((one) => [one.instanceId, one]));
+  const replay = (ids: string[]): ReturnType<typeof replayAgents> =>
+    replayAgents(db, workspaceId, ids, moment.position, signal);
+
+  const team = { moment, members: [] as Member[], cards: new Map<string, Card>(), collisions: new Collisions() };
+  const kept = new Map<string, Sections>();
+  for await (const { instanceId, state } of replay([...places.keys()])) {
+    if (state.core.closed) continue;
+    const { pulse, card, sections } = renderAgent(state);
+    const member = { ...(places.get(instanceId) as PastPlace), presence: NO_PRESENCE, pulse };
+    onMember?.(member, state);
+    team.members.push(member);
+    team.cards.set(instanceId, card);
+    team.collisions.set(instanceId, claimsOf(state));
+    if (kept.size < MOST_KEPT) kept.set(instanceId, sections);
+  }
+
+  async function sectionsOf(instanceIds: string[]): Promise<Map<string, Sections>> {
+    for await (const { instanceId, state } of replay([...new Set(instanceIds)].filter((id) => !kept.has(id))))
+      kept.set(instanceId, renderAgent(state).sections);
+    return kept;
+  }
+  return { ...team, sectionsOf };
+}
+
+/** Replays agents one at a time by the same fold as the views, and keeps of each only what a summary row holds. */
+export async function readPastTeam(db: Database, workspaceId: number, query: PastQuery): Promise<PastTeam> {
+  if (inTurn.pendingCount >= MOST_WAITING)
+    throw new Refusal('overloaded', 'Too many replays of the past are waiting. Try again shortly.');
+  return inTurn(() => replayTeam(db, workspaceId, query));
+}

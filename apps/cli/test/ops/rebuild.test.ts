@@ -1,0 +1,162 @@
+import { createTestDatabase } from '@muster/db/testing';
+import pg from 'pg';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { progressLine } from '../../src/ops/progress-bar.ts';
+import { event } from '../support/index.ts';
+import { fillTeam } from './history.ts';
+import { answers, lengthenLog, serveForTest, succeeded } from './support.ts';
+
+const soon = <Result>(check: () => Promise<Result>) => vi.waitFor(check, { timeout: 40_000, interval: 25 });
+
+/** Keeps any rebuild from flipping, by holding the live generation as a projector does. */
+async function holdLiveGeneration(url: string) {
+  const client = new pg.Client(url).on('error', () => {});
+  await client.connect();
+  await client.query("begin; select from generations where state = 'live' for no key update");
+  return () => client.end();
+}
+
+test('a rebuild beside writers keeps every read whole and current, and leaves one generation', async () => {
+  const muster = await serveForTest();
+  const { docs } = await fillTeam(muster);
+  await lengthenLog(muster.databaseUrl as string, ['shop', 'helper'], 500);
+  await soon(async () => expect((await muster.lead.status()).stale).toBeUndefined());
+  const before = await muster.lead.see('shop');
+
+  const started = await muster.http('POST', '/v1/rebuilds');
+  expect(started).toMatchObject({ status: 202, body: { state: 'running', done: 0 } });
+  for (let round = 0, state = 'running'; state === 'running'; round++) {
+    await docs.report(event('work.started', { key: `#${round}` }));
+    const reply = await muster.lead.status({ instanceId: 'docs' });
+    expect([reply.total, reply.subordinates[0]?.workItem?.key]).toEqual([2, `#${round}`]);
+    ({ state } = (await muster.http('GET', `/v1/rebuilds/${started.body.id}`)).body);
+    expect(['running', 'done']).toContain(state);
+  }
+  expect(await muster.lead.see('shop')).toEqual(before);
+  await soon(async () => expect(await muster.sql('select generation from generations')).toEqual([{ generation: 2 }]));
+  expect(await muster.sql('select distinct generation from facts')).toEqual([{ generation: 2 }]);
+  succeeded(await muster.cli(['verify']));
+});
+
+test('a rebuild is shared by those who ask, can be cancelled, and is only for ops', async () => {
+  const muster = await serveForTest();
+  await fillTeam(muster);
+  const before = await answers(muster);
+  const release = await holdLiveGeneration(muster.databaseUrl as string);
+  await muster.sql(`insert into generations values (1, 2, (select fold_version from generations), 'building');
+    insert into rebuilds (workspace_id, generation, id, fold_version, holder, held_until)
+    select 1, 2, 'rb-held', max(fold_version), 'another', now() + '1 hour' from generations`);
+  expect((await muster.http('POST', '/v1/rebuilds')).body.id).toBe('rb-held');
+  const watching = muster.spawn(['rebuild']);
+  await soon(async () => expect(watching.output.stderr).toContain('rb-held is running'));
+  await release();
+
+  expect(succeeded(await muster.cli(['rebuild', '--cancel']))).toBe('Cancelled rebuild rb-held.\n');
+  expect(await watching.done).toMatchObject({ code: 1, stderr: expect.stringContaining('was cancelled') });
+  await soon(async () => expect(await muster.sql('select generation from generations')).toEqual([{ generation: 1 }]));
+  expect(await answers(muster)).toEqual(before);
+  expect((await muster.http('GET', '/v1/rebuilds/none%00')).body.code).toBe('rebuild_not_found');
+  expect((await muster.http('POST', '/v1/rebuilds', {}, muster.leadToken)).status).toBe(403);
+  expect((await muster.cli(['rebuild', '--workspace', 'default'])).code).toBe(2);
+});
+
+test('a rebuild goes on from its last write after a kill', async () => {
+  const database = await createTestDatabase();
+  onTestFinished(database.drop);
+  const env = { DATABASE_URL: database.url };
+  const first = await serveForTest({ env });
+  await fillTeam(first);
+  const before = await answers(first);
+  const release = await holdLiveGeneration(database.url);
+  const { id } = (await first.http('POST', '/v1/rebuilds')).body;
+  await soon(async () => expect((await first.http('GET', `/v1/rebuilds/${id}`)).body.done).toBe(before.position));
+  const written = () => first.sql('select xmin::text from summaries where generation = 2 order by instance_id');
+  const rows = await soon(async () => {
+    expect(await written()).toHaveLength(5);
+    return written();
+  });
+  await first.stop('SIGKILL');
+  await release();
+  await first.sql('update rebuilds set held_until = now()');
+
+  const second = await serveForTest({ env, home: first.home });
+  await soon(async () => expect((await second.http('GET', `/v1/rebuilds/${id}`)).body.state).toBe('done'));
+  expect(await written()).toEqual(rows);
+  expect(await answers(second)).toEqual(before);
+});
+
+test('views of an older fold are never read, and are rebuilt unasked', async () => {
+  const muster = await serveForTest();
+  await fillTeam(muster);
+  const before = await answers(muster);
+  await muster.sql("update generations set fold_version = 0; update summaries set pulse = '[]'");
+  const reply = await muster.lead.attempt('subordinate_status');
+  if (!reply.success) expect(reply.error).toBe('not_ready');
+  else expect(reply.counts.working).toBe(2);
+  await soon(async () => expect(await answers(muster)).toEqual(before));
+  expect((await muster.http('GET', '/v1/rebuilds')).body.rebuilds).toMatchObject([{ state: 'done' }]);
+});
+
+test('verify names each damaged agent and field, and a rebuild mends them', async () => {
+  const muster = await serveForTest();
+  const { docs } = await fillTeam(muster);
+  const before = await answers(muster);
+  expect(succeeded(await muster.cli(['verify']))).toContain('5 agents as the log has it');
+  await muster.sql(`
+    update summaries set core = replace(core, 'run-2', 'run-9') where instance_id = 'shop';
+    update sections set brief = 'rubbish' where instance_id = 'helper' and section = 'work';
+    delete from facts where instance_id = 'shop' and key = 'work:#1';
+    insert into facts values (1, 1, 'ghost', 'run:r', '{}');
+    update agents set name = 'Wrong' where instance_id = 'docs';
+    delete from agents where instance_id = 'gone';
+    update orders set pending = false where kind = 'stop'`);
+
+  const failed = await muster.cli(['verify']);
+  expect(failed.code).toBe(1);
+  expect(failed.stdout.split('\n').map((line) => line.split(' holds ')[0])).toEqual([
+    'ghost: facts.run:r',
+    'helper: sections.work.brief',
+    'shop: summary.core.open.runId',
+    'shop: facts.work:#1',
+    'docs: roster.name',
+    'gone: roster',
+    expect.stringMatching(/^docs: orders\..+\.pending$/),
+    '',
+  ]);
+  expect(failed.stdout).toContain('shop: summary.core.open.runId holds "run-9"; the log gives "run-2"');
+
+  succeeded(await muster.cli(['rebuild']));
+  expect((await muster.cli(['verify'])).stderr).toContain('3 differences');
+  expect(succeeded(await muster.cli(['rebuild', '--all']))).toContain('Mended 3 rows');
+  expect(JSON.parse(succeeded(await muster.cli(['verify', '--json'])))).toMatchObject({ ok: true, agents: 5 });
+  expect(await answers(muster)).toEqual(before);
+  expect(await docs.inbox()).toMatchObject([{ kind: 'stop' }]);
+
+  await muster.sql("set muster.erasure = 'on'; delete from events where position = 9");
+  expect((await muster.cli(['verify'])).stderr).toContain('no event at position 9');
+});
+
+test('verify and rebuild --all agree with the rows while agents write', async () => {
+  const muster = await serveForTest();
+  const { shop } = await fillTeam(muster);
+  await lengthenLog(muster.databaseUrl as string, ['shop', 'docs', 'helper'], 400);
+  let writing = true;
+  const writer = (async () => {
+    for (let round = 0; writing; round++) {
+      await shop.report(event('run.started', { runId: `r${round}`, objective: 'More' }));
+      if (round % 10 === 0) await muster.register(`Late ${round}`);
+    }
+  })();
+  const results = await Promise.all([muster.cli(['verify']), muster.cli(['rebuild', '--all'])]);
+  writing = false;
+  await writer;
+  results.map(succeeded);
+  expect(results[1].stdout).toContain('The roster and orders were right');
+  succeeded(await muster.cli(['verify']));
+});
+
+test('the bar gives the rate and the time left', () => {
+  expect(progressLine('Rebuilding', 250_000, 1_000_000, 50_000)).toBe(
+    'Rebuilding [######------------------] 25% of 1,000,000, 50,000/s, 15 s left',
+  );
+});
