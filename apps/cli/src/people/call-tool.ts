@@ -1,4 +1,5 @@
 import { request, type Server } from '@muster/pilot';
+import { printable } from './printable.ts';
 
 export interface ToolResult {
   success: boolean;
@@ -15,6 +16,8 @@ export function callTool(server: Server, name: string, args: object, timeoutMs =
 /** The parsed `content`. A refusal becomes an error. */
 export function contentOf<Reply>({ success, content }: ToolResult): Reply {
   const reply = JSON.parse(content);
-  if (!success) throw new Error(reply.message);
-  return reply;
+  if (success) return reply;
+  const { message, candidates = [], candidatesOmitted } = reply;
+  const choices = [...candidates, ...(candidatesOmitted ? [`and ${candidatesOmitted} more`] : [])];
+  throw new Error([message, ...choices.map((choice) => `  ${choice}`)].map(printable).join('\n'));
 }

@@ -55,6 +55,11 @@ describe('status', () => {
     });
   });
 
+  test('a name that fits several lists them', async () => {
+    const { code, stderr } = await muster.cli(['status', 'crew']);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/\n {2}Crew \d+ \[.*\n {2}and 100 more\n$/s)]);
+  });
+
   test('--as-of shows what was known then', async () => {
     expect(await output('status', '--as-of', '1')).toContain('No agents');
     expect((await muster.cli(['status', '--as-of', 'lately'])).code).toBe(2);
