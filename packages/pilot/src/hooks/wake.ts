@@ -4,12 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Inbox } from '@muster/domain';
 import { connectionFor, destinationOf } from '../connect/connections.ts';
-import { type Seat, Seats } from '../seats/seats.ts';
+import { Seats } from '../seats/seats.ts';
 import { readOrigin } from '../seats/sessions.ts';
 import type { Server } from '../server/locate.ts';
 import { request } from '../server/request.ts';
 import { fingerprint, readText, writeWhole } from '../spool/files.ts';
+import { describeConversation } from '../turns/announce.ts';
 import { WAKE_CALL } from '../turns/orders.ts';
+import { Courier } from './courier.ts';
 import type { Hook } from './payload.ts';
 
 export interface Vigil {
@@ -65,14 +67,16 @@ async function orderArrives(vigil: Vigil): Promise<boolean> {
   writeWhole(claimFile, String(process.pid));
   let inbox: Inbox | undefined;
   while (Date.now() - began < VIGIL_SECONDS * 1000 && readText(claimFile) === String(process.pid)) {
-    const { seat, server } = lookUp(vigil);
+    const { seats, server } = lookUp(vigil);
+    const seat = seats?.find(vigil.hook.sessionId);
     if (!(await clientLives(vigil))) return false;
     const present = seat && !seat.conversation.ended;
     if (!present && Date.now() - began > SEATING_MS) return false;
     const idle = present && !seat.conversation.run?.open;
     const accepted = seat?.conversation.acceptedOrders ?? [];
     if (idle && inbox?.orders.some(({ kind, orderId }) => kind !== 'stop' && !accepted.includes(orderId))) return true;
-    if (idle && server && !inbox) {
+    if (idle && seats && server && !inbox) {
+      if (!seat.conversation.listening) await sayListening(vigil, seats, server);
       const route = `/v1/instances/${encodeURIComponent(seat.agent.instanceId)}/inbox?waitMs=${POLL_MS}`;
       inbox = await request<Inbox>(server, 'GET', route).catch(() => undefined);
       if (inbox) continue;
@@ -84,12 +88,22 @@ async function orderArrives(vigil: Vigil): Promise<boolean> {
 }
 
 /** Read afresh each time, since the port may change and the user may disconnect. */
-function lookUp({ hook, dataDir, env }: Vigil): { seat?: Seat; server?: Server } {
+function lookUp({ hook, dataDir, env }: Vigil): { seats?: Seats; server?: Server } {
   const origin = readOrigin(dataDir, hook.sessionId);
   const connection = origin && connectionFor(dataDir, hook.client, origin.checkout);
   if (!origin || !connection?.wake) return {};
   const { server, serverKey } = destinationOf(dataDir, connection, env);
-  return { server, seat: new Seats(dataDir, origin.checkout, serverKey).find(hook.sessionId) };
+  return { server, seats: new Seats(dataDir, origin.checkout, serverKey) };
+}
+
+async function sayListening({ hook, dataDir }: Vigil, seats: Seats, server: Server): Promise<void> {
+  const courier = new Courier(dataDir, server, Infinity);
+  await seats.occupy(hook.sessionId, ({ agent, conversation }) => {
+    if (conversation.ended || conversation.run?.open) return;
+    conversation.listening = true;
+    courier.keep(agent, [{ type: 'agent.connected', data: describeConversation(hook.client, conversation) }]);
+  });
+  await courier.send();
 }
 
 /** A poll counts as contact, so a vigil that outlived its client would show a dead agent as idle. */

@@ -42,6 +42,8 @@ export interface Conversation {
   connected?: boolean;
   ended?: boolean;
   actsAsLead?: boolean;
+  /** It is idle, and the server has been told that an order would wake it. */
+  listening?: boolean;
   /** The open run, else the last. */
   run?: Run;
   item?: { key: string; source: WorkSource };

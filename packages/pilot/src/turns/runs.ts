@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { cleanProse, LIMITS, type PilotData, type WorkItemRef } from '@muster/domain';
 import { NO_TOKENS } from '../transcripts/usage.ts';
+import { announce } from './announce.ts';
 import type { Step } from './step.ts';
 import { reportTree } from './tree.ts';
 import { claimBranch, claimPrompted, namesAnotherItem } from './work-item.ts';
@@ -18,6 +19,7 @@ const SUBAGENT_SILENCE_MS = 15 * 60_000;
 
 export function startRun(step: Step, { objective, named, goal }: Opening): void {
   const { conversation, hook } = step;
+  if (conversation.listening) announce(step);
   const continues = goal || namesAnotherItem(step, named) ? undefined : conversation.run?.id;
   // What changed between two turns was not this run's doing.
   if (continues) reportTree(step);

@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import { brief, REPORT_WORK_HINT } from './briefing.ts';
 import { answerWakeCall, deliverPrompts, enforceHalt, noteStops, WAKE_CALL } from './orders.ts';
 import { endStrandedRun, startRun } from './runs.ts';
@@ -9,19 +8,6 @@ import { claimPrompted, itemsNamedIn } from './work-item.ts';
 
 /** How Claude Code tells the model that background work has ended. No person wrote it. */
 const CLIENT_NOTICE = /^\s*<task-notification>/;
-
-export function announce(step: Step): void {
-  Object.assign(step.conversation, { connected: true, ended: false });
-  step.emit('agent.connected', {
-    host: hostname(),
-    engine: step.hook.client,
-    actsAsLead: step.conversation.actsAsLead ?? false,
-    orders: 'hooks',
-    // Neither client gives a cost while a run can still be stopped.
-    reportsCost: false,
-    reportsTokens: true,
-  });
-}
 
 export function startSession(step: Step): void {
   if (step.hook.cause !== 'compact') {
@@ -36,17 +22,23 @@ export function startSession(step: Step): void {
 }
 
 export function takePrompt(step: Step): void {
+  if (step.hook.prompt?.includes(WAKE_CALL)) wakeUp(step);
+  else beginTurn(step);
+}
+
+function wakeUp(step: Step): void {
+  const { conversation, openRun } = step;
+  // A halt belongs to the turn that was stopped.
+  if (conversation.run && !openRun) conversation.run.halt = undefined;
+  noteStops(step);
+  brief(step);
+  if (!openRun) answerWakeCall(step);
+  deliverPrompts(step);
+}
+
+function beginTurn(step: Step): void {
   const { hook, conversation, openRun } = step;
   const prompt = hook.prompt ?? '';
-  if (prompt.includes(WAKE_CALL)) {
-    // A halt belongs to the turn that was stopped.
-    if (conversation.run && !openRun) conversation.run.halt = undefined;
-    noteStops(step);
-    brief(step);
-    if (!openRun) answerWakeCall(step);
-    deliverPrompts(step);
-    return;
-  }
   const isNotice = CLIENT_NOTICE.test(prompt);
   if (isNotice && enforceHalt(step)) return;
   const named = isNotice ? [] : itemsNamedIn(step, prompt);

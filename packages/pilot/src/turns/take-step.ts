@@ -1,6 +1,7 @@
 import type { ToolCall } from '../hooks/payload.ts';
+import { announce } from './announce.ts';
 import { endSubagent, endTurn, noteFailure, noteInterrupt, noteNotification } from './endings.ts';
-import { announce, endSession, startSession, takePrompt } from './session.ts';
+import { endSession, startSession, takePrompt } from './session.ts';
 import type { Step } from './step.ts';
 import { afterTool, askPermission, beforeTool, settleStrayCalls } from './tool-calls.ts';
 import { reportUsage } from './usage.ts';
