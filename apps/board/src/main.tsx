@@ -1,1 +1,17 @@
-export {};
+import './frame/theme.css';
+import './frame/controls.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { App } from './frame/app.tsx';
+import { applyTheme } from './frame/theme.tsx';
+import { queryClient } from './server/queries.ts';
+import { signInFromLink } from './server/sign-in.ts';
+
+applyTheme();
+await signInFromLink();
+addEventListener('hashchange', signInFromLink);
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <App />
+  </QueryClientProvider>,
+);

@@ -1,4 +1,14 @@
 import type { FastifyInstance } from 'fastify';
 import type { ApiContext } from '../context.ts';
+import { addPageRoutes } from './page-routes.ts';
+import { addReadingRoutes } from './reading-routes.ts';
+import { addSignInRoutes } from './sign-in-routes.ts';
 
-export async function addBoardRoutes(_app: FastifyInstance, _context: ApiContext): Promise<void> {}
+export async function addBoardRoutes(app: FastifyInstance, context: ApiContext): Promise<void> {
+  await addPageRoutes(app);
+  await app.register(async (data) => {
+    data.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
+    addSignInRoutes(data, context);
+    addReadingRoutes(data, context);
+  });
+}

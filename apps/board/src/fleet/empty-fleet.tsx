@@ -1,0 +1,32 @@
+import type { StatusEntry } from '@muster/payload';
+import type { ReactNode } from 'react';
+import { CommandLine } from '../show/command-line.tsx';
+
+const WAYS = [
+  ['Claude Code or Codex', 'Run this in a checkout, then start the client there as usual.', 'muster connect'],
+  ['Any other command', 'Wrap it, and Muster reports its run and the files it changes.', 'muster run -- npm test'],
+  ['Just looking', 'See a made-up team, on a server of its own.', 'muster demo'],
+] as const;
+
+export function EmptyFleet({ leads, past }: { leads: StatusEntry[]; past: boolean }): ReactNode {
+  if (past) return <h1 className="empty">No agent had reported yet</h1>;
+  return (
+    <div className="empty">
+      <img src="icon.svg" alt="" />
+      <h1>Connect your first agent</h1>
+      <p className="muted">
+        It appears here as soon as it reports. Registered so far:{' '}
+        <bdi>{leads.map(({ name }) => name).join(', ') || 'nobody'}</bdi>.
+      </p>
+      <div className="ways">
+        {WAYS.map(([title, how, command]) => (
+          <section key={title} className="card panel">
+            <h2>{title}</h2>
+            <p className="muted">{how}</p>
+            <CommandLine>{command}</CommandLine>
+          </section>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { LogOut } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { FleetReply } from '#replies';
+import { useWorkspaceName } from '../server/queries.ts';
+import { signOut } from '../server/sign-in.ts';
+import { FLEET, usePlace } from './place.ts';
+import { Shortcuts } from './shortcuts.tsx';
+import { ThemeSwitch } from './theme.tsx';
+import { useKeys } from './use-keys.ts';
+
+function connectionOf({ error, data }: UseQueryResult<FleetReply>, past: boolean): [words: string, tone: string] {
+  if (error) return ['Disconnected', 'red'];
+  if (!data) return ['Connecting', 'gray'];
+  if (past) return ['Past', 'violet'];
+  return data.stale ? ['Stale', 'amber'] : ['Live', 'green'];
+}
+
+export function Header({ fleet, firstLead }: { fleet: UseQueryResult<FleetReply>; firstLead?: string }): ReactNode {
+  const { place, linkTo, go } = usePlace();
+  const workspace = useWorkspaceName();
+  const [connection, tone] = connectionOf(fleet, place.at !== undefined);
+  const leadView = { ...FLEET, lead: place.lead ?? firstLead };
+  useKeys({ f: () => go(FLEET), l: () => go(leadView) });
+  return (
+    <header className="top">
+      <div className="bar">
+        <span className="brand">
+          <img src="icon.svg" alt="" />
+          Muster
+          {workspace && <bdi className="workspace">{workspace}</bdi>}
+        </span>
+        <nav aria-label="Pages">
+          <Link href={linkTo(FLEET)} aria-current={place.lead ? undefined : 'page'}>
+            Fleet
+          </Link>
+          {leadView.lead && (
+            <Link href={linkTo(leadView)} aria-current={place.lead ? 'page' : undefined}>
+              What the Lead sees
+            </Link>
+          )}
+        </nav>
+        <span className="pill connection" data-tone={tone} role="status">
+          <i className="dot" />
+          {connection}
+        </span>
+        <Shortcuts />
+        <ThemeSwitch />
+        <button type="button" className="icon" onClick={signOut} aria-label="Sign out" title="Sign out">
+          <LogOut />
+        </button>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,99 @@
+import './lead.css';
+import type { StatusEntry, StatusReply } from '@muster/payload';
+import { type ReactNode, useState } from 'react';
+import type { LeadReply } from '#replies';
+import { FLEET, usePlace } from '../frame/place.ts';
+import { Reading } from '../frame/reading.tsx';
+import { useKeys } from '../frame/use-keys.ts';
+import { useLeadView } from '../server/queries.ts';
+import { Card } from '../show/card.tsx';
+import { CopyButton } from '../show/command-line.tsx';
+import { Notice } from '../show/notice.tsx';
+import { Shares } from '../show/shares.tsx';
+import { bytesOf, piecesOf, sharesOf } from './spending.ts';
+
+function Reply({ reply: { success, content, budget }, control }: { reply: LeadReply; control: ReactNode }): ReactNode {
+  if (!success)
+    return (
+      <Notice tone="red">
+        The Lead is refused: <code>{content}</code>
+      </Notice>
+    );
+  const { coverage } = JSON.parse(content) as StatusReply;
+  const pieces = piecesOf(content);
+  const shares = sharesOf(pieces, budget);
+  return (
+    <>
+      <Card title="How the budget was spent" aside={control}>
+        <p className="spent">
+          <b>{bytesOf(content).toLocaleString()}</b> of {budget.toLocaleString()} bytes
+        </p>
+        <Shares shares={shares} />
+        <dl className="spending">
+          {shares.map(({ name, tone, amount }) => (
+            <div key={name} data-tone={tone}>
+              <dt>
+                <i className="dot square" />
+                {name}
+              </dt>
+              <dd>{amount.toLocaleString()}</dd>
+            </div>
+          ))}
+        </dl>
+        <p className="muted">{coverage.note}</p>
+      </Card>
+      <Card title="The exact reply" aside={<CopyButton text={content} label="Copy the reply" />}>
+        <pre className="reply">
+          {pieces.map(({ start, tone, name, text }) => (
+            <span key={start} data-tone={tone} title={name}>
+              {text}
+            </span>
+          ))}
+        </pre>
+      </Card>
+    </>
+  );
+}
+
+export function LeadPage({ leadId, leads }: { leadId: string; leads: StatusEntry[] }): ReactNode {
+  const { place, go } = usePlace();
+  const [maxBytes, setMaxBytes] = useState<number>();
+  const query = useLeadView(leadId, place.at, maxBytes);
+  useKeys({ Escape: () => go(FLEET) });
+  const budgetControl = ({ budget, least, ceiling }: LeadReply): ReactNode => (
+    <label className="inline">
+      Try another budget
+      <input
+        type="range"
+        min={least}
+        max={ceiling}
+        step={1000}
+        value={maxBytes ?? budget}
+        onChange={(event) => setMaxBytes(event.target.valueAsNumber)}
+      />
+    </label>
+  );
+  return (
+    <div className="lead-page">
+      <div className="page-head">
+        <div>
+          <h1>What the Lead sees</h1>
+          <p className="muted">
+            The reply to <code>subordinate_status</code>, byte for byte.
+          </p>
+        </div>
+        <label className="inline">
+          Lead
+          <select value={leadId} onChange={(event) => go({ lead: event.target.value })}>
+            {leads.map(({ instanceId, name }) => (
+              <option key={instanceId} value={instanceId}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <Reading query={query}>{(reply) => <Reply reply={reply} control={budgetControl(reply)} />}</Reading>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { useSyncExternalStore } from 'react';
+
+/** Not a cookie: a browser sends those to every port of a host, and agents run servers of their own on localhost. */
+const KEY = 'muster.session';
+
+export interface Session {
+  token: string;
+  /** Of a token made for this browser, which signing out revokes. */
+  id?: string;
+}
+
+let signedOutBecause: string | undefined;
+
+export const currentSession = (): Session | undefined => JSON.parse(localStorage.getItem(KEY) ?? 'null') ?? undefined;
+
+export function setSession(session: Session | undefined, because?: string): void {
+  if (session) localStorage.setItem(KEY, JSON.stringify(session));
+  else localStorage.removeItem(KEY);
+  signedOutBecause = because;
+  dispatchEvent(new Event('storage'));
+}
+
+function subscribe(changed: () => void): () => void {
+  addEventListener('storage', changed);
+  return () => removeEventListener('storage', changed);
+}
+
+export const useToken = (): string | undefined => useSyncExternalStore(subscribe, () => currentSession()?.token);
+
+export const useSignedOutBecause = (): string | undefined => useSyncExternalStore(subscribe, () => signedOutBecause);

@@ -1,0 +1,11 @@
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+
+export const dollars = new Intl.NumberFormat(undefined, { style: 'currency', currency: 'USD' }).format;
+
+export const compact = new Intl.NumberFormat(undefined, { notation: 'compact' }).format;
+
+/** A Lead is told how many characters were cut. For a person an ellipsis says enough. */
+export const uncounted = (prose: string | undefined): string | undefined => prose?.replace(/…\[\+\d+ chars\]$/, '…');
+
+export const spaced = (code: string): string => code.replaceAll('_', ' ');
