@@ -2,6 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { Argument, Command } from 'commander';
 import { runMeasures } from './harness/run-measures.ts';
 import { MEASURES } from './measures/catalog.ts';
+import { readResults } from './report/results.ts';
+import { rewriteDocs } from './report/write-docs.ts';
 
 interface Flags {
   rounds?: number;
@@ -30,4 +32,5 @@ if (!Number.isInteger(rounds) || rounds < 1)
 const names = program.args;
 const chosen = all.filter(([name, { long }]) => (names.length > 0 ? names.includes(name) : !long && !writeDocs));
 const failed = chosen.length > 0 ? await runMeasures(chosen, { rounds, quick, profile }, results) : [];
+if (writeDocs) rewriteDocs(fileURLToPath(new URL('../docs', import.meta.url)), readResults(results));
 if (failed.length > 0) program.error(`Failed: ${failed.join(', ')}.`);

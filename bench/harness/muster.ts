@@ -16,13 +16,13 @@ import {
 } from '@muster/db';
 import { clockCorrection, type NewEvent, preparePilotEvent, prepareServerEvent } from '@muster/domain';
 import type { Fleet, Report } from '../workload/fleet.ts';
-import { encodeRequest, sendOnce } from './connection.ts';
+import { encodeRequest, withConnection } from './connection.ts';
 import { type Server, startServer } from './server.ts';
 import type { Stage } from './stage.ts';
 import { until } from './until.ts';
 
 const PROGRAM = fileURLToPath(new URL('../../dist/muster.cjs', import.meta.url));
-const FILL_BATCH = 1000;
+const FILL_BATCH = 500;
 
 export function contentOf(body: string): string {
   const { success, content } = JSON.parse(body) as { success: boolean; content: string };
@@ -134,7 +134,9 @@ export class Muster {
   }
 
   async callTool(tool: string, args: object = {}): Promise<string> {
-    return contentOf(JSON.stringify(await sendOnce(this.server.port, this.toolRequest(tool, args))));
+    return contentOf(
+      await withConnection(this.server.port, (connection) => connection.send(this.toolRequest(tool, args))),
+    );
   }
 
   private async append(events: NewEvent[]): Promise<void> {

@@ -25,6 +25,10 @@ export interface Outcome {
   notes?: string[];
 }
 
+export function latencyRow(measure: string, muster: number[], label: string, values: number[], atMost: number): Row {
+  return { measure, unit: 'ms', muster, baseline: { label, values }, target: { atMost } };
+}
+
 export const ratioOf = ({ muster, baseline }: Row): number | undefined =>
   baseline && median(muster) / median(baseline.values);
 

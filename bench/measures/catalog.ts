@@ -1,13 +1,21 @@
 import type { Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
+import { measureCapacity, measureMemory } from './capacity.ts';
+import { measureContext } from './context.ts';
 import { measureBatches, measureIngest } from './ingest.ts';
+import { measureLongPast } from './long-past.ts';
+import { measureMessages, measureOutputs } from './outputs.ts';
+import { measureRebuild } from './rebuild.ts';
+import { measureHookCost, measureProbeCost } from './reporting.ts';
 import { measureHistory, measureStatus } from './status.ts';
 import { measureVisibility } from './visibility.ts';
+import { measureWaits } from './waits.ts';
+import { measureWarnings } from './warnings.ts';
 
 export interface Measure {
   run(stage: Stage): Promise<Outcome>;
   /** The table of docs/performance.md that shows it. */
-  section: 'speed' | 'context' | 'capacity' | 'reporting' | 'streaming';
+  section: 'speed' | 'growth' | 'context' | 'capacity' | 'reporting' | 'streaming';
   /** Takes minutes, so it runs only when named. */
   long?: true;
 }
@@ -15,7 +23,18 @@ export interface Measure {
 export const MEASURES: Record<string, Measure> = {
   ingest: { run: measureIngest, section: 'speed' },
   batches: { run: measureBatches, section: 'speed' },
+  rebuild: { run: measureRebuild, section: 'speed' },
   visibility: { run: measureVisibility, section: 'speed' },
   status: { run: measureStatus, section: 'speed' },
-  history: { run: measureHistory, section: 'speed' },
+  history: { run: measureHistory, section: 'growth' },
+  'long-past': { run: measureLongPast, section: 'growth' },
+  warnings: { run: measureWarnings, section: 'growth' },
+  messages: { run: measureMessages, section: 'growth' },
+  waits: { run: measureWaits, section: 'growth' },
+  outputs: { run: measureOutputs, section: 'growth' },
+  memory: { run: measureMemory, section: 'growth' },
+  context: { run: measureContext, section: 'context' },
+  hook: { run: measureHookCost, section: 'reporting' },
+  probe: { run: measureProbeCost, section: 'reporting' },
+  capacity: { run: measureCapacity, section: 'capacity', long: true },
 };

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import type { StatusReply } from '@muster/payload';
 import { startBaseline } from '../baselines/start-baseline.ts';
 import { encodeRequest, sendOnce } from '../harness/connection.ts';
 import { latency } from '../harness/load.ts';
-import type { Outcome, Row } from '../harness/outcome.ts';
+import { contentOf } from '../harness/muster.ts';
+import { latencyRow, type Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
-import { busyTeam, checkStatus, statusLatency, type Team, USUAL_HISTORY } from './team.ts';
+import { busyTeam, checkStatus, statusLatency, substanceOf, type Team, USUAL_HISTORY } from './team.ts';
 
 const AGENTS = 1000;
 
@@ -22,22 +22,12 @@ async function namesTurn(stage: Stage, { fleet: { agents } }: Team): Promise<Tur
   return () => latency(port, encodeRequest('GET', '/names', ''), stage.size(200, 100), check);
 }
 
-/** Leaves out what the clock changes between two reads. */
-function substanceOf(content: string): object {
-  const { counts, roster, flagged, position, subordinates }: StatusReply = JSON.parse(content);
-  return { counts, roster, flagged, position, entries: subordinates.map((entry) => ({ ...entry, quietMinutes: 0 })) };
-}
-
 async function foldTurn(stage: Stage, { muster, fleet }: Team): Promise<Turn> {
   const { port } = await startBaseline(stage, 'fold-on-read', muster.databaseUrl);
   const request = encodeRequest('GET', '/status', '');
   const { content } = await sendOnce<{ content: string }>(port, request);
   assert.deepEqual(substanceOf(content), substanceOf(await muster.callTool('subordinate_status')));
-  return () => latency(port, request, stage.size(3, 1), (body) => checkStatus(body, fleet.agents.length));
-}
-
-function row(measure: string, muster: number[], label: string, values: number[], atMost: number): Row {
-  return { measure, unit: 'ms', muster, baseline: { label, values }, target: { atMost } };
+  return () => latency(port, request, stage.size(3, 1), (body) => checkStatus(contentOf(body), fleet.agents.length));
 }
 
 export async function measureStatus(stage: Stage): Promise<Outcome> {
@@ -51,9 +41,9 @@ export async function measureStatus(stage: Stage): Promise<Outcome> {
   const measure = 'Status of 1,000 agents';
   return {
     rows: [
-      row(measure, large, 'bare SELECT of 1,000 names', names, 5),
-      row(measure, large, 'the same reply folded at read time', folded, 1 / 20),
-      row(measure, large, 'Muster with 100 agents', small, 5),
+      latencyRow(measure, large, 'bare SELECT of 1,000 names', names, 5),
+      latencyRow(measure, large, 'the same reply folded at read time', folded, 1 / 20),
+      latencyRow(measure, large, 'Muster with 100 agents', small, 5),
     ],
   };
 }
@@ -67,5 +57,5 @@ export async function measureHistory(stage: Stage): Promise<Outcome> {
     short: () => statusLatency(stage, young),
     long: () => statusLatency(stage, old),
   });
-  return { rows: [row('Status at 30 times the history', long, 'Muster at the usual history', short, 1.2)] };
+  return { rows: [latencyRow('Status at 30 times the history', long, 'Muster at the usual history', short, 1.2)] };
 }

@@ -21,9 +21,15 @@ export async function busyTeam(stage: Stage, size: number, history = USUAL_HISTO
   return { muster, fleet };
 }
 
-export function checkStatus(body: string, agents: number): void {
-  const { total, counts, stale }: StatusReply = JSON.parse(contentOf(body));
+export function checkStatus(content: string, agents: number): void {
+  const { total, counts, stale }: StatusReply = JSON.parse(content);
   assert.deepEqual({ total, unknown: counts.unknown, stale }, { total: agents, unknown: 0, stale: undefined });
+}
+
+/** Leaves out what the clock changes between two reads. */
+export function substanceOf(content: string): object {
+  const { counts, roster, flagged, position, subordinates }: StatusReply = JSON.parse(content);
+  return { counts, roster, flagged, position, entries: subordinates.map((entry) => ({ ...entry, quietMinutes: 0 })) };
 }
 
 /** One turn of default status reads. `prepare` runs before each, untimed. */
@@ -33,6 +39,6 @@ export function statusLatency(
   prepare?: () => Promise<unknown>,
 ): Promise<number> {
   const request = muster.toolRequest('subordinate_status');
-  const check = (body: string): void => checkStatus(body, fleet.agents.length);
-  return stage.timed(() => latency(muster.server.port, request, stage.size(50, 25), check, prepare));
+  const check = (body: string): void => checkStatus(contentOf(body), fleet.agents.length);
+  return stage.timed(() => latency(muster.server.port, request, stage.size(100, 25), check, prepare));
 }

@@ -8,7 +8,7 @@ export class Agent {
   readonly name: string;
   /** The baselines are sent one of the same length, and ignore it. */
   token = 'x'.repeat(42);
-  /** In a run, with an item in hand and files changed. */
+  /** Working, with an item in hand and files changed. */
   busy = false;
   private epoch = 0;
   private events: Generator<PilotEvent, never>;
@@ -23,7 +23,7 @@ export class Agent {
   next(): PilotEvent {
     const event = this.events.next().value;
     if (event.type === 'tree.observed') this.busy = !event.data.baseline && Boolean(event.data.files?.length);
-    else if (event.type === 'work.finished') this.busy = false;
+    else if (event.type === 'work.finished' || event.type === 'run.paused') this.busy = false;
     return { ...event, id: randomUUID() };
   }
 

@@ -26,6 +26,13 @@ function seeded(seed: number): (below: number) => number {
   };
 }
 
+export function proseOf(chars: number): string {
+  const random = seeded(chars);
+  let text = '';
+  while (text.length < chars) text += `${SENTENCES[random(SENTENCES.length)]} `;
+  return text.slice(0, chars);
+}
+
 /** What one coding agent reports, without end: run after run of commands, edits, answers and acts. */
 export function* script(seat: number, epoch: number): Generator<PilotEvent, never> {
   const random = seeded(seat);

@@ -1,0 +1,118 @@
+import assert from 'node:assert/strict';
+import type { StatusReply } from '@muster/payload';
+import type { Muster } from '../harness/muster.ts';
+import type { Outcome, Row } from '../harness/outcome.ts';
+import type { Stage } from '../harness/stage.ts';
+import type { Agent, Report } from '../workload/fleet.ts';
+import { busyTeam, type Team } from './team.ts';
+
+const SIZES = [6, 25, 100, 1000];
+const STATUS = 'subordinate_status';
+/** The agent that the questions are about. */
+const instanceId = 'agent-0';
+
+interface Question {
+  asked: string;
+  tool: string;
+  args: object;
+  answeredBy(reply: StatusReply, agents: Agent[]): unknown;
+}
+
+const QUESTIONS: Question[] = [
+  {
+    asked: 'How big is the team?',
+    tool: 'list_subordinates',
+    args: {},
+    answeredBy: ({ total }, agents) => total === agents.length,
+  },
+  {
+    asked: 'Which are idle?',
+    tool: 'list_subordinates',
+    args: { activity: ['idle'] },
+    answeredBy: ({ roster }, agents) => roster.idle.length === Math.floor(agents.length / 3),
+  },
+  {
+    asked: 'Is this one running?',
+    tool: STATUS,
+    args: { instanceId, detail: 'summary' },
+    answeredBy: ({ subordinates }) => subordinates[0]?.activity === 'working',
+  },
+  {
+    asked: 'Which issue is it on?',
+    tool: STATUS,
+    args: { instanceId, fields: ['work'] },
+    answeredBy: ({ subordinates }) => subordinates[0]?.workItem?.title,
+  },
+  {
+    asked: 'Are its files in progress or left over?',
+    tool: STATUS,
+    args: { instanceId, fields: ['repo'] },
+    answeredBy: ({ subordinates }) => subordinates[0]?.repo?.files?.length,
+  },
+  {
+    asked: 'Did anyone push or merge?',
+    tool: STATUS,
+    args: { has: 'irreversibleActs', detail: 'line' },
+    answeredBy: ({ roster }, agents) => roster.working.includes(agents[0]?.name ?? ''),
+  },
+  { asked: 'The default call', tool: STATUS, args: {}, answeredBy: ({ total }, agents) => total === agents.length },
+];
+
+const whole = (count: number): string => count.toLocaleString('en-US');
+
+/** How many agents show both their issue and their tree in one reply. */
+async function kept(muster: Muster): Promise<{ byDefault: number; asLines: number }> {
+  const entries: StatusReply = JSON.parse(await muster.callTool(STATUS));
+  const lines: StatusReply<string> = JSON.parse(await muster.callTool(STATUS, { detail: 'line' }));
+  return {
+    byDefault: entries.subordinates.filter(({ workItem, repo }) => workItem && repo?.dirtyFiles).length,
+    asLines: lines.subordinates.filter((line) => /#\d+.* \d+ (inProgress|leftover)/.test(line)).length,
+  };
+}
+
+/** The first agent pushes to the trunk, and every third finishes its run. */
+function* aDayPasses(agents: Agent[]): Generator<Report> {
+  for (const [seat, agent] of agents.entries()) {
+    if (seat === 0)
+      yield {
+        agent,
+        event: { type: 'act.recorded', data: { kind: 'push.trunk', summary: 'Pushed to main', ok: true } },
+      };
+    if (seat % 3 === 2) yield { agent, event: { type: 'run.ended', data: { outcome: 'completed' } } };
+  }
+}
+
+async function costs({ muster, fleet }: Team): Promise<string[]> {
+  const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base');
+  await muster.fill(aDayPasses(fleet.agents));
+  const cells: string[] = [];
+  for (const { asked, tool, args, answeredBy } of QUESTIONS) {
+    const content = await muster.callTool(tool, args);
+    assert(answeredBy(JSON.parse(content), fleet.agents), `"${asked}" is not answered by ${content}`);
+    cells.push(`${whole(Buffer.byteLength(content))} / ${whole(countTokens(content))}`);
+  }
+  return cells;
+}
+
+export async function measureContext(stage: Stage): Promise<Outcome> {
+  const call = (tool: string, args: object): string => `\`${tool} ${JSON.stringify(args)}\``;
+  const table = [
+    ['Bytes / tokens', 'Call'],
+    ...QUESTIONS.map(({ asked, tool, args }) => [asked, call(tool, args)]),
+    ['Busy agents that keep issue and tree', call(STATUS, {})],
+    ['The same, as lines', call(STATUS, { detail: 'line' })],
+  ];
+  const rows: Row[] = [];
+  for (const size of SIZES) {
+    const team = await busyTeam(stage, size);
+    const { byDefault, asLines } = await kept(team.muster);
+    const column = [`${whole(size)} agents`, ...(await costs(team)), whole(byDefault), whole(asLines)];
+    for (const [index, cell] of column.entries()) table[index]?.push(cell);
+    const unit = 'agents';
+    if (size === 25)
+      rows.push({ measure: 'Of 25, with an entry by default', unit, muster: [byDefault], target: { atLeast: 20 } });
+    if (size === 100) rows.push({ measure: 'Of 100, with a line', unit, muster: [asLines], target: { atLeast: 100 } });
+    await stage.clear();
+  }
+  return { rows, table };
+}

@@ -1,0 +1,48 @@
+import type { Outcome, Row } from '../harness/outcome.ts';
+import type { Stage } from '../harness/stage.ts';
+import { measureHook } from '../hook.ts';
+import { measureProbe, type ProbeFigures } from '../probe.ts';
+
+export async function measureHookCost(stage: Stage): Promise<Outcome> {
+  const { bareNodeMs, beforeToolMs, afterToolMs, gitMs, target } = await measureHook({ rounds: stage.size(40, 10) });
+  const row = (measure: string, ms: number): Row => ({
+    measure,
+    unit: 'ms',
+    muster: [ms],
+    baseline: { label: 'a bare Node start', values: [bareNodeMs] },
+    target: { atMost: target },
+  });
+  return {
+    rows: [
+      row('A hook before a command', beforeToolMs),
+      row("A hook after a command, git's time aside", afterToolMs - gitMs),
+      { measure: "git's time in that hook", unit: 'ms', muster: [gitMs] },
+    ],
+  };
+}
+
+export async function measureProbeCost(): Promise<Outcome> {
+  const { dirtyFiles, editedFiles, cold, warm, edited } = await measureProbe();
+  const probe = `A probe of ${dirtyFiles.toLocaleString('en-US')} dirty files`;
+  const time = (state: string, { ms }: ProbeFigures): Row => ({
+    measure: `${probe}, ${state}`,
+    unit: 'ms',
+    muster: [ms],
+  });
+  const hashes = (state: string, { hashed }: ProbeFigures, atMost: number): Row => ({
+    measure: `Hashed, ${state}`,
+    unit: 'files',
+    muster: [hashed],
+    target: { atMost },
+  });
+  const afterEdits = `after ${editedFiles} edits`;
+  return {
+    rows: [
+      time('the first', cold),
+      time('with no change', warm),
+      time(afterEdits, edited),
+      hashes('with no change', warm, 0),
+      hashes(afterEdits, edited, editedFiles),
+    ],
+  };
+}
