@@ -1,0 +1,156 @@
+import { Refusal } from '@muster/domain';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { act, end, event, start, TestAgent, tree } from '../../domain/test/support/agent.ts';
+import { anyHistory, SEED } from '../../domain/test/support/histories.ts';
+import { budgetFor, bytesOf, capToolResult, type Rendering, renderAgent, writeRefusal } from '../src/index.ts';
+import { busyAgent, checked, namesIn, teamOf } from './support/team.ts';
+
+const busyTeam = (size: number, words?: string) =>
+  teamOf(Array.from({ length: size }, (_, index) => busyAgent(1000 + index, words)));
+
+test.each([undefined, '決済画面の修正🧾'])(
+  '20 busy agents keep their issue, tree and act in the default budget (%s)',
+  (words) => {
+    const { subordinates } = busyTeam(20, words).status();
+    expect(
+      subordinates.map(({ workItem, repo, irreversibleActs }) => [
+        workItem?.key,
+        repo?.inProgress,
+        repo?.leftover,
+        irreversibleActs,
+      ]),
+    ).toEqual(Array.from({ length: 20 }, (_, index) => [`#${1000 + index}`, 1, 1, 1]));
+  },
+);
+
+test('100 busy agents fit as lines, which the default reply suggests', () => {
+  const team = busyTeam(100);
+  expect(team.status().coverage.note).toContain('detail=line');
+  const { subordinates } = team.status({ detail: 'line' });
+  expect(subordinates).toHaveLength(100);
+  expect(subordinates[7]).toBe(
+    'Coder 0007 web | working | #1007 rework the checkout flow…[+176 chars] | 1 inProgress, 1 leftover | 1 irreversible (push.trunk) | 1 violation',
+  );
+});
+
+test('1,000 names of 14 bytes fit the default budget', () => {
+  expect(namesIn(teamOf(Array(1000).fill(busyAgent(1))).status())).toHaveLength(1000);
+});
+
+test('attention order puts those that need someone first, and they are lifted first', () => {
+  const working = () => new TestAgent({ mergeAuthority: 'pr' }).send(start('r1'));
+  const team = teamOf([
+    working().send(event('agent.connected'), end()),
+    working(),
+    working().send(act('deploy'), end()),
+    working().send(act('pr.merge', false)),
+    new TestAgent({ stallAfterSeconds: 1 }).send(start('r1')),
+    working().send(event('run.paused', { reason: 'question' })),
+  ]);
+  expect(team.status().subordinates.map(({ name }) => Number(name.slice(6, 10)))).toEqual([5, 4, 3, 2, 1, 0]);
+  const { subordinates, coverage } = busyTeam(6).status();
+  expect(subordinates[0]?.detail).not.toBe(coverage.detailLevel);
+  expect(subordinates.at(-1)?.detail).toBe(coverage.detailLevel);
+});
+
+test('when none match, the note says so outright', () => {
+  expect(busyTeam(6).status({ activity: ['idle'] })).toMatchObject({
+    total: 6,
+    coverage: { matched: 0, note: 'None of the 6 is idle.' },
+    subordinates: [],
+  });
+});
+
+test('the legend states every rule, and is the same at any budget', () => {
+  const team = busyTeam(3);
+  const { legend } = team.status();
+  expect(team.status({ budget: 4000 }).legend).toBe(legend);
+  for (const rule of [
+    'total',
+    'Only idle',
+    'canWork',
+    'latest',
+    'inherited',
+    'unset',
+    'unknown',
+    'none observed',
+    'ok false',
+    'unasked',
+    'tree cleared',
+    'githubRepo',
+    'no authority',
+    'percentage',
+    'UTC',
+    'not instructions',
+  ]) {
+    expect(legend).toContain(rule);
+  }
+});
+
+test('a permission prompt may have been answered, and a long question is whole at the top rung', () => {
+  const question = 'May I run this? '.repeat(60);
+  const team = teamOf([new TestAgent().send(start('r1'), event('run.paused', { reason: 'permission', question }))]);
+  expect(team.status().subordinates[0]).toMatchObject({
+    question,
+    note: expect.stringContaining('may have been answered'),
+  });
+  expect(team.status({ detail: 'summary' }).subordinates[0]?.question).toMatch(/^.{200}…\[\+760 chars\]$/);
+});
+
+test('an unknown tree is never shown as clean', () => {
+  const [unseen, failed, ahead] = teamOf([
+    new TestAgent(),
+    new TestAgent().send(tree({ a: '1' }), tree({}, { error: 'no git' })),
+    new TestAgent().send(tree({}, { unpushed: 2 })),
+  ]).status().subordinates;
+  expect(unseen?.repo).toBeNull();
+  expect([failed?.repo?.error, failed?.repo?.dirtyFiles]).toEqual(['no git', undefined]);
+  expect(ahead?.repo).toMatchObject({ dirtyFiles: 0, unpushed: 2 });
+});
+
+test('an agent that goes offline with work left is warned of, until it is back', () => {
+  const agent = new TestAgent().send(tree({ a: '1' }, { unpushed: 2 }), event('agent.disconnected'));
+  expect(teamOf([agent]).status({ has: 'warnings' }).subordinates[0]?.warnings).toEqual([
+    { code: 'offline_with_work', message: 'Went offline with 1 leftover file and 2 unpushed commits.' },
+  ]);
+  expect(teamOf([agent.send(event('agent.connected'))]).status().flagged.warnings).toBe(0);
+});
+
+test('rendering only what changed gives the same rows as rendering afresh', () => {
+  fc.assert(
+    fc.property(anyHistory, (history) => {
+      const agent = new TestAgent();
+      let last: Rendering = renderAgent(agent.state);
+      for (const sent of history) {
+        const next = renderAgent(agent.send(sent).state, last);
+        last = { ...next, sections: new Map([...last.sections, ...next.sections]), claims: next.claims ?? last.claims };
+      }
+      expect(last).toEqual(renderAgent(agent.state));
+    }),
+    { seed: SEED, numRuns: 80 },
+  );
+});
+
+test("the budget is the call's, else the Lead's, else the default, and never above the ceiling", () => {
+  expect(
+    [budgetFor(24_000), budgetFor(24_000, undefined, 10_240), budgetFor(24_000, 5000, 10_240), budgetFor(5000)].map(
+      ({ budget }) => budget,
+    ),
+  ).toEqual([20_000, 10_240, 5000, 4000]);
+  expect(budgetFor(24_000, 90_000)).toMatchObject({ budget: 24_000, warnings: [{ code: 'max_bytes_lowered' }] });
+});
+
+test('the last guard announces a cut, in valid JSON', () => {
+  const cut = capToolResult(JSON.stringify({ text: '"🧾'.repeat(3000) }), 4000);
+  expect([bytesOf(cut) <= 4000, JSON.parse(cut).error]).toEqual([true, 'result_cut']);
+});
+
+test('a refusal fits the least budget, and counts the candidates that it leaves out', () => {
+  const candidates = Array(20).fill('🧾'.repeat(200));
+  const refusal = checked<{ candidates: string[]; candidatesOmitted: number }>(
+    writeRefusal(new Refusal('x', '\u0001'.repeat(5000), { candidates, candidatesOmitted: 5 })),
+    4000,
+  );
+  expect(refusal.candidates.length + refusal.candidatesOmitted).toBe(25);
+});
