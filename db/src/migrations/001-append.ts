@@ -58,9 +58,10 @@ begin
   select position, recorded_at into strict head, recorded from log_heads where workspace_id = workspace for no key update;
   recorded := greatest(recorded, date_trunc('milliseconds', clock_timestamp()));
 
+  -- A redacted event has no hash, so whatever is sent again under its id is a duplicate.
   select coalesce(array_agg(sent.n), '{}'),
-         coalesce(array_agg(sent.n) filter (where stored.hash is distinct from sent.hash), '{}'),
-         coalesce(array_agg(sent.request) filter (where stored.hash is distinct from sent.hash), '{}')
+         coalesce(array_agg(sent.n) filter (where stored.hash <> sent.hash), '{}'),
+         coalesce(array_agg(sent.request) filter (where stored.hash <> sent.hash), '{}')
   into seen, conflicts, refused
   from unnest(requests, instances, ids, hashes) with ordinality as sent (request, instance_id, id, hash, n),
     lateral (

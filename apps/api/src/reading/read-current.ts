@@ -1,5 +1,5 @@
 import { type Database, inSnapshot, type Progress, readProgress, type Scope } from '@muster/db';
-import type { Warning } from '@muster/domain';
+import { FOLD_VERSION, OLDEST_READABLE_FOLD_VERSION, Refusal, type Warning } from '@muster/domain';
 import type { Moment } from '@muster/payload';
 import type { Workspace } from '../workspaces.ts';
 
@@ -18,6 +18,15 @@ function momentOf({ checkpoint, head, now, behindSince }: Progress, wanted: numb
   return { asOf: behindSince ?? now, position: checkpoint, stale: { eventsBehind: head - checkpoint }, warnings };
 }
 
+async function readableProgress(db: Database, workspaceId: number): Promise<Progress> {
+  const progress = await readProgress(db, workspaceId);
+  if (progress.foldVersion >= OLDEST_READABLE_FOLD_VERSION && progress.foldVersion <= FOLD_VERSION) return progress;
+  throw new Refusal(
+    'not_ready',
+    "The views are of another release's fold, and are being rebuilt. Try again shortly; `muster doctor` says more.",
+  );
+}
+
 /** Reads views that hold every event acknowledged before the call, or, after a second's wait, marked stale. */
 export async function readCurrent<Result>(
   workspace: Workspace,
@@ -27,12 +36,12 @@ export async function readCurrent<Result>(
   const readAt = (db: Database, progress: Progress, wanted: number): Promise<Result> =>
     read({ db, scope: progress, moment: momentOf(progress, wanted, warnings) });
   const first = await inSnapshot(workspace.db, async (db) => {
-    const progress = await readProgress(db, workspace.id);
+    const progress = await readableProgress(db, workspace.id);
     const { head, checkpoint } = progress;
     return checkpoint >= head ? { result: await readAt(db, progress, head) } : { head };
   });
   if (first.head === undefined) return first.result;
   const { head } = first;
   await workspace.projection.until(head, PATIENCE_MS);
-  return inSnapshot(workspace.db, async (db) => readAt(db, await readProgress(db, workspace.id), head));
+  return inSnapshot(workspace.db, async (db) => readAt(db, await readableProgress(db, workspace.id), head));
 }

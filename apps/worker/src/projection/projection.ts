@@ -1,3 +1,4 @@
+import { setImmediate as yieldToRequests } from 'node:timers/promises';
 import { type Checkpoint, type Database, loadAgents, loadFactsFor, type StoredAgent, writeViews } from '@muster/db';
 import {
   AgentReplay,
@@ -17,6 +18,9 @@ import { addAgentRows, noRows } from './agent-rows.ts';
 const CACHE_SIZE = 24 * 1024 * 1024;
 /** What an agent costs before it has any history. */
 const LEAST_SIZE = 2000;
+
+/** Rendering more than this without a pause would hold up the API where it shares the process. */
+const AGENTS_A_TURN = 20;
 
 interface Tracked {
   replay: AgentReplay;
@@ -98,6 +102,7 @@ export class Projection {
       for (const key of keysOfState(replay.state))
         if (replay.facts.has(key)) next.facts.set(key, replay.facts.get(key) ?? null);
       this.written.set(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
+      if (rows.summaries.length % AGENTS_A_TURN === 0) await yieldToRequests();
     }
     this.changed.clear();
     this.failures = [];
