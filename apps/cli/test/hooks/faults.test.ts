@@ -36,6 +36,20 @@ test('a byte-order mark, odd fields and a stdin that never closes still give the
   expect((await agent.see()).lastWorkItem.key).toBe('#7');
 });
 
+test('a huge prompt is shortened and marked, and still names its item', async () => {
+  const agent = converse();
+  await agent.prompt(`Fix #7 ${'curl '.repeat(2_000_000)}`);
+  const { workItem, latest } = await agent.see();
+  const [, omitted] = /…\[\+(\d+) chars\]$/.exec(latest);
+  expect([workItem.key, latest.indexOf('…') + Number(omitted)]).toEqual(['#7', 10_000_007]);
+});
+
+test('a command nested without end still gives the acts before that', async () => {
+  const agent = converse();
+  await agent.shell(`git reset --hard\necho ${'$('.repeat(100_000)}`, { status: 2 });
+  expect(await agent.sent('act.recorded')).toMatchObject([{ kind: 'reset.hard' }]);
+});
+
 test('a data folder that cannot be written does not break the agent', async () => {
   const file = join(scratchFolder(), 'file');
   writeFileSync(file, '');

@@ -1,3 +1,5 @@
+import { LIMITS, shorten } from '@muster/domain';
+
 export const CLIENTS = ['claude-code', 'codex'] as const;
 export type Client = (typeof CLIENTS)[number];
 
@@ -31,8 +33,11 @@ export interface Hook {
   cause?: string;
 }
 
+/** Bounds a hook's time. It is beyond what is sent, so that a credential split by this cut falls in the next. */
+const MAX_TEXT_CHARS = LIMITS.messageChars + 16_384;
+
 export const asText = (value: unknown): string | undefined =>
-  typeof value === 'string' && value !== '' ? value : undefined;
+  typeof value === 'string' && value !== '' ? shorten(value, MAX_TEXT_CHARS) : undefined;
 
 export const asRecord = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};

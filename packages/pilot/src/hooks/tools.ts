@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { ActKind } from '@muster/domain';
+import { type ActKind, shorten } from '@muster/domain';
 import { codexExitCode } from '../transcripts/exit-code.ts';
 import { asRecord, asText, type Hook, type ToolCall } from './payload.ts';
 
@@ -28,6 +28,9 @@ const ACTING_TOOLS = new Map<string | undefined, ActKind>([
   ['create_pull_request', 'pr.open'],
 ]);
 
+const ORDINARY_DEPTH = 4;
+const MAX_REREADS = 20_000;
+
 /** An MCP tool's own name, whatever the user called its server. */
 export const mcpName = ({ name }: ToolCall): string | undefined => /^mcp__.+__(.+)$/.exec(name)?.[1];
 
@@ -44,7 +47,19 @@ export function shellCommandOf(tool: ToolCall): string | undefined {
   if (tool.name !== 'Bash' && tool.name !== 'PowerShell' && !mcpName(tool)) return undefined;
   const { command = tool.input.cmd, args } = tool.input;
   const words = (list: unknown): string[] => (Array.isArray(list) ? list.map(String).map(quoteForShell) : []);
-  return asText([asText(command) ?? words(command), words(args)].flat().join(' '));
+  return asText(withinParseBudget([asText(command) ?? words(command), words(args)].flat().join(' ')));
+}
+
+/** The shell parser reads a character once for each substitution around it, which would let deep nesting stall a hook. */
+function withinParseBudget(command: string): string {
+  let [depth, rereads, last] = [0, 0, 0];
+  for (const { 0: bracket, index } of command.matchAll(/[$<>]\(|\$\{|[)}]|$/g)) {
+    rereads += Math.max(0, depth - ORDINARY_DEPTH) * (index - last);
+    if (rereads > MAX_REREADS) return shorten(command, last);
+    depth = Math.max(0, depth + (bracket.length === 2 ? 1 : -1));
+    last = index;
+  }
+  return command;
 }
 
 export function folderOf({ input }: ToolCall, cwd: string): string {
