@@ -21,8 +21,6 @@ export function createServer(log: FastifyBaseLogger): FastifyInstance {
     routerOptions: { maxParamLength: LONGEST_PARAMETER },
     frameworkErrors: sendProblem,
     return503OnClosing: false,
-    // Fastify's default also cuts the connections that still owe a reply.
-    forceCloseConnections: false,
   });
   app.setValidatorCompiler(() => () => true);
   app.setSerializerCompiler(() => JSON.stringify);

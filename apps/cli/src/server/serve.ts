@@ -1,9 +1,9 @@
+import { rename, writeFile } from 'node:fs/promises';
 import { buildApi } from '@muster/api';
 import { migrate, openDatabase } from '@muster/db';
 import { holdDataFolder, startLocalPostgres } from '@muster/db/launcher';
 import { type LocalFile, localFilePath } from '@muster/pilot';
 import { startWorker } from '@muster/worker';
-import { writeFile } from 'atomically';
 import { assemble, listen, type Service } from './lifetime.ts';
 import { localAccess } from './local-access.ts';
 import { createLog, queueSettings, resultCeiling } from './settings.ts';
@@ -51,7 +51,9 @@ export function startMuster({
 
     const url = await listen(api, '127.0.0.1', port);
     const local = { url, ...(await localAccess(apiDb, dataDir)) };
-    await writeFile(localFilePath(dataDir), `${JSON.stringify(local, null, 2)}\n`, { mode: 0o600 });
+    const file = localFilePath(dataDir);
+    await writeFile(`${file}.new`, `${JSON.stringify(local, null, 2)}\n`, { mode: 0o600, flush: true });
+    await rename(`${file}.new`, file);
     return { local };
   });
 }
