@@ -20,7 +20,7 @@ const program = new Command('npm run bench --')
   .option('--rounds <number>', 'after the warm-up (default: 9, or 3 with --quick)', Number)
   .option('--quick', 'shorter turns and smaller histories')
   .option('--profile', "print where Muster's processes spend their time, and save no result")
-  .option('--results <file>', 'to merge the results into', fileURLToPath(new URL('results.json', import.meta.url)))
+  .option('--results <file>', 'to merge the results into', fileURLToPath(new URL('results.ndjson', import.meta.url)))
   .option('--write-docs', 'rewrite docs/performance.md from the results, after the named measures if any')
   .addHelpText('after', '\nExample:\n  npm run bench -- ingest status --quick --profile')
   .parse();

@@ -113,7 +113,7 @@ export class Muster {
   }
 
   async caughtUp(): Promise<void> {
-    await until('the worker', () => this.progress().then(({ checkpoint, head }) => checkpoint === head));
+    await until('the worker', () => this.progress().then(({ checkpoint, head }) => checkpoint === head), 5);
   }
 
   /** Counts the rows themselves, and fails if one of them could not be folded. */

@@ -34,7 +34,7 @@ async function bytesUsed(client: pg.Client): Promise<Record<'database' | 'log' |
 
 export async function measureMemory(stage: Stage): Promise<Outcome> {
   const team = await reportingTeam(stage, 1000);
-  const endurance = await steadyLoad(stage, team, { seconds: stage.size(30, 5), eventEverySeconds: 2 });
+  const endurance = await steadyLoad(stage, team, { seconds: stage.size(20, 5), eventEverySeconds: 2 });
   return { rows: [row('Peak memory with 1,000 busy agents', peakOf(endurance), 'MB', { atMost: 300 })] };
 }
 

@@ -43,7 +43,7 @@ async function musterTurn(stage: Stage): Promise<Turn> {
 async function emmettTurn(stage: Stage): Promise<Turn> {
   const emmett = await EmmettPeer.start(stage);
   await withConnection(emmett.port, async (connection) => {
-    for (const agent of new Fleet(AGENTS).agents) await connection.send(agent.nextRequest(stage.size(8, 3)));
+    for (const agent of new Fleet(AGENTS).agents) await connection.send(agent.nextRequest(stage.size(6, 3)));
   });
   await emmett.vacuum();
   const events = await emmett.stored();

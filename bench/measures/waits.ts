@@ -57,6 +57,7 @@ export async function measureWaits(stage: Stage): Promise<Outcome> {
     const ms = await statusLatency(stage, team);
     assert.deepEqual(ended.slice(0, 1), [], 'A wait ended early.');
     for (const connection of connections) connection.close();
+    await muster.callTool('subordinate_status');
     await settle();
     return { ms, held };
   }

@@ -26,7 +26,11 @@ export async function describeMachine(cluster: pg.Pool): Promise<string> {
   ].join(', ');
 }
 
-export const readResults = (file: string): Results => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {});
+/** The file has a line a measure. */
+export function readResults(file: string): Results {
+  const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
+  return Object.assign({}, ...lines.filter((line) => line.trim()).map((line) => JSON.parse(line)));
+}
 
 const rounded = (_key: string, value: unknown): unknown =>
   typeof value === 'number' ? Number(value.toPrecision(6)) : value;
@@ -35,5 +39,6 @@ const rounded = (_key: string, value: unknown): unknown =>
 export function saveResult(file: string, name: string, result: Result): void {
   const results = readResults(file);
   if (result.quick && results[name]?.quick === false) return;
-  writeFileSync(file, `${JSON.stringify({ ...results, [name]: result }, rounded, 2)}\n`);
+  const entries = Object.entries({ ...results, [name]: result });
+  writeFileSync(file, entries.map(([key, value]) => `${JSON.stringify({ [key]: value }, rounded)}\n`).join(''));
 }
