@@ -70,7 +70,7 @@ async function orderArrives(vigil: Vigil): Promise<boolean> {
     const { seats, server } = lookUp(vigil);
     const seat = seats?.find(vigil.hook.sessionId);
     if (!(await clientLives(vigil))) return false;
-    const present = seat && !seat.conversation.ended;
+    const present = seat?.conversation.connected;
     if (!present && Date.now() - began > SEATING_MS) return false;
     const idle = present && !seat.conversation.run?.open;
     const accepted = seat?.conversation.acceptedOrders ?? [];
