@@ -1,10 +1,12 @@
 import { type Database, type Hit, readProgress } from '@muster/db';
-import { countChars } from '@muster/domain';
+import { countChars, EVENT_TYPES } from '@muster/domain';
 import { searchHistory } from '../tools/history/search-history.ts';
 import type { HistoryReply } from './replies.ts';
 
 const PAGE = 20;
 const EXCERPT_CHARS = 2000;
+/** Running totals would crowd out what happened; the page shows the latest. */
+const TYPES = EVENT_TYPES.filter((type) => type !== 'usage.reported');
 
 function textOf({ excerpt, offset, chars }: Hit): string {
   if (excerpt === null) return '(pruned)';
@@ -22,6 +24,7 @@ export async function readHistory(
     after: 0,
     before: before ?? (await readProgress(db, workspaceId)).head + 1,
     query,
+    types: TYPES,
     limit: PAGE + 1,
     excerptChars: EXCERPT_CHARS,
   });

@@ -34,10 +34,7 @@ export function addSignInRoutes(app: FastifyInstance, context: ApiContext): void
     async (request, reply) => {
       const session = await redeemTicket(context.db, bodyOf(request, presented).ticket);
       if (session) return reply.code(201).send(session);
-      throw new Refusal(
-        'unauthorized',
-        'This sign-in link was used already or has expired. Run `muster board` for another.',
-      );
+      throw new Refusal('unauthorized', 'This sign-in link was used already or has expired. Ask for another.');
     },
   );
 }

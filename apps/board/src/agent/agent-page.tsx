@@ -7,7 +7,7 @@ import { FLEET, usePlace } from '../frame/place.ts';
 import { Reading } from '../frame/reading.tsx';
 import { useKeys } from '../frame/use-keys.ts';
 import { useAgent } from '../server/queries.ts';
-import { ActivityPill, circumstances } from '../show/activity.tsx';
+import { ActivityPill, Circumstances } from '../show/activity.tsx';
 import { uncounted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Notice } from '../show/notice.tsx';
@@ -62,10 +62,16 @@ function Agent({ page, past }: { page: AgentReply; past: boolean }): ReactNode {
             ) : (
               <ActivityPill activity={agent.activity} />
             )}
-            <span className="muted">{circumstances(agent)}</span>
+            <span className="muted">
+              <Circumstances agent={agent} />
+            </span>
           </div>
           <p className="subtitle">
-            {agent.workItem ? <WorkItem item={agent.workItem} /> : <span className="muted">No work item</span>}
+            {agent.workItem ? (
+              <WorkItem item={agent.workItem} githubRepo={agent.repo?.githubRepo} />
+            ) : (
+              <span className="muted">No work item</span>
+            )}
             {agent.step && <code className="step">{uncounted(agent.step)}</code>}
           </p>
         </div>

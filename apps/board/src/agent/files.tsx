@@ -20,8 +20,10 @@ function Observation({ repo }: { repo: RepoView | null | undefined }): ReactNode
   if (!repo) return <p className="muted">This agent has not reported its tree.</p>;
   return (
     <p className="small muted">
-      <bdi>{repo.error === undefined ? repo.note : `git could not be read: ${repo.error}.`}</bdi> Observed{' '}
-      <Ago time={repo.observedAt} />.
+      <bdi>
+        {repo.error === undefined ? repo.dirtyFiles !== 0 && repo.note : `git could not be read: ${repo.error}.`}
+      </bdi>{' '}
+      Observed <Ago time={repo.observedAt} />.
     </p>
   );
 }

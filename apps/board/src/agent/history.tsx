@@ -9,6 +9,24 @@ import { localTime } from '../show/times.tsx';
 
 const POLL_MS = 3000;
 
+const SHORT = /^(.{0,200}|(.{0,70}\n){1,2}.{0,70})$/;
+
+function Text({ children }: { children: string }): ReactNode {
+  const [whole, setWhole] = useState(SHORT.test(children));
+  return (
+    <div>
+      <p className={whole ? 'prose' : 'prose clamped'} dir="auto">
+        {children}
+      </p>
+      {!whole && (
+        <button type="button" className="more small" onClick={() => setWhole(true)}>
+          More
+        </button>
+      )}
+    </div>
+  );
+}
+
 export function History({ instanceId, upTo }: { instanceId: string; upTo?: number }): ReactNode {
   const [words, setWords] = useState('');
   const query = words.trim() || undefined;
@@ -47,9 +65,7 @@ export function History({ instanceId, upTo }: { instanceId: string; upTo?: numbe
               {localTime(at)}
             </time>
             <code className="small muted">{type}</code>
-            <p className="prose" dir="auto">
-              {text}
-            </p>
+            <Text>{text}</Text>
           </li>
         ))}
       </ol>

@@ -1,11 +1,14 @@
 import { defaultRangeExtractor, useWindowVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useKeys } from '../frame/use-keys.ts';
 import { AgentRow } from './agent-row.tsx';
 import type { Row } from './arrange.ts';
 
 const ROW_HEIGHT = 62;
+
+/** The agent whose page was last opened from the list, where the owner takes up again on coming back. */
+let departedFrom: string | undefined;
 
 interface Props {
   rows: Row[];
@@ -16,7 +19,7 @@ interface Props {
 /** Only the rows near the window are in the page, and the one that has the keyboard. */
 export function AgentList({ rows, folded, onToggle }: Props): ReactNode {
   const [list, setList] = useState<HTMLElement | null>(null);
-  const [focusedId, setFocusedId] = useState<string>();
+  const [focusedId, setFocusedId] = useState(departedFrom);
   const focused = rows.findIndex(({ agent }) => agent.instanceId === focusedId);
   const listTop = list ? list.getBoundingClientRect().top + scrollY : 0;
   const virtual = useWindowVirtualizer({
@@ -29,13 +32,23 @@ export function AgentList({ rows, folded, onToggle }: Props): ReactNode {
     overscan: 8,
   });
 
+  function reveal(index: number, block: ScrollLogicalPosition): void {
+    const row = list?.querySelector(`[data-index="${index}"]`);
+    row?.querySelector<HTMLElement>('.agent-link')?.focus({ preventScroll: true });
+    row?.scrollIntoView({ block });
+  }
+
   function step(by: number): void {
     const index = Math.max(0, Math.min(rows.length - 1, focused + by));
     flushSync(() => setFocusedId(rows[index]?.agent.instanceId));
-    const row = list?.querySelector(`[data-index="${index}"]`);
-    row?.querySelector<HTMLElement>('.agent-link')?.focus({ preventScroll: true });
-    row?.scrollIntoView({ block: 'nearest' });
+    reveal(index, 'nearest');
   }
+
+  useEffect(() => {
+    if (!list) return;
+    if (departedFrom !== undefined) reveal(focused, 'center');
+    departedFrom = undefined;
+  });
   useKeys({ j: () => step(1), k: () => step(-1), ArrowDown: () => step(1), ArrowUp: () => step(-1) });
 
   return (
@@ -63,7 +76,14 @@ export function AgentList({ rows, folded, onToggle }: Props): ReactNode {
               onFocus={() => setFocusedId(instanceId)}
             >
               {row.heading && <h2 className="group">{row.heading}</h2>}
-              <AgentRow row={row} folded={folded.has(instanceId)} onToggle={() => onToggle(instanceId)} />
+              <AgentRow
+                row={row}
+                folded={folded.has(instanceId)}
+                onToggle={() => onToggle(instanceId)}
+                onOpen={() => {
+                  departedFrom = instanceId;
+                }}
+              />
             </li>
           );
         })}

@@ -3,14 +3,14 @@ import { ChevronDown, ChevronRight, MessageCircleQuestion, ShieldAlert, Triangle
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { usePlace } from '../frame/place.ts';
-import { ActivityPill, circumstances } from '../show/activity.tsx';
+import { ActivityPill, Circumstances } from '../show/activity.tsx';
 import { counted, dollars, spaced, uncounted } from '../show/amounts.ts';
 import { TreeSummary } from '../show/tree.tsx';
 import { WorkItem } from '../show/work-item.tsx';
 import { isReporter, type Row } from './arrange.ts';
 
 function Work({
-  agent: { workItem, lastWorkItem, question, step, latest, lastRun },
+  agent: { workItem, lastWorkItem, question, step, latest, lastRun, repo },
 }: {
   agent: StatusEntry;
 }): ReactNode {
@@ -19,7 +19,7 @@ function Work({
     <div className="work">
       {workItem ? (
         <p className="line">
-          <WorkItem item={workItem} />
+          <WorkItem item={workItem} githubRepo={repo?.githubRepo} />
         </p>
       ) : (
         <p className="line muted">
@@ -71,7 +71,9 @@ function Report({ agent }: { agent: StatusEntry }): ReactNode {
     <>
       <div className="activity">
         <ActivityPill activity={agent.activity} />
-        <p className="small muted">{circumstances(agent)}</p>
+        <p className="small muted">
+          <Circumstances agent={agent} />
+        </p>
       </div>
       <Work agent={agent} />
       <div className="files small">
@@ -89,7 +91,14 @@ function Report({ agent }: { agent: StatusEntry }): ReactNode {
   );
 }
 
-export function AgentRow({ row, folded, onToggle }: { row: Row; folded: boolean; onToggle(): void }): ReactNode {
+interface Props {
+  row: Row;
+  folded: boolean;
+  onToggle(): void;
+  onOpen(): void;
+}
+
+export function AgentRow({ row, folded, onToggle, onOpen }: Props): ReactNode {
   const { agent, depth, below } = row;
   const { linkTo } = usePlace();
   const reports = isReporter(agent);
@@ -110,13 +119,14 @@ export function AgentRow({ row, folded, onToggle }: { row: Row; folded: boolean;
         )}
         <Link
           className="agent-link line"
+          onClick={onOpen}
           href={linkTo(reports ? { agent: agent.instanceId } : { lead: agent.instanceId })}
         >
           <bdi>{agent.name}</bdi>
         </Link>
         <p className="line small muted">{whereabouts.filter(Boolean).join(' · ')}</p>
       </div>
-      {reports ? <Report agent={agent} /> : <p className="activity small muted">A Lead that only reads</p>}
+      {reports ? <Report agent={agent} /> : <p className="activity small muted">Lead, never reported</p>}
     </div>
   );
 }

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { CommandLine } from '../show/command-line.tsx';
 
 const WAYS = [
-  ['Claude Code or Codex', 'Run this in a checkout, then start the client there as usual.', 'muster connect'],
+  ['Claude Code or Codex', 'Run this once, then start a new conversation in any checkout.', 'muster connect'],
   ['Any other command', 'Wrap it, and Muster reports its run and the files it changes.', 'muster run -- npm test'],
-  ['Just looking', 'See a made-up team, on a server of its own.', 'muster demo'],
+  ['Just looking', 'See a made-up team, on a server of its own.', 'muster demo --keep'],
 ] as const;
 
 export function EmptyFleet({ leads, past }: { leads: StatusEntry[]; past: boolean }): ReactNode {

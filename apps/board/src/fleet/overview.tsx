@@ -34,7 +34,7 @@ export function Overview({ agents, leads }: { agents: StatusEntry[]; leads: Stat
           {counted(agents.length, 'agent')}
           {leads.map(({ instanceId, name }, index) => (
             <Fragment key={instanceId}>
-              {index > 0 ? ', ' : ` and ${leads.length === 1 ? 'the Lead' : 'the Leads'} `}
+              {index > 0 ? ', ' : ` · ${leads.length === 1 ? 'Lead' : 'Leads'}: `}
               <Link href={linkTo({ lead: instanceId })}>
                 <bdi>{name}</bdi>
               </Link>

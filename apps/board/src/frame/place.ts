@@ -1,4 +1,4 @@
-import { useSearchParams } from 'wouter';
+import { navigate, useSearch } from 'wouter/use-browser-location';
 
 /** Where the owner is. It all lives in the address, so Back, reload and a bookmark keep it. */
 export type Place = Partial<Record<'agent' | 'lead' | 'at' | 'q' | 'activity' | 'has' | 'view', string>>;
@@ -14,19 +14,15 @@ export interface Navigation {
 
 export const FLEET: Place = { agent: undefined, lead: undefined };
 
-function changed(search: URLSearchParams, change: Place): URLSearchParams {
-  const parts = Object.entries({ ...Object.fromEntries(search), ...change });
-  return new URLSearchParams(parts.filter((part): part is [string, string] => Boolean(part[1])));
+function addressOf(change: Place): string {
+  const parts = Object.entries({ ...Object.fromEntries(new URLSearchParams(location.search)), ...change });
+  const search = new URLSearchParams(parts.filter((part): part is [string, string] => Boolean(part[1])));
+  return search.size > 0 ? `${location.pathname}?${search}` : location.pathname;
 }
 
+const go = (change: Place): void => navigate(addressOf(change));
+const adjust = (change: Place): void => navigate(addressOf(change), { replace: true });
+
 export function usePlace(): Navigation {
-  const [search, setSearch] = useSearchParams();
-  const move = (change: Place, replace: boolean): void =>
-    setSearch(changed(new URLSearchParams(location.search), change), { replace });
-  return {
-    place: Object.fromEntries(search),
-    linkTo: (change) => `${location.pathname}?${changed(search, change)}`.replace(/\?$/, ''),
-    go: (change) => move(change, false),
-    adjust: (change) => move(change, true),
-  };
+  return { place: Object.fromEntries(new URLSearchParams(useSearch())), linkTo: addressOf, go, adjust };
 }

@@ -15,7 +15,7 @@ export function SignInPage(): ReactNode {
       <img src="icon.svg" alt="" />
       <h1>Sign in to Muster</h1>
       {problem && <Notice tone="red">{problem}</Notice>}
-      <p className="muted">Run this in a terminal. It opens the board, signed in.</p>
+      <p className="muted">Run this in a terminal:</p>
       <CommandLine>muster board</CommandLine>
       <form
         onSubmit={(event) => {

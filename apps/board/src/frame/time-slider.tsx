@@ -31,7 +31,7 @@ export function TimeSlider({ since, now }: { since: string; now: string }): Reac
       setHeld(undefined);
     }, REST_MS);
     return () => clearTimeout(timer);
-  }, [held]);
+  }, [held, adjust]);
   useKeys({ '[': () => moveTo(stop - KEY_STOPS), ']': () => moveTo(stop + KEY_STOPS), n: () => moveTo(STOPS) });
 
   const words = at ? localTime(time) : 'Now';

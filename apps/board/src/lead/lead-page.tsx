@@ -6,6 +6,7 @@ import { FLEET, usePlace } from '../frame/place.ts';
 import { Reading } from '../frame/reading.tsx';
 import { useKeys } from '../frame/use-keys.ts';
 import { useLeadView } from '../server/queries.ts';
+import { counted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { CopyButton } from '../show/command-line.tsx';
 import { Notice } from '../show/notice.tsx';
@@ -19,7 +20,7 @@ function Reply({ reply: { success, content, budget }, control }: { reply: LeadRe
         The Lead is refused: <code>{content}</code>
       </Notice>
     );
-  const { coverage } = JSON.parse(content) as StatusReply;
+  const { coverage, total, rosterOmitted = 0 } = JSON.parse(content) as StatusReply;
   const pieces = piecesOf(content);
   const shares = sharesOf(pieces, budget);
   return (
@@ -40,7 +41,10 @@ function Reply({ reply: { success, content, budget }, control }: { reply: LeadRe
             </div>
           ))}
         </dl>
-        <p className="muted">{coverage.note}</p>
+        <p className="muted">
+          {counted(total, 'direct report')}: {(total - rosterOmitted).toLocaleString()} named,{' '}
+          {coverage.detailFor.toLocaleString()} with an entry.
+        </p>
       </Card>
       <Card title="The exact reply" aside={<CopyButton text={content} label="Copy the reply" />}>
         <pre className="reply">

@@ -1,8 +1,8 @@
 import type { Activity } from '@muster/domain';
 import type { StatusEntry } from '@muster/payload';
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
 import { spaced } from './amounts.ts';
-import { duration, localTime } from './times.tsx';
+import { duration, Now, shortTime } from './times.tsx';
 
 export type Tone = 'amber' | 'red' | 'violet' | 'green' | 'blue' | 'teal' | 'gray';
 
@@ -32,9 +32,14 @@ const REASONS: Record<string, string> = {
 export const reasonInWords = (reason: string): string => REASONS[reason] ?? spaced(reason);
 
 /** Why it is in its state, and for how long. */
-export function circumstances({ reason, quietMinutes, until, stopRequestedAt }: StatusEntry): string {
+export function Circumstances({
+  agent: { reason, quietMinutes, until, stopRequestedAt },
+}: {
+  agent: StatusEntry;
+}): ReactNode {
+  const now = use(Now);
   const quiet = quietMinutes ? duration(quietMinutes * 60_000) : undefined;
-  const time = until ? `until ${localTime(until)}` : quiet && (reason ? quiet : `quiet for ${quiet}`);
+  const time = until ? `until ${shortTime(until, now)}` : quiet && (reason ? quiet : `quiet for ${quiet}`);
   return [stopRequestedAt && 'stop requested', reason && reasonInWords(reason), time].filter(Boolean).join(' · ');
 }
 

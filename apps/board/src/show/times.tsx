@@ -24,6 +24,13 @@ const local = new Intl.DateTimeFormat(undefined, {
 
 export const localTime = (time: number | string): string => local.format(new Date(time));
 
+/** To the minute, and with no date on the day of `now`. */
+export function shortTime(time: string, now: number): string {
+  const then = new Date(time);
+  const sameDay = then.toDateString() === new Date(now).toDateString();
+  return then.toLocaleString(undefined, { timeStyle: 'short', dateStyle: sameDay ? undefined : 'medium' });
+}
+
 export function duration(milliseconds: number): string {
   if (milliseconds < MINUTE) return `${Math.max(0, Math.floor(milliseconds / 1000))} s`;
   if (milliseconds < HOUR) return `${Math.floor(milliseconds / MINUTE)} min`;
