@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import type { Api } from '../support/index.ts';
+
+const PATIENCE_MS = 20_000;
+
+function chromiumOnPath() {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const candidates = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!found) throw new Error("The board's tests need Chromium. Put it on PATH, or name it in CHROMIUM.");
+  return found;
+}
+
+let browser: Browser;
+/** Script errors, breaches of the content security policy and requests to another host. Any of them fails a test. */
+const mishaps: string[] = [];
+
+beforeAll(async () => {
+  browser = await chromium.launch({ executablePath: chromiumOnPath(), args: ['--disable-gpu', '--disable-quic'] });
+});
+afterEach(async () => {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  expect(mishaps.splice(0)).toEqual([]);
+});
+afterAll(() => browser.close());
+
+/** Opens an address in a browser profile of its own. */
+export async function visit(address: string, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1280, height: 1000 }, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  page.on('pageerror', (error) => mishaps.push(error.message));
+  page.on('console', (line) => /Content Security Policy|TrustedHTML/.test(line.text()) && mishaps.push(line.text()));
+  page.on(
+    'request',
+    (request) => new URL(request.url()).origin === new URL(address).origin || mishaps.push(request.url()),
+  );
+  await page.goto(address);
+  return page;
+}
+
+export async function openBoard(muster: Api & { url: string }, search = '', options?: BrowserContextOptions) {
+  const { ticket } = (await muster.http('POST', '/v1/board/tickets')).body;
+  const page = await visit(`${muster.url}/board/${search}#ticket=${ticket}`, options);
+  await page.locator('main :is(.reading, .notice)').first().waitFor();
+  return page;
+}
+
+export const eventually = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: PATIENCE_MS });
+
+export const names = (page: Page) => page.locator('.agent-link').allInnerTexts();
+
+export const card = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+
+export async function accessibilityFaults(page: Page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
+}
+
+export const overflowsSideways = (page: Page) =>
+  page.evaluate(() => document.documentElement.scrollWidth > document.documentElement.clientWidth);

@@ -1,0 +1,148 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { event, serveMuster, type TestMuster } from '../support/index.ts';
+import { accessibilityFaults, card, eventually, names, openBoard, overflowsSideways } from './browser.ts';
+import { QUESTION, seedFleet } from './fleet.ts';
+
+const IN_ATTENTION_ORDER = ['Checkout', 'Billing', 'Infra', 'Search', 'Catalog', 'Mobile', 'Docs'];
+
+let muster: TestMuster;
+let agents: Awaited<ReturnType<typeof seedFleet>>;
+beforeAll(async () => {
+  muster = await serveMuster();
+  agents = await seedFleet(muster);
+});
+afterAll(() => muster.stop());
+
+const row = (page, name: string) => page.locator('.row').filter({ has: page.getByRole('link', { name, exact: true }) });
+
+test('the board has the verdicts and warnings that the Lead gets, now and in the past', async () => {
+  const { subordinates, position } = await muster.lead.status({ scope: 'all' });
+  const gist = ({ name, activity, reason, warnings, violations, repo }) => [
+    name,
+    activity,
+    reason,
+    warnings,
+    violations,
+    repo?.leftover,
+  ];
+  for (const search of ['', `?asOf=${position}`]) {
+    const { body } = await muster.http('GET', `/v1/board/fleet${search}`);
+    expect(body.agents.filter(({ supervisorId }) => supervisorId).map(gist)).toEqual(subordinates.map(gist));
+  }
+});
+
+test('those that need a person come first, with item, files, acts, cost and warnings', async () => {
+  const page = await openBoard(muster);
+  await eventually(() => names(page)).toEqual(IN_ATTENTION_ORDER);
+  expect(await page.locator('h1').innerText()).toBe('3 agents need you');
+  expect(await page.title()).toBe('(3) Muster');
+  for (const words of ['Needs input', QUESTION, '2 leftover', '3 in progress', '1 unpushed', '$6.12']) {
+    expect(await row(page, 'Checkout').innerText()).toContain(words);
+  }
+  expect(await page.getByRole('link', { name: '#218' }).getAttribute('href')).toBe(
+    'https://github.com/acme/shop/issues/218',
+  );
+  expect(await row(page, 'Infra').innerText()).toMatch(/1 violation\s+push.trunk/);
+  expect(await row(page, 'Search').innerText()).toContain('also dirty in another checkout');
+});
+
+test('filters, search and the tree narrow it, and survive a reload', async () => {
+  const page = await openBoard(muster);
+  await page.getByRole('button', { name: 'Working 3' }).click();
+  await eventually(() => names(page)).toEqual(['Infra', 'Search', 'Catalog']);
+  await page.getByRole('button', { name: 'Warnings 2' }).click();
+  await page.getByLabel('Search agents').fill(' VARIÁNTS #226');
+  await eventually(() => names(page)).toEqual(['Catalog']);
+  await page.getByRole('button', { name: 'Tree' }).click();
+  await page.reload();
+  await eventually(() => names(page)).toEqual(['lead', 'Checkout', 'Catalog']);
+  await page.getByRole('button', { name: 'Agents below Checkout' }).click();
+  await eventually(() => names(page)).toEqual(['lead', 'Checkout']);
+  await page.getByLabel('Search agents').fill('nobody');
+  await page.getByText('None of the 7 matches.').waitFor();
+});
+
+test('the keyboard reaches an agent, and comes back to the same row', async () => {
+  const page = await openBoard(muster);
+  await eventually(() => names(page)).toEqual(IN_ATTENTION_ORDER);
+  for (const key of ['j', 'j', 'j', 'k', 'Enter']) await page.keyboard.press(key);
+  await page.getByRole('heading', { name: 'Billing' }).waitFor();
+  await page.keyboard.press('Escape');
+  await eventually(() => page.locator(':focus').innerText()).toBe('Billing');
+  await page.keyboard.press('/');
+  await page.keyboard.type('offline');
+  await eventually(() => names(page)).toEqual(['Mobile']);
+  for (const key of ['Escape', '?']) await page.keyboard.press(key);
+  await card(page, 'Keyboard shortcuts').waitFor();
+});
+
+test.each(['', '?view=tree', '?agent=checkout', '?agent=infra', '?lead=lead'])(
+  'the page at /board/%s passes axe and fits the window, wide in light and narrow in dark',
+  async (search) => {
+    const page = await openBoard(muster, search);
+    for (const [colorScheme, width] of [
+      ['light', 1280],
+      ['dark', 360],
+    ] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 1400 });
+      expect(await accessibilityFaults(page), colorScheme).toEqual([]);
+      expect(await overflowsSideways(page), colorScheme).toBe(false);
+    }
+  },
+);
+
+test('a chosen theme outlasts a reload', async () => {
+  const page = await openBoard(muster, '', { colorScheme: 'light' });
+  const background = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+  expect(await background()).toBe('rgb(246, 247, 249)');
+  await page.getByRole('button', { name: 'Switch between light and dark' }).click();
+  await page.reload();
+  await eventually(background).toBe('rgb(12, 14, 19)');
+});
+
+test("the Lead's reply is shown exactly, and its shares add up to the budget", async () => {
+  const page = await openBoard(muster, '?lead=lead');
+  const timeless = (text: string) => text.replace(/"asOf":"[^"]+"|"quietMinutes":\d+/g, '');
+  const shown = () => page.locator('pre').textContent();
+  const shares = async () =>
+    (await page.locator('.spending dd').allInnerTexts()).map((text) => Number(text.replace(',', '')));
+  const { content, roster, legend } = await muster.lead.attempt('subordinate_status');
+  expect(timeless(await shown())).toBe(timeless(content));
+  const [counts, ...rest] = await shares();
+  const bytes = Buffer.byteLength;
+  expect(rest).toEqual([
+    bytes(`,"roster":${JSON.stringify(roster)}`),
+    bytes(`,"legend":${JSON.stringify(legend)}`),
+    bytes(content.slice(content.indexOf('\n') + 1)),
+    20_000 - bytes(content),
+  ]);
+  expect(rest.reduce((sum, each) => sum + each, counts)).toBe(20_000);
+
+  await page.getByLabel('Try another budget').fill('4000');
+  const tight = await muster.lead.attempt('subordinate_status', { maxBytes: 4000 });
+  await eventually(async () => timeless(await shown())).toBe(timeless(tight.content));
+});
+
+test('it follows new events, and the slider goes back to before them', async () => {
+  const page = await openBoard(muster);
+  const before = new Date().toISOString();
+  await agents.Docs.report(
+    event('run.started', { runId: 'd2', objective: 'Proofread' }),
+    event('run.paused', { reason: 'question', question: 'Which spelling?' }),
+  );
+  await page.getByRole('heading', { name: '4 agents need you' }).waitFor();
+  expect((await names(page))[0]).toBe('Docs');
+
+  await page.getByLabel('Time', { exact: true }).fill('0');
+  await page.getByRole('heading', { name: 'No agent had reported yet' }).waitFor();
+  await page.getByRole('button', { name: 'Back to now' }).click();
+  await page.getByText('Which spelling?').waitFor();
+
+  await page.goto(`${muster.url}/board/?at=${before}`);
+  await page.getByText('The past.').waitFor();
+  await eventually(() => names(page)).toEqual(IN_ATTENTION_ORDER);
+  await page.getByRole('link', { name: 'Docs' }).click();
+  await card(page, 'History').getByText('Opened a pull request.').waitFor();
+  expect(await page.locator('main').innerText()).not.toMatch(/Proofread|Which spelling|Send message/);
+});
