@@ -1,0 +1,67 @@
+import { migrate, type WorkspaceAccess } from '@muster/db';
+import { queryOnce } from '@muster/db/testing';
+import type { Chance } from './chance.ts';
+import { call } from './client.ts';
+import type { Findings } from './findings.ts';
+import {
+  addWorkspace,
+  Cluster,
+  type Deployment,
+  deploy,
+  Receiver,
+  type Redis,
+  Relay,
+  startRedis,
+  until,
+} from './rig/index.ts';
+
+export const WORKSPACE = 'faults';
+
+/** Two APIs and two workers on a Postgres and a Redis of their own, each behind a relay. */
+export interface World extends Deployment {
+  cluster: Cluster;
+  redis: Redis;
+  relays: { postgres: Relay; redis: Relay };
+  receiver: Receiver;
+  access: WorkspaceAccess;
+  findings: Findings;
+  chance: Chance;
+}
+
+/** `plant` is SQL to run before Muster starts. */
+export async function inWorld(
+  { findings, chance, plant }: Pick<World, 'findings' | 'chance'> & { plant?: string },
+  use: (world: World) => Promise<void>,
+): Promise<void> {
+  const redis = await startRedis();
+  const cluster = await Cluster.start();
+  const [receiver, relays] = [
+    await Receiver.start(),
+    { postgres: await Relay.to(cluster.url), redis: await Relay.to(redis.url) },
+  ];
+  let world: World | undefined;
+  try {
+    await migrate(cluster.url);
+    if (plant) await queryOnce(cluster.url, plant);
+    const access = await addWorkspace(cluster.url, WORKSPACE);
+    const services = { DATABASE_URL: relays.postgres.url, REDIS_URL: relays.redis.url };
+    const deployment = await deploy(services, { apis: 2, workers: 2 });
+    world = { ...deployment, cluster, redis, relays, receiver, access, findings, chance };
+    await asOps(world, 'PUT', '/v1/webhook', { url: receiver.url });
+    await use(world);
+  } finally {
+    await Promise.all([world?.stop(), redis.program.stop()]);
+    for (const server of [receiver, relays.postgres, relays.redis]) server.close();
+    await (world?.cluster ?? cluster).remove();
+  }
+}
+
+/** Asks until an API says yes. */
+export function asOps<Body>(world: World, method: string, route: string, sent?: unknown): Promise<Body> {
+  return until(`${method} ${route} succeeds`, async () => {
+    for (const api of world.apis) {
+      const reply = await call<Body>(api, world.access.opsToken, method, route, sent);
+      if (reply && reply.status < 300) return reply.body;
+    }
+  });
+}
