@@ -1,0 +1,72 @@
+import {
+  applyToCommands,
+  type Checkpoint,
+  createFirstTokens,
+  type Database,
+  DatabaseUnavailable,
+  insertWorkspace,
+  lockGeneration,
+  restoreEvents,
+  restoreHead,
+  restorePresence,
+  type WorkspaceAccess,
+} from '@muster/db';
+import { BulkProjection } from '../rebuilds/bulk-projection.ts';
+import { type EventBatch, ExportReader } from './export-reader.ts';
+import { badLine } from './json-lines.ts';
+
+export interface ImportOptions {
+  /** Without it, the name that the workspace had. */
+  name?: string;
+  /** Lets in an event that cannot be decoded, which marks its agent degraded as it did where it came from. */
+  keepUnreadable?: boolean;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface Imported {
+  name: string;
+  events: number;
+  access: WorkspaceAccess;
+}
+
+async function store(transaction: Database, workspaceId: number, { events, lines }: EventBatch): Promise<void> {
+  const after = (events[0]?.position ?? 0) - 1;
+  const repeated = await restoreEvents(transaction, workspaceId, events)
+    .then(
+      async (found) => found ?? void (await applyToCommands(transaction, workspaceId, after, after + events.length)),
+    )
+    .catch((error: Error) => {
+      if (error instanceof DatabaseUnavailable) throw error;
+      throw badLine(lines[0] ?? 0, `Postgres refused a line from here to ${lines.at(-1)}: ${error.message}`);
+    });
+  if (repeated) throw badLine(lines[repeated - after - 1] ?? 0, 'an earlier event of this agent has the same id');
+}
+
+/** Makes a workspace from an export, with its views, in one transaction: it appears whole or not at all. */
+export async function importWorkspace(
+  db: Database,
+  chunks: AsyncIterable<Buffer>,
+  { name: wanted, keepUnreadable = false, onProgress }: ImportOptions = {},
+): Promise<Imported> {
+  const reader = new ExportReader(chunks, keepUnreadable);
+  const header = await reader.header();
+  const name = wanted ?? header.workspace;
+  return db.transaction().execute(async (transaction) => {
+    const workspaceId = await insertWorkspace(transaction, name);
+    const projection = new BulkProjection((await lockGeneration(transaction, workspaceId, 'live')) as Checkpoint);
+    for (let batch = await reader.events(header); batch.events.length > 0; ) {
+      await projection.fold(transaction, batch.events);
+      if (projection.writeIsDue) await projection.write(transaction);
+      // Postgres stores one batch while the next is parsed. Both must have settled before a rollback.
+      const [stored, next] = await Promise.allSettled([store(transaction, workspaceId, batch), reader.events(header)]);
+      if (stored.status === 'rejected') throw stored.reason;
+      if (next.status === 'rejected') throw next.reason;
+      batch = next.value;
+      onProgress?.(projection.position, header.events);
+    }
+    await restorePresence(transaction, workspaceId, await reader.presence(header));
+    await restoreHead(transaction, workspaceId);
+    await projection.write(transaction);
+    return { name, events: header.events, access: await createFirstTokens(transaction, workspaceId) };
+  });
+}

@@ -1,0 +1,58 @@
+import { LEAD_ID, type WholeEvent } from '@muster/db';
+import { type Decoded, EVENT_VERSION, LIMITS, NO_AGENT, quoted, tryDecode } from '@muster/domain';
+
+/** The roster and the orders are made from these, so one that cannot be read is never let in. */
+const STRUCTURAL = /^(agent\.(registered|changed)|order\.issued)$/;
+
+/** What holds of every log that Muster wrote, checked event by event. Each method throws the cause of a breach. */
+export class LogRules {
+  private readonly supervisors = new Map<string, string | undefined>();
+  private recordedAt = -Infinity;
+  position = 0;
+
+  constructor(private readonly keepUnreadable: boolean) {}
+
+  admit(event: WholeEvent): void {
+    const { position, instanceId, type, version, recordedAt, body } = event;
+    if (position !== this.position + 1)
+      throw new Error(
+        `position is ${position} where ${this.position + 1} is due; a line is missing, repeated or out of order`,
+      );
+    if (version > EVENT_VERSION)
+      throw new Error(`the event has version ${version}, from a newer Muster; upgrade this one`);
+    if (recordedAt < this.recordedAt) throw new Error('recordedAt is earlier than that of the event before');
+    if (body !== null && type !== 'message.recorded') throw new Error('only a message has a body');
+    if (type === 'agent.registered') {
+      if (instanceId === NO_AGENT || this.supervisors.has(instanceId))
+        throw new Error(`instanceId ${quoted(instanceId)} is empty or was registered before`);
+    } else if (type !== 'log.erased' || instanceId !== NO_AGENT) this.requireAgent(instanceId);
+    this.admitData(type, tryDecode(event));
+    this.position = position;
+    this.recordedAt = recordedAt;
+  }
+
+  requireAgent(instanceId: string): void {
+    if (!this.supervisors.has(instanceId)) throw new Error(`no earlier line registers the agent ${quoted(instanceId)}`);
+  }
+
+  private admitData(type: string, event: Decoded): void {
+    if (event.position === 1 && event.instanceId !== LEAD_ID)
+      throw new Error(`the first event must register "${LEAD_ID}"`);
+    if ('error' in event) {
+      const cause = `the event cannot be read (${event.error.replace(/\s+/g, ' ')})`;
+      if (STRUCTURAL.test(type)) throw new Error(cause);
+      if (!this.keepUnreadable) throw new Error(`${cause}; --keep-unreadable imports it and marks its agent degraded`);
+    } else if (event.type === 'agent.registered' || event.type === 'agent.changed') {
+      this.place(event.instanceId, event.data.supervisorId);
+    }
+  }
+
+  private place(instanceId: string, supervisorId: string | undefined): void {
+    if (supervisorId !== undefined) this.requireAgent(supervisorId);
+    this.supervisors.set(instanceId, supervisorId);
+    for (let above = supervisorId, depth = 1; above !== undefined; above = this.supervisors.get(above), depth++) {
+      if (depth > LIMITS.supervisionDepth)
+        throw new Error(`supervisorId makes a cycle, or a chain deeper than ${LIMITS.supervisionDepth}`);
+    }
+  }
+}
