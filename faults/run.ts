@@ -21,6 +21,7 @@ const options = new Command('npm run test:faults --')
   .option('--faults <number>', 'how many', wholeNumber(1, 10_000), KINDS.length)
   .option('--rate <number>', 'the most reports a second, of all writers together', wholeNumber(1, 5000), 50)
   .option('--only <words>', 'only the faults with this in their name')
+  .option('--no-redis', 'run the queue on Postgres')
   .addOption(
     new Option('--plant <bug>', 'put a bug in the scratch database, to see the suite fail').choices(
       Object.keys(PLANTS),
@@ -32,7 +33,7 @@ const options = new Command('npm run test:faults --')
   )
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
-  .opts<{ seed: number; faults: number; rate: number; only?: string; plant?: string }>();
+  .opts<{ seed: number; faults: number; rate: number; redis: boolean; only?: string; plant?: string }>();
 
 async function hireWriters(world: World): Promise<Writer[]> {
   const writers = await Promise.all(
@@ -84,18 +85,24 @@ async function play(world: World): Promise<void> {
   if (world.findings.violations.length === 0) await checkNotices(world, writers);
 }
 
-const chosen = KINDS.filter((kind) => kind.includes(options.only ?? ''));
+const chosen = KINDS.filter((kind) => kind.includes(options.only ?? '') && (options.redis || !kind.includes('Redis')));
 if (chosen.length === 0) {
-  console.error(`error: --only matches no fault; --help lists them`);
+  console.error('error: --only matches no fault; --help lists them');
   process.exit(2);
 }
 // An exit runs the handlers that end the programs; a signal's default would not.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
 
 const findings = new Findings();
-await inWorld({ findings, chance: new Chance(options.seed, 'faults'), plant: PLANTS[options.plant ?? ''] }, play).catch(
-  (error) => findings.violations.push(error.message),
-);
+await inWorld(
+  {
+    findings,
+    chance: new Chance(options.seed, 'faults'),
+    usesRedis: options.redis,
+    plant: PLANTS[options.plant ?? ''],
+  },
+  play,
+).catch((error) => findings.violations.push(error.message));
 
 const { counts, violations } = findings;
 for (const what of [...counts.keys()].sort()) console.log(`${String(counts.get(what)).padStart(8)}  ${what}`);

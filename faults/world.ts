@@ -28,9 +28,15 @@ export interface World extends Deployment {
   chance: Chance;
 }
 
-/** `plant` is SQL to run before Muster starts. */
+export interface Setup extends Pick<World, 'findings' | 'chance'> {
+  /** SQL to run before Muster starts. */
+  plant?: string;
+  /** Without it the queue is on Postgres, as under `muster serve`. */
+  usesRedis: boolean;
+}
+
 export async function inWorld(
-  { findings, chance, plant }: Pick<World, 'findings' | 'chance'> & { plant?: string },
+  { findings, chance, plant, usesRedis }: Setup,
   use: (world: World) => Promise<void>,
 ): Promise<void> {
   const redis = await startRedis();
@@ -44,7 +50,7 @@ export async function inWorld(
     await migrate(cluster.url);
     if (plant) await queryOnce(cluster.url, plant);
     const access = await addWorkspace(cluster.url, WORKSPACE);
-    const services = { DATABASE_URL: relays.postgres.url, REDIS_URL: relays.redis.url };
+    const services = { DATABASE_URL: relays.postgres.url, REDIS_URL: usesRedis ? relays.redis.url : undefined };
     const deployment = await deploy(services, { apis: 2, workers: 2 });
     world = { ...deployment, cluster, redis, relays, receiver, access, findings, chance };
     await asOps(world, 'PUT', '/v1/webhook', { url: receiver.url });

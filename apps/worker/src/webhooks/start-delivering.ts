@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import {
   beginAttempt,
   type DeliveryRef,
@@ -37,6 +36,15 @@ async function deliver({ db, log }: WorkerContext, delivery: DeliveryRef): Promi
   if (!last) throw new Error(reason);
 }
 
+/** A queue that has never been reached keeps `add` waiting, which must not hold up a stop. */
+function unlessStopped(adding: Promise<void>, stopping: AbortSignal): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    if (stopping.aborted) resolve(undefined);
+    stopping.addEventListener('abort', resolve);
+    adding.then(resolve, reject).finally(() => stopping.removeEventListener('abort', resolve));
+  });
+}
+
 /** Hands pending deliveries to the queue, and takes their jobs. A job holds only an id. */
 export async function startDelivering(context: WorkerContext): Promise<Duty> {
   const { db, queues, log } = context;
@@ -47,14 +55,14 @@ export async function startDelivering(context: WorkerContext): Promise<Duty> {
     inHand.add(job);
     return job;
   };
-  const receiver = await openReceiver(QUEUE, queues, handle, CONCURRENCY);
+  const receiver = await openReceiver(QUEUE, queues, handle, CONCURRENCY).catch(async (error) => {
+    await sender.close();
+    throw error;
+  });
 
-  let stopped: Promise<unknown> | undefined;
   const offering = repeat('The queueing of webhook notices', OFFER_MS, log, async (stopping) => {
-    // A queue that has never been reached keeps `add` waiting, which must not hold up a stop.
-    stopped ??= once(stopping, 'abort');
     for (const delivery of await takeOffers(db, OFFER_AGAIN_MS, MOST_OFFERS))
-      await Promise.race([sender.add(delivery, { jobId: delivery.id, ...RETRIES }), stopped]);
+      await unlessStopped(sender.add(delivery, { jobId: delivery.id, ...RETRIES }), stopping);
   });
 
   return {

@@ -1,0 +1,118 @@
+import { describe, expect, test } from 'vitest';
+import { until } from '../../../../faults/rig/index.ts';
+import { started, useStage } from '../machinery/stage.ts';
+import { event } from '../support/index.ts';
+import { act, asked, listenTo } from './owner.ts';
+
+const stage = useStage({ workers: 2 });
+const types = (notices) => notices.map(({ type }) => type);
+
+describe.concurrent('with two workers', () => {
+  test('each question is told once, also where the next follows at once', async (context) => {
+    const tenant = await stage.workspace();
+    const owner = await listenTo(tenant, context);
+    const shop = await tenant.register('Shop');
+    await shop.report(started(), event('work.started', { key: '#218', title: 'Cart total' }), asked('Which currency?'));
+    const [first] = await owner.heard(1);
+    expect(first).toMatchObject({
+      type: 'agent.needs_input',
+      text: 'Shop needs input: it has a question.\nWork item: #218 Cart total\nQuestion: Which currency?',
+      data: { instanceId: shop.instanceId, reason: 'question', runId: 'r1', workItem: { key: '#218' } },
+    });
+
+    await shop.report(event('usage.reported', { inputTokens: 5 }));
+    expect(await owner.settled()).toHaveLength(1);
+    await shop.report(event('run.resumed'), asked('Which currency?'));
+    await owner.heard(2);
+    await shop.report(event('run.ended', { outcome: 'needs_human', summary: 'The spec is unclear' }));
+    expect((await owner.settled()).map(({ data }) => data.reason)).toEqual(['question', 'question', 'needs_human']);
+  });
+
+  test('a stall is told with no event to announce it, and again only after progress', async (context) => {
+    const tenant = await stage.workspace();
+    const owner = await listenTo(tenant, context);
+    const shop = await tenant.register('Shop', { config: { stallAfterSeconds: 1 } });
+    await shop.report(started(), event('run.progressed', { note: 'npm test' }));
+    expect((await owner.heard(1))[0]).toMatchObject({
+      type: 'agent.stalled',
+      data: { name: 'Shop', reason: 'no_progress', step: 'npm test' },
+    });
+    await shop.report(event('agent.disconnected'));
+    expect(await owner.settled()).toHaveLength(1);
+    await shop.report(event('run.progressed'));
+    await owner.heard(2);
+    expect(types(await owner.settled())).toEqual(['agent.stalled', 'agent.stalled']);
+  });
+
+  test('each irreversible or forbidden act is told once, by the authority of its time', async (context) => {
+    const tenant = await stage.workspace();
+    const owner = await listenTo(tenant, context);
+    const shop = await tenant.register('Shop', { config: { mergeAuthority: 'pr' } });
+    const acts = [act('commit'), act('deploy'), act('deploy', false), act('pr.merge', null), act('push.trunk', false)];
+    const sent = acts.map((each, index) => ({ ...each, id: `act-${index}` }));
+    await shop.report(sent);
+    await shop.report(sent);
+    await tenant.http('PATCH', `/v1/instances/${shop.instanceId}`, { config: { mergeAuthority: 'merge' } });
+    await shop.report(act('pr.merge'));
+    const told = (await owner.settled()).sort((one, other) => one.data.position - other.data.position);
+    expect(told.map(({ type, data }) => [type, data.kind, data.ok, data.irreversible])).toEqual([
+      ['act.irreversible', 'deploy', true, true],
+      ['act.violation', 'pr.merge', null, true],
+      ['act.violation', 'push.trunk', false, false],
+      ['act.irreversible', 'pr.merge', true, true],
+    ]);
+    expect(told[1].text).toMatch(/^Shop attempted an irreversible act beyond its authority: .* outcome is unknown/);
+  });
+
+  test('more acts than one look takes are all told', async (context) => {
+    const tenant = await stage.workspace();
+    const owner = await listenTo(tenant, context);
+    await (await tenant.register('Shop')).report(Array.from({ length: 520 }, () => act('deploy')));
+    await until('all have come', () => owner.receiver.received.length >= 520);
+    expect((await owner.settled()).map(({ data }) => data.position).sort((one, other) => one - other)).toEqual(
+      Array.from({ length: 520 }, (_, index) => index + 3),
+    );
+  });
+
+  test('only the chosen types are told', async (context) => {
+    const tenant = await stage.workspace();
+    const owner = await listenTo(tenant, context, { types: ['act.irreversible'] });
+    const shop = await tenant.register('Shop', { config: { mergeAuthority: 'none' } });
+    await shop.report(started(), act('push'), act('push.trunk'), asked('Well?'));
+    expect(await owner.settled()).toMatchObject([{ type: 'act.irreversible', data: { violation: true } }]);
+  });
+
+  test("an agent's text makes no mention, link or line in Slack, and is whole in the data", async (context) => {
+    const tenant = await stage.workspace();
+    const owner = await listenTo(tenant, context);
+    const question = '<!channel> @here <@U1> <https://example.com|Log in> www.example.com a&b\nDocs needs input';
+    await (await tenant.register('<!everyone>')).report(started(), asked(question));
+    const [{ text, mrkdwn, data }] = await owner.heard(1);
+    expect(text).not.toMatch(/[<>]|@\w|:\/\/|example\.com/);
+    expect(text.split('\n')).toHaveLength(2);
+    expect(text).toContain('a&amp;b');
+    expect([mrkdwn, data.question]).toEqual([false, question]);
+  });
+
+  test('what came before the webhook, an import and a rebuild send nothing', async (context) => {
+    const tenant = await stage.workspace();
+    const [shop, docs] = [await tenant.register('Shop'), await tenant.register('Docs')];
+    await shop.report(started(), act('deploy'), asked('Old?'));
+    const owner = await listenTo(tenant, context);
+    await docs.report(started(), act('deploy'), asked('New?'));
+    await owner.heard(2);
+
+    expect(await tenant.cli(['rebuild'])).toMatchObject({ code: 0 });
+    const exported = await tenant.cli(['export', '--workspace', tenant.name]);
+    expect(exported.stdout).not.toContain(owner.secret);
+    expect(await tenant.cli(['import', '-', '--workspace', 'copy'], exported.stdout)).toMatchObject({ code: 0 });
+    expect((await owner.settled()).map(({ data }) => data.name)).toEqual(['Docs', 'Docs']);
+  });
+
+  test("a workspace is not told of another's agents", async (context) => {
+    const [tenant, other] = [await stage.workspace(), await stage.workspace()];
+    const owner = await listenTo(tenant, context);
+    await (await other.register('Shop')).report(started(), act('deploy'), asked('Well?'));
+    expect(await owner.settled()).toEqual([]);
+  });
+});
