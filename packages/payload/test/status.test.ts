@@ -3,7 +3,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { act, end, event, start, TestAgent, tree } from '../../domain/test/support/agent.ts';
 import { anyHistory, SEED } from '../../domain/test/support/histories.ts';
-import { budgetFor, bytesOf, capToolResult, type Rendering, renderAgent, writeRefusal } from '../src/index.ts';
+import {
+  budgetFor,
+  bytesOf,
+  capToolResult,
+  type Rendering,
+  renderAgent,
+  wholeSeconds,
+  writeRefusal,
+} from '../src/index.ts';
 import { busyAgent, checked, namesIn, teamOf } from './support/team.ts';
 
 const busyTeam = (size: number, words?: string) =>
@@ -153,4 +161,15 @@ test('a refusal fits the least budget, and counts the candidates that it leaves 
     4000,
   );
   expect(refusal.candidates.length + refusal.candidatesOmitted).toBe(25);
+});
+
+test('a time is shown as Date shows it, to the second', () => {
+  fc.assert(
+    fc.property(fc.date({ noInvalidDate: true }), fc.nat(200_000_000), (date, later) => {
+      for (const time of [date.getTime(), Math.min(8.64e15, date.getTime() + later)]) {
+        expect(wholeSeconds(time)).toBe(new Date(time).toISOString().replace(/\.\d+Z$/, 'Z'));
+      }
+    }),
+    { seed: SEED },
+  );
 });

@@ -57,7 +57,8 @@ export function decodeEvent(stored: StoredEvent): LogEvent {
   if (!shape) throw new Error(`unknown event type ${stored.type}`);
   const parsed = shape.safeParse(JSON.parse(stored.data));
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-  return { ...stored, data: parsed.data } as LogEvent;
+  const { position, instanceId, type, version, at, recordedAt } = stored;
+  return { position, instanceId, type, version, at, recordedAt, data: parsed.data } as LogEvent;
 }
 
 export function instantOf(time: string): number {

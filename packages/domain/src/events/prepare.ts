@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as digest } from 'node:crypto';
 import { countChars } from '../text/shorten.ts';
 import type { EventOf } from './decode.ts';
 import type { PilotData, PilotEvent } from './pilot-events.ts';
@@ -36,25 +36,21 @@ function correctTree(tree: PilotData<'tree.observed'>, correct: Correct): EventO
     if (corrected === Date.parse(file.modifiedAt)) return file;
     return { ...file, modifiedAt: new Date(corrected).toISOString(), stamp: file.modifiedAt };
   });
-  return { ...tree, files };
+  return files?.some((file, index) => file !== tree.files?.[index]) ? { ...tree, files } : tree;
 }
 
 export function preparePilotEvent(instanceId: string, event: PilotEvent, correct: Correct): NewEvent {
   const { type, id, at } = event;
   const sent = JSON.stringify(event.data);
-  const hash =
-    id &&
-    createHash('sha256')
-      .update(`${type} ${at ?? ''} ${sent}`)
-      .digest('base64')
-      .slice(0, 22);
+  const hash = id && digest('sha256', `${type} ${at ?? ''} ${sent}`, 'base64').slice(0, 22);
   const prepared: NewEvent = { instanceId, type, data: sent, id, hash, at: at === undefined ? undefined : correct(at) };
   if (event.type === 'message.recorded') {
     const { text, ...rest } = event.data;
     prepared.data = JSON.stringify({ ...rest, chars: countChars(text) });
     prepared.body = text;
   } else if (event.type === 'tree.observed') {
-    prepared.data = JSON.stringify(correctTree(event.data, correct));
+    const tree = correctTree(event.data, correct);
+    if (tree !== event.data) prepared.data = JSON.stringify(tree);
   }
   return prepared;
 }

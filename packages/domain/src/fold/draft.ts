@@ -1,9 +1,38 @@
+import type { OpenRun, RunTally } from '../runs/run.ts';
 import { type Fact, type FactKind, type FactKinds, type Facts, factKey } from './facts.ts';
-import type { AgentState } from './state.ts';
+import type { AgentState, Core } from './state.ts';
+
+/** Every key must be written, so a new field cannot be left out of a copy. */
+type Copy<Value> = { [Key in keyof Required<Value>]: Value[Key] };
+
+// These spell out their fields: every event pays for them, and a spread costs several times as much.
+function copyOpenRun(open: OpenRun): Copy<OpenRun> {
+  const { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, tally } = open;
+  const ownTally: Copy<RunTally> = { messages: tally.messages, usage: tally.usage, lastPosition: tally.lastPosition };
+  return { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, tally: ownTally };
+}
+
+function copyCore(core: Core): Copy<Core> {
+  return {
+    changedAt: core.changedAt,
+    contactAt: core.contactAt,
+    disconnected: core.disconnected,
+    disconnectedAt: core.disconnectedAt,
+    closed: core.closed,
+    degradedAt: core.degradedAt,
+    open: core.open && copyOpenRun(core.open),
+    lastRunPosition: core.lastRunPosition,
+    lastRunEndedAt: core.lastRunEndedAt,
+    pending: core.pending,
+    messages: core.messages,
+    usage: core.usage,
+    runlessUsage: core.runlessUsage,
+  };
+}
 
 /**
- * The state while one event is folded. Assign to `state` and `state.core`, and replace anything deeper:
- * the state before the event shares it, and must survive a fold that throws.
+ * The state while one event is folded. Assign to `state`, its `core`, the open run and that run's `tally`. Replace
+ * anything else: the state before the event shares it, and must survive a fold that throws.
  */
 export class Draft {
   readonly state: AgentState;
@@ -13,7 +42,8 @@ export class Draft {
     before: AgentState,
     private readonly facts: Facts,
   ) {
-    this.state = { ...before, core: { ...before.core } };
+    const { core, work, runs, repo, acts, config, connectivity } = before;
+    this.state = { core: copyCore(core), work, runs, repo, acts, config, connectivity };
   }
 
   get<Kind extends FactKind>(kind: Kind, id: string): FactKinds[Kind] | undefined {

@@ -29,13 +29,13 @@ export function issueOrder(draft: Draft, event: EventOf<'order.issued'>): void {
   const at = event.recordedAt;
   if (kind === 'prompt' || runId === undefined) {
     core.pending = [...core.pending, { orderId, at }];
-    if (core.open?.pause) core.open = { ...core.open, pause: { ...core.open.pause, answered: true } };
+    if (core.open?.pause) core.open.pause = { ...core.open.pause, answered: true };
   } else if (kind === 'goal') {
     const run = newRun({ runId, objective: keptProse(objective), maxIterations }, event.position);
     draft.put('run', runId, { ...run, goal: { workItem, batch } });
     core.pending = [...core.pending, { orderId, at, runId }];
   } else if (core.open?.runId === runId) {
-    core.open = { ...core.open, stopRequestedAt: core.open.stopRequestedAt ?? at };
+    core.open.stopRequestedAt ??= at;
   } else {
     withdrawGoal(draft, runId, event);
     core.pending = core.pending.filter((order) => order.runId !== runId);

@@ -21,31 +21,27 @@ export function progressRun(draft: Draft, event: EventOf<'run.progressed'>): voi
   const open = openRunOf(draft, event);
   if (!open) return;
   const step = note ?? command;
-  draft.state.core.open = {
-    ...open,
-    iteration: iteration ?? open.iteration,
-    step: step === undefined ? open.step : shorten(step, KEPT.stepChars),
-    failing: failingStreak(open, event.data),
-    pause: undefined,
-  };
+  if (step !== undefined) open.step = shorten(step, KEPT.stepChars);
+  open.iteration = iteration ?? open.iteration;
+  open.failing = failingStreak(open, event.data);
+  open.pause = undefined;
 }
 
 export function pauseRun(draft: Draft, event: EventOf<'run.paused'>): void {
   const open = openRunOf(draft, event);
   if (!open) return;
   const { reason, question, until } = event.data;
-  const pause = { reason, question, until: until === undefined ? undefined : instantOf(until), at: event.recordedAt };
-  draft.state.core.open = { ...open, pause };
+  open.pause = { reason, question, until: until === undefined ? undefined : instantOf(until), at: event.recordedAt };
 }
 
 export function resumeRun(draft: Draft, event: EventOf<'run.resumed'>): void {
   const open = openRunOf(draft, event);
-  if (open) draft.state.core.open = { ...open, pause: undefined };
+  if (open) open.pause = undefined;
 }
 
 /** What any event does to the run that it belongs to. */
 export function noteRunEvent(draft: Draft, event: LogEvent): void {
   changeTally(draft, event, () => ({ lastPosition: event.position }));
   const open = openRunOf(draft, event);
-  if (open && PROGRESS.test(event.type)) draft.state.core.open = { ...open, progressAt: event.recordedAt };
+  if (open && PROGRESS.test(event.type)) open.progressAt = event.recordedAt;
 }

@@ -63,7 +63,7 @@ export function openRun(draft: Draft, event: LogEvent, start: Start): void {
   draft.state.core.open = {
     runId,
     progressAt: event.recordedAt,
-    tally: known.tally,
+    tally: { ...known.tally },
     stopRequestedAt: known.withdrawnAt,
   };
   draft.state.core.lastRunPosition = event.position;

@@ -101,7 +101,7 @@ export function changeRun(draft: Draft, runId: string | undefined, change: (run:
 
 export function changeTally(draft: Draft, event: LogEvent, change: (tally: RunTally) => Partial<RunTally>): void {
   const open = openRunOf(draft, event);
-  if (open) draft.state.core.open = { ...open, tally: { ...open.tally, ...change(open.tally) } };
+  if (open) Object.assign(open.tally, change(open.tally));
   else changeRun(draft, runIdOf(event), ({ tally }) => ({ tally: { ...tally, ...change(tally) } }));
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { DirtyFile, PilotData } from '../events/pilot-events.ts';
 
 export type Repo = PilotData<'tree.observed'>['repo'];
@@ -60,10 +60,7 @@ export interface Checkout {
 
 /** Hashed, because a path may be longer than an index entry. */
 export function checkoutIdOf({ name, host, path }: Repo): string {
-  return createHash('sha256')
-    .update(JSON.stringify([host, path ?? { name }]))
-    .digest('base64url')
-    .slice(0, 16);
+  return hash('sha256', JSON.stringify([host, path ?? { name }]), 'base64url').slice(0, 16);
 }
 
 export const sameCheckout = (one: Repo, other: Repo): boolean =>

@@ -54,7 +54,9 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
     hash: file.hash,
     stamp: sentTime === undefined ? undefined : instantOf(sentTime),
   };
-  const modifiedAt = file.modifiedAt === undefined ? undefined : Math.min(instantOf(file.modifiedAt), sighting.at);
+  const corrected =
+    file.stamp === undefined || file.modifiedAt === undefined ? content.stamp : instantOf(file.modifiedAt);
+  const modifiedAt = corrected === undefined ? undefined : Math.min(corrected, sighting.at);
   const atStart = lookUp(sighting.atStart, file);
   const before = lookUp(sighting.before, file);
   const fileClass = classify(content, atStart, modifiedAt, sighting);
@@ -67,7 +69,9 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
   const lastChangedAt = sameTime ? unchanged.lastChangedAt : (modifiedAt ?? unchanged?.lastChangedAt ?? sighting.at);
   return {
     path: file.path,
-    ...content,
+    status: content.status,
+    hash: content.hash,
+    stamp: content.stamp,
     dirtySince: Math.min((before ?? restored)?.dirtySince ?? lastChangedAt, lastChangedAt),
     lastChangedAt,
     class: fileClass,

@@ -10,7 +10,8 @@ export function trackVanished(
   reported: ReportedFile[],
   runId: string | undefined,
 ): Vanished | undefined {
-  const present = new Set(reported.flatMap(({ path, from }) => (from === undefined ? [path] : [path, from])));
+  const present = new Set<string | undefined>();
+  for (const { path, from } of reported) present.add(path).add(from);
   // An untracked file that is moved shows no rename, only its content under another name.
   const contents = new Set(reported.map(({ hash }) => hash));
   const headStayed = was?.head !== undefined && was.head === now.head && now.filesOmitted === 0;

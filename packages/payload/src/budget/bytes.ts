@@ -26,7 +26,8 @@ export function takeBytes(text: string, maxBytes: number): string {
 export function clip(text: string, maxBytes: number): string;
 export function clip(text: string | undefined, maxBytes: number): string | undefined;
 export function clip(text: string | undefined, maxBytes: number): string | undefined {
-  if (text === undefined || text.length * 6 <= maxBytes || jsonBytes(text) <= maxBytes + MARKER_BYTES) return text;
+  if (text === undefined || text.length * 6 <= maxBytes) return text;
+  if (text.length <= maxBytes + MARKER_BYTES && jsonBytes(text) <= maxBytes + MARKER_BYTES) return text;
   const { kept, omitted } = splitCut(text);
   const head = takeBytes(kept, maxBytes) || takeChars(kept, 1);
   return head + cutMarker(omitted + countChars(kept.slice(head.length)));

@@ -1,6 +1,6 @@
 import { type OpenRun, type Run, type WorkItem, weightiestActs } from '@muster/domain';
 import { bytesOf, clip } from '../budget/bytes.ts';
-import { listFields, wholeSeconds } from '../render/fragment.ts';
+import { listed, omitted, wholeSeconds } from '../render/fragment.ts';
 import { viewAct } from '../render/render-acts.ts';
 import { viewRun, viewUsage } from '../render/render-runs.ts';
 import { viewWorkItem } from '../render/render-work.ts';
@@ -29,7 +29,8 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
   const { runId, ...outline } = viewRun(run.outline, shape.prose);
   const { messages, usage } = open?.tally ?? run.tally;
   const acts = weightiestActs(run.acts ?? [], shape.acts, 0).map((act) => viewAct(act, shape, 0));
-  const changed = run.changedPaths ?? [];
+  const files = run.changedPaths?.slice(0, shape.files) ?? [];
+  const filesSeen = (run.changedPaths?.length ?? 0) + Number(run.moreChangedPaths ?? false);
   return {
     runId,
     instanceId: member.instanceId,
@@ -42,10 +43,12 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
     stopRequestedAt: wholeSeconds(open?.stopRequestedAt),
     workItem: itemOf(delegation, shape),
     actsCount: run.actsCount ?? 0,
-    ...listFields('acts', acts, run.actsCount ?? 0),
+    acts: listed(acts),
+    actsOmitted: omitted(acts, run.actsCount ?? 0),
     treeChanges: {
-      [run.moreChangedPaths ? 'filesAtLeast' : 'filesCount']: changed.length + Number(run.moreChangedPaths ?? false),
-      ...listFields('files', changed.slice(0, shape.files), changed.length + Number(run.moreChangedPaths ?? false)),
+      [run.moreChangedPaths ? 'filesAtLeast' : 'filesCount']: filesSeen,
+      files: listed(files),
+      filesOmitted: omitted(files, filesSeen),
       note: 'Only files seen dirty in a snapshot of this run.',
     },
     messageCount: messages.count,

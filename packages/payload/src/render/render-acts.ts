@@ -9,7 +9,7 @@ import {
 import { clip } from '../budget/bytes.ts';
 import type { ActView } from '../status/reply.ts';
 import type { Shape } from '../status/rungs.ts';
-import { listFields, wholeSeconds } from './fragment.ts';
+import { listed, omitted, wholeSeconds } from './fragment.ts';
 
 export function viewAct(act: Act, { prose, particulars }: Shape, acknowledgedThrough: number): ActView {
   const flagged = countsAsIrreversible(act) || act.violation;
@@ -39,6 +39,7 @@ export function renderActs({ acts }: AgentState, shape: Shape): object {
     lastAct: last && { kind: last.kind, ok: last.ok },
     violations: violations || undefined,
     actsCount: acts.count,
-    ...listFields('acts', shown, acts.count),
+    acts: listed(shown),
+    actsOmitted: omitted(shown, acts.count),
   };
 }

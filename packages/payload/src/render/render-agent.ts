@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   type AgentState,
   claimsOf,
@@ -9,11 +9,12 @@ import {
   treeCountsOf,
   unacknowledged,
   vitalsOf,
+  type Warning,
 } from '@muster/domain';
 import { bytesOf, clip, sum } from '../budget/bytes.ts';
-import { RICH_RUNGS, SHAPES, type Shape } from '../status/rungs.ts';
+import { LADDER, SHAPES, type Shape } from '../status/rungs.ts';
 import type { Card, CardNotes } from './card.ts';
-import { fragment, unlessEmpty, wholeSeconds } from './fragment.ts';
+import { fragment, wholeSeconds } from './fragment.ts';
 import type { Pulse } from './pulse.ts';
 import { renderActs } from './render-acts.ts';
 import { renderGist } from './render-gist.ts';
@@ -24,13 +25,23 @@ import { renderWork } from './render-work.ts';
 
 const QUESTION_BYTES = 200;
 
-const RENDERERS: Record<Section, (state: AgentState, shape: Shape) => object> = {
-  work: renderWork,
-  runs: renderRuns,
+const RUNG_SHAPES = LADDER.map((rung) => SHAPES[rung]);
+
+/** Gives a section's text for each shape. */
+type Renderer = (state: AgentState, shapes: Shape[]) => string[];
+
+const rungByRung =
+  (fieldsAt: (state: AgentState, shape: Shape) => object): Renderer =>
+  (state, shapes) =>
+    shapes.map((shape) => fragment(fieldsAt(state, shape)));
+
+const RENDERERS: Record<Section, Renderer> = {
+  work: rungByRung(renderWork),
+  runs: rungByRung(renderRuns),
   repo: renderRepo,
-  acts: renderActs,
-  config: renderConfig,
-  connectivity: renderConnection,
+  acts: rungByRung(renderActs),
+  config: rungByRung(renderConfig),
+  connectivity: rungByRung(renderConnection),
 };
 
 /** A state and what was rendered from it. */
@@ -54,22 +65,26 @@ function differs(section: Section, was: AgentState, is: AgentState): boolean {
   );
 }
 
-function runNotes({ core }: AgentState): Partial<CardNotes> {
+function notesOf({ core }: AgentState, gist: string, sizes: number[][], warnings: Warning[]): CardNotes {
   const { pause, step, stopRequestedAt, iteration, tally } = core.open ?? {};
   const question = clip(pause?.question, QUESTION_BYTES);
+  const usage: CardNotes['usage'] = viewUsage(core.usage);
+  if (usage) usage.run = viewUsage(tally?.usage);
   return {
+    gist,
+    sizes,
     question,
     wholeQuestion: question === pause?.question ? undefined : pause?.question,
     until: wholeSeconds(pause?.until),
     step: clip(step, SHAPES.summary.prose),
     stopRequestedAt: wholeSeconds(stopRequestedAt),
     iteration,
-    usage: unlessEmpty({ ...viewUsage(core.usage), run: viewUsage(tally?.usage) }),
+    usage,
+    warnings: warnings.length > 0 ? warnings : undefined,
   };
 }
 
-const digestOf = (claims: string): string =>
-  claims === '{}' ? '' : createHash('sha1').update(claims).digest('base64url').slice(0, 10);
+const digestOf = (claims: string): string => (claims === '{}' ? '' : hash('sha1', claims, 'base64url').slice(0, 10));
 
 /** Serialises an agent at every rung. Given what was rendered before, it redoes only what changed. */
 export function renderAgent(state: AgentState, before?: Rendered): Rendering {
@@ -78,9 +93,8 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
   const sections = new Map<Section, string[]>();
   SECTIONS.forEach((section, index) => {
     if (before && !differs(section, before.state, state)) return;
-    const render = RENDERERS[section];
-    const rungs = RICH_RUNGS.map((rung) => fragment(render(state, SHAPES[rung])));
-    line[index] = fragment(render(state, SHAPES.summary));
+    const [summary = '', ...rungs] = RENDERERS[section](state, RUNG_SHAPES);
+    line[index] = summary;
     sizes[index] = rungs.map(bytesOf);
     sections.set(section, rungs);
   });
@@ -98,8 +112,7 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
     lineBytes: kept?.pulse.lineBytes ?? sum(line.map(bytesOf)),
     claimsDigest,
   });
-  const gist = kept?.card.notes.gist ?? renderGist(state);
-  const notes = { gist, sizes, ...runNotes(state), warnings: warnings.length > 0 ? warnings : undefined };
+  const notes = notesOf(state, kept?.card.notes.gist ?? renderGist(state), sizes, warnings);
   return {
     state,
     pulse,

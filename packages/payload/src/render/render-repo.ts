@@ -5,6 +5,7 @@ import {
   counted,
   dirtyCount,
   type FileClass,
+  KEPT,
   openStretchOf,
   type Snapshot,
   type TrackedFile,
@@ -12,9 +13,9 @@ import {
   treeCountsOf,
 } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
-import type { FileView } from '../status/reply.ts';
+import type { FileView, RepoView } from '../status/reply.ts';
 import type { Shape } from '../status/rungs.ts';
-import { listFields, wholeSeconds } from './fragment.ts';
+import { fragment, listed, omitted, wholeSeconds } from './fragment.ts';
 
 const CLASSES: FileClass[] = ['inProgress', 'leftover', 'unattributed'];
 
@@ -30,30 +31,41 @@ function accountFor(counts: TreeCounts, snapshot: Snapshot, runOpen: boolean): s
   return `${counted(dirtyCount(snapshot), 'dirty file')}: ${parts.filter(Boolean).join(', ')}.`;
 }
 
-/** The classes take turns, so that a short list still shows each of them. */
-function viewFiles(checkout: Checkout, files: TrackedFile[], stretch: string | undefined, most: number): FileView[] {
-  const groups = CLASSES.map((each) =>
-    files.filter((file) => classOf(file, checkout, stretch) === each).slice(0, most),
-  );
-  const turns = groups.flatMap((group) => group.map((file, turn) => ({ file, turn })));
-  const chosen = new Set(turns.toSorted((one, other) => one.turn - other.turn).slice(0, most));
-  return turns
-    .filter((each) => chosen.has(each))
-    .map(({ file }) => {
-      const fileClass = classOf(file, checkout, stretch);
-      return {
-        path: file.path,
-        class: fileClass,
-        dirtySince: wholeSeconds(file.dirtySince),
-        lastChangedAt: wholeSeconds(file.lastChangedAt),
-        runId: file.runId,
-        workItem: file.workKey,
-        inherited: (fileClass === 'inProgress' && file.inherited) || undefined,
-      };
-    });
+function viewFile(file: TrackedFile, fileClass: FileClass): FileView {
+  return {
+    path: file.path,
+    class: fileClass,
+    dirtySince: wholeSeconds(file.dirtySince),
+    lastChangedAt: wholeSeconds(file.lastChangedAt),
+    runId: file.runId,
+    workItem: file.workKey,
+    inherited: (fileClass === 'inProgress' && file.inherited) || undefined,
+  };
 }
 
-function identity({ repo, previous }: Checkout): object {
+/** For each class, as many files as the richest rung could show. */
+function viewGroups(checkout: Checkout, files: TrackedFile[], stretch: string | undefined): FileView[][] {
+  return CLASSES.map((fileClass) =>
+    files
+      .filter((file) => classOf(file, checkout, stretch) === fileClass)
+      .slice(0, KEPT.files)
+      .map((file) => viewFile(file, fileClass)),
+  );
+}
+
+/** The classes take turns, so that a short list still shows each of them. */
+function takeTurns(groups: FileView[][], most: number): FileView[] {
+  const taken = groups.map((): FileView[] => []);
+  for (let turn = 0, left = most; turn < most && left > 0; turn++) {
+    groups.forEach((group, index) => {
+      const file = group[turn];
+      if (file && left-- > 0) taken[index]?.push(file);
+    });
+  }
+  return ([] as FileView[]).concat(...taken);
+}
+
+function identityOf({ repo, previous }: Checkout): Partial<RepoView> {
   return {
     name: repo.name,
     githubRepo: repo.githubRepo,
@@ -61,44 +73,46 @@ function identity({ repo, previous }: Checkout): object {
   };
 }
 
-export function renderRepo(state: AgentState, shape: Shape): object {
-  const checkout = state.repo;
-  const counts = treeCountsOf(state);
-  if (checkout?.failure) {
-    const { error, observedAt } = checkout.failure;
-    return {
-      repo: {
-        error: clip(error, shape.prose),
-        observedAt: wholeSeconds(observedAt),
-        ...(shape.repoDetail && identity(checkout)),
-      },
-    };
-  }
-  if (!checkout?.snapshot || !counts) return { repo: null };
-  const { snapshot } = checkout;
-  const { files } = snapshot;
+function lineOf({ files, unpushed, observedAt }: Snapshot, counts: TreeCounts): RepoView {
   const dated = files.length > 0;
-  const line = {
-    dirtyFiles: dirtyCount(snapshot),
+  return {
+    dirtyFiles: counts.inProgress + counts.leftover + counts.unattributed,
     inProgress: counts.inProgress,
     leftover: counts.leftover,
     unattributed: counts.unattributed,
     inherited: counts.inherited || undefined,
-    unpushed: snapshot.unpushed || undefined,
+    unpushed: unpushed || undefined,
     dirtySince: dated ? wholeSeconds(Math.min(...files.map((file) => file.dirtySince))) : undefined,
     lastChangedAt: dated ? wholeSeconds(Math.max(...files.map((file) => file.lastChangedAt))) : undefined,
-    observedAt: wholeSeconds(snapshot.observedAt),
+    observedAt: wholeSeconds(observedAt),
   };
-  if (!shape.repoDetail) return { repo: line };
+}
+
+/** A tree changes more often than any other section, so what its rungs share is serialised once. */
+export function renderRepo(state: AgentState, shapes: Shape[]): string[] {
+  const checkout = state.repo;
+  const counts = treeCountsOf(state);
+  if (checkout?.failure) {
+    const { error, observedAt } = checkout.failure;
+    return shapes.map(({ prose, repoDetail }) =>
+      fragment({
+        repo: {
+          error: clip(error, prose),
+          observedAt: wholeSeconds(observedAt),
+          ...(repoDetail && identityOf(checkout)),
+        },
+      }),
+    );
+  }
+  if (!checkout?.snapshot || !counts) return shapes.map(() => fragment({ repo: null }));
+  const { snapshot } = checkout;
+  const line = JSON.stringify(lineOf(snapshot, counts)).slice(0, -1);
   const note = accountFor(counts, snapshot, state.core.open !== undefined);
-  const shown = shape.files === 0 ? [] : viewFiles(checkout, files, openStretchOf(state), shape.files);
-  return {
-    repo: {
-      ...line,
-      ...identity(checkout),
-      branch: snapshot.branch,
-      note,
-      ...listFields('files', shown, line.dirtyFiles),
-    },
-  };
+  const detail = fragment(identityOf(checkout)) + fragment({ branch: snapshot.branch, note });
+  const groups = viewGroups(checkout, snapshot.files, openStretchOf(state));
+  return shapes.map((shape) => {
+    const shown = takeTurns(groups, shape.files);
+    const list = fragment({ files: listed(shown), filesOmitted: omitted(shown, dirtyCount(snapshot)) });
+    return `,"repo":${line}${shape.repoDetail ? detail : ''}${list}}`;
+  });
 }

@@ -2,12 +2,11 @@ import type { AgentState, RunOutline, Usage } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
 import type { RunView } from '../status/reply.ts';
 import type { Shape } from '../status/rungs.ts';
-import { listFields, unlessEmpty, wholeSeconds } from './fragment.ts';
+import { listed, omitted, wholeSeconds } from './fragment.ts';
 
 export function viewUsage(usage: Usage | undefined): Usage | undefined {
-  return unlessEmpty(
-    usage && { inputTokens: usage.inputTokens, outputTokens: usage.outputTokens, costUsd: usage.costUsd },
-  );
+  const { inputTokens, outputTokens, costUsd } = usage ?? {};
+  return (inputTokens ?? outputTokens ?? costUsd) === undefined ? undefined : { inputTokens, outputTokens, costUsd };
 }
 
 export function viewRun(run: RunOutline, prose: number): RunView {
@@ -32,6 +31,7 @@ export function renderRuns({ runs }: AgentState, shape: Shape): object {
     latest: clip(newest?.objective, shape.prose),
     lastRun: newest?.outcome && { outcome: newest.outcome, endedAt: wholeSeconds(newest.endedAt) },
     runsCount: runs.count,
-    ...listFields('runs', shown, runs.count),
+    runs: listed(shown),
+    runsOmitted: omitted(shown, runs.count),
   };
 }

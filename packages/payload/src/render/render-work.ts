@@ -1,8 +1,8 @@
-import type { AgentState, WorkItem, WorkStatus } from '@muster/domain';
+import type { AgentState, WorkItem, WorkSection, WorkStatus } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
 import type { WorkItemView } from '../status/reply.ts';
 import type { Shape } from '../status/rungs.ts';
-import { listFields, wholeSeconds } from './fragment.ts';
+import { listed, omitted, wholeSeconds } from './fragment.ts';
 
 const BUCKETS: WorkStatus[] = [
   'queued',
@@ -26,6 +26,12 @@ export function viewWorkItem(item: WorkItem, { prose, particulars }: Shape): Wor
   };
 }
 
+function viewBuckets(buckets: WorkSection['buckets']): WorkSection['buckets'] {
+  const shown: WorkSection['buckets'] = {};
+  for (const status of BUCKETS) if (buckets[status]) shown[status] = buckets[status];
+  return shown;
+}
+
 export function renderWork({ work }: AgentState, shape: Shape): object {
   const items = work.recent.slice(0, shape.work).map((item) => ({
     key: item.key,
@@ -39,8 +45,9 @@ export function renderWork({ work }: AgentState, shape: Shape): object {
   return {
     workItem: work.current ? viewWorkItem(work.current, shape) : null,
     lastWorkItem: !work.current && work.last ? viewWorkItem(work.last, shape) : undefined,
-    buckets: Object.fromEntries(BUCKETS.map((status) => [status, work.buckets[status] || undefined])),
+    buckets: viewBuckets(work.buckets),
     workCount: work.count,
-    ...listFields('work', items, work.count),
+    work: listed(items),
+    workOmitted: omitted(items, work.count),
   };
 }
