@@ -1,5 +1,5 @@
 import { defaultRangeExtractor, useWindowVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useKeys } from '../frame/use-keys.ts';
 import { AgentRow } from './agent-row.tsx';
@@ -9,6 +9,10 @@ const ROW_HEIGHT = 62;
 
 /** The agent whose page was last opened from the list, where the owner takes up again on coming back. */
 let departedFrom: string | undefined;
+
+function depart(instanceId: string): void {
+  departedFrom = instanceId;
+}
 
 interface Props {
   rows: Row[];
@@ -25,7 +29,8 @@ export function AgentList({ rows, folded, onToggle }: Props): ReactNode {
   const virtual = useWindowVirtualizer({
     count: rows.length,
     estimateSize: () => ROW_HEIGHT,
-    getItemKey: (index) => rows[index]?.agent.instanceId ?? index,
+    // A new function here has every row measured again.
+    getItemKey: useCallback((index: number) => rows[index]?.agent.instanceId ?? index, [rows]),
     rangeExtractor: (range) =>
       [...new Set([...defaultRangeExtractor(range), Math.max(0, focused)])].sort((one, other) => one - other),
     scrollMargin: Math.round(listTop),
@@ -76,14 +81,7 @@ export function AgentList({ rows, folded, onToggle }: Props): ReactNode {
               onFocus={() => setFocusedId(instanceId)}
             >
               {row.heading && <h2 className="group">{row.heading}</h2>}
-              <AgentRow
-                row={row}
-                folded={folded.has(instanceId)}
-                onToggle={() => onToggle(instanceId)}
-                onOpen={() => {
-                  departedFrom = instanceId;
-                }}
-              />
+              <AgentRow row={row} folded={folded.has(instanceId)} onToggle={onToggle} onOpen={depart} />
             </li>
           );
         })}

@@ -1,6 +1,6 @@
 import type { StatusEntry } from '@muster/payload';
 import { ChevronDown, ChevronRight, MessageCircleQuestion, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { usePlace } from '../frame/place.ts';
 import { ActivityPill, Circumstances } from '../show/activity.tsx';
@@ -94,11 +94,12 @@ function Report({ agent }: { agent: StatusEntry }): ReactNode {
 interface Props {
   row: Row;
   folded: boolean;
-  onToggle(): void;
-  onOpen(): void;
+  onToggle(instanceId: string): void;
+  onOpen(instanceId: string): void;
 }
 
-export function AgentRow({ row, folded, onToggle, onOpen }: Props): ReactNode {
+/** Scrolling draws only the rows that come into view. */
+export const AgentRow = memo(function AgentRow({ row, folded, onToggle, onOpen }: Props): ReactNode {
   const { agent, depth, below } = row;
   const { linkTo } = usePlace();
   const reports = isReporter(agent);
@@ -112,14 +113,14 @@ export function AgentRow({ row, folded, onToggle, onOpen }: Props): ReactNode {
             className="icon fold"
             aria-label={`Agents below ${agent.name}`}
             aria-expanded={!folded}
-            onClick={onToggle}
+            onClick={() => onToggle(agent.instanceId)}
           >
             {folded ? <ChevronRight /> : <ChevronDown />}
           </button>
         )}
         <Link
           className="agent-link line"
-          onClick={onOpen}
+          onClick={() => onOpen(agent.instanceId)}
           href={linkTo(reports ? { agent: agent.instanceId } : { lead: agent.instanceId })}
         >
           <bdi>{agent.name}</bdi>
@@ -129,4 +130,4 @@ export function AgentRow({ row, folded, onToggle, onOpen }: Props): ReactNode {
       {reports ? <Report agent={agent} /> : <p className="activity small muted">Lead, never reported</p>}
     </div>
   );
-}
+});
