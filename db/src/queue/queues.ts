@@ -39,6 +39,16 @@ async function connectRedis(
   return new ioredis.Redis(redisUrl, { maxRetriesPerRequest, retryStrategy: () => 500 }).on('error', onError);
 }
 
+/** On Postgres, BullMQ never retries a first connection that failed, and leaks one if it is closed before it is ready. */
+async function readyOnPostgres(client: { waitUntilReady(): Promise<unknown>; close(): Promise<void> }): Promise<void> {
+  try {
+    await client.waitUntilReady();
+  } catch (error) {
+    await client.close();
+    throw error;
+  }
+}
+
 export async function migrateQueues(databaseUrl: string): Promise<void> {
   const { runMigrations } = await import('bullmq');
   const client = new pg.Client(databaseUrl).on('error', () => {});
@@ -53,6 +63,7 @@ export async function openSender<Data>(name: string, settings: QueueSettings): P
     ? new Queue(name, { connection: redis })
     : new Queue(name, { connection: postgresOf(settings) }, createPostgresBackend);
   queue.on('error', settings.onError);
+  if (!redis) await readyOnPostgres(queue);
   return {
     add: async (data, options) =>
       void (await queue.add(name, data, { removeOnComplete: true, removeOnFail: true, ...options })),
@@ -78,6 +89,7 @@ export async function openReceiver<Data>(
     ? new Worker(name, run, { ...options, connection: redis })
     : new Worker(name, run, { ...options, connection: postgresOf(settings) }, createPostgresBackend);
   worker.on('error', settings.onError);
+  if (!redis) await readyOnPostgres(worker);
   return {
     // Every job can be done again, so a stop does not wait on a queue that may be down.
     async close() {
