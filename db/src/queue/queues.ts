@@ -22,10 +22,19 @@ export interface Receiver {
 
 export const WAKE_QUEUE = 'wake';
 
+/** BullMQ checks clients out with no error listener, so a dropped connection would end the process. */
+class QuietClient extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.on('error', () => {});
+  }
+}
+
 const postgresOf = ({ databaseUrl }: QueueSettings): PostgresPoolConfig => ({
   connectionString: databaseUrl,
   application_name: 'muster queue',
   max: 2,
+  Client: QuietClient,
   connectionTimeoutMillis: 5000,
 });
 

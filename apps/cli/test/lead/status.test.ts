@@ -125,8 +125,8 @@ test('collisions warn both agents, clear by themselves, and never name an outsid
       warnings?.map(({ message }) => message),
     ),
   ).toEqual([
-    ['Also on #7: Two.', '1 file also dirty in another checkout (cart.ts); the first with Two.'],
-    ['Also on #7: One.', '1 file also dirty in another checkout (cart.ts); the first with One.'],
+    ['Also on #7: Two.', 'cart.ts is dirty in another checkout too: Two.'],
+    ['Also on #7: One.', 'cart.ts is dirty in another checkout too: One.'],
   ]);
   expect((await other.lead.status()).flagged.warnings).toBe(0);
 

@@ -28,7 +28,9 @@ function stakesOf(instanceId: string, { item, checkout }: Claims): Stake[] {
 function describe(code: Stake['code'], labels: string[], others: string): string {
   if (code === 'same_work_item') return `Also on ${labels[0]}: ${others}.`;
   if (code === 'same_checkout') return `Another run is open in this checkout: ${others}.`;
-  return `${counted(labels.length, 'file')} also dirty in another checkout (${listed(labels)}); the first with ${others}.`;
+  const more =
+    labels.length > 1 ? ` So ${labels.length > 2 ? 'are' : 'is'} ${counted(labels.length - 1, 'more file')}.` : '';
+  return `${listed(labels.slice(0, 1))} is dirty in another checkout too: ${others}.${more}`;
 }
 
 /** The collisions within one team. An update costs what that agent claims, however large the team. */
