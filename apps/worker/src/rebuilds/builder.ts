@@ -30,7 +30,7 @@ export class Builder {
     try {
       const from = await lockGeneration(db, rebuild.workspaceId, 'building');
       if (from?.generation !== rebuild.generation) return false;
-      const projection = new BulkProjection(from);
+      const projection = new BulkProjection(from, this.giveWay);
       // The long write comes first, so that the live projector is held up only for what arrives during it.
       return (await this.catchUp(projection)) && (await this.write(projection)) && (await this.flip(projection));
     } finally {
@@ -56,11 +56,10 @@ export class Builder {
 
   private async fold(projection: BulkProjection, events: StoredEvent[]): Promise<boolean> {
     for (let start = 0; start < events.length; ) {
-      const began = performance.now();
-      const slice = events.slice(start, start + SLICE_EVENTS[this.giveWay.busy ? 'busy' : 'alone']);
+      const slice = events.slice(start, start + SLICE_EVENTS[this.giveWay.expectsRequests ? 'busy' : 'alone']);
       if ((await projection.fold(this.db, slice)) < slice.length) return false;
       start += slice.length;
-      await this.giveWay.after(performance.now() - began);
+      await this.giveWay.pause();
     }
     if (this.stopping?.aborted) return false;
     if (Date.now() - this.renewedAt < RENEW_MS) return true;
@@ -98,6 +97,8 @@ export class Builder {
         if ((await projection.fold(transaction, events)) < events.length) return false;
       }
       await flipGeneration(transaction, this.rebuild, projection.position);
+      // Readers are waiting for this write.
+      this.giveWay.close();
       await projection.write(transaction);
       return true;
     });
