@@ -43,7 +43,7 @@ test('those that need a person come first, with item, files, acts, cost and warn
     'https://github.com/acme/shop/issues/218',
   );
   expect(await row(page, 'Infra').innerText()).toMatch(/1 violation\s+push.trunk/);
-  expect(await row(page, 'Search').innerText()).toContain('also dirty in another checkout');
+  expect(await row(page, 'Search').innerText()).toContain('is dirty in another checkout too');
 });
 
 test('filters, search and the tree narrow it, and survive a reload', async () => {
