@@ -20,7 +20,7 @@ const CACHE_SIZE = 24 * 1024 * 1024;
 const LEAST_SIZE = 2000;
 
 /** Rendering more than this without a pause would hold up the API where it shares the process. */
-const AGENTS_A_TURN = 20;
+const AGENTS_A_TURN = 8;
 
 interface Tracked {
   replay: AgentReplay;
@@ -102,13 +102,17 @@ export class Projection {
       for (const key of keysOfState(replay.state))
         if (replay.facts.has(key)) next.facts.set(key, replay.facts.get(key) ?? null);
       this.written.set(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
-      if (rows.summaries.length % AGENTS_A_TURN === 0) await yieldToRequests();
+      if (rows.summaries.length % AGENTS_A_TURN === 0) await this.pause();
     }
     this.changed.clear();
     this.failures = [];
     await writeViews(transaction, this.stored, this.position, rows);
     this.stored = { ...this.stored, checkpoint: this.position };
     return rows.failures;
+  }
+
+  protected pause(): Promise<void> {
+    return yieldToRequests();
   }
 
   private async takeInHand(db: Database, instanceIds: string[]): Promise<void> {

@@ -35,7 +35,7 @@ export class BulkProjection extends Projection {
     return super.write(transaction);
   }
 
-  protected async pause(): Promise<void> {
+  protected override async pause(): Promise<void> {
     await this.giveWay?.pause();
   }
 }
