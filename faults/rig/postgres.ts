@@ -11,6 +11,10 @@ import { until } from './until.ts';
 const SIGNALS = { fast: 'SIGINT', immediate: 'SIGQUIT', kill: 'SIGKILL' } as const;
 export type Shutdown = keyof typeof SIGNALS;
 
+const folders: string[] = [];
+const erase = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+process.once('exit', () => folders.forEach(erase));
+
 export async function runPostgresTool(tool: 'pg_dump' | 'pg_restore', args: string[]): Promise<string> {
   // The folder found may hold only links to the server's programs.
   const program = join(realpathSync(join(findBinaries()?.folder ?? '', 'postgres')), '..', tool);
@@ -26,7 +30,7 @@ export class Cluster {
 
   static async start(): Promise<Cluster> {
     const folder = mkdtempSync(join(tmpdir(), 'muster-faults-'));
-    process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+    folders.push(folder);
     return new Cluster(folder, await startLocalPostgres(folder));
   }
 
@@ -57,7 +61,7 @@ export class Cluster {
 
   async remove(): Promise<void> {
     await this.postgres.stop();
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    erase(this.folder);
   }
 
   private readyPid(): number | undefined {

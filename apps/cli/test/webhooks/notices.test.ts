@@ -25,7 +25,10 @@ describe.concurrent('with two workers', () => {
     await shop.report(event('run.resumed'), asked('Which currency?'));
     await owner.heard(2);
     await shop.report(event('run.ended', { outcome: 'needs_human', summary: 'The spec is unclear' }));
-    expect((await owner.settled()).map(({ data }) => data.reason)).toEqual(['question', 'question', 'needs_human']);
+    await owner.heard(3);
+    await shop.report(started('r2'), event('run.ended', { outcome: 'needs_human' }));
+    const reasons = (await owner.settled()).map(({ data }) => data.reason);
+    expect(reasons).toEqual(['question', 'question', 'needs_human', 'needs_human']);
   });
 
   test('a stall is told with no event to announce it, and again only after progress', async (context) => {

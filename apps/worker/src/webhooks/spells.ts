@@ -1,5 +1,22 @@
-import { type Database, loadAgents, type News, type Progress, readFleet, type Told } from '@muster/db';
-import { type AgentState, judge, NO_PRESENCE, type Presence, promisesHeartbeats, type Verdict } from '@muster/domain';
+import {
+  type Database,
+  loadAgents,
+  type News,
+  type Progress,
+  readFleet,
+  readSummaries,
+  type StoredAgent,
+  type Told,
+} from '@muster/db';
+import {
+  type AgentState,
+  type Core,
+  judge,
+  NO_PRESENCE,
+  type Presence,
+  promisesHeartbeats,
+  type Verdict,
+} from '@muster/domain';
 import { type PackedPulse, type Pulse, unpackPulse } from '@muster/payload';
 import { spellNotice } from './notices.ts';
 
@@ -34,10 +51,12 @@ async function readNeedy(db: Database, progress: Progress, at: number): Promise<
 }
 
 /** Tells one spell from the next, even where no look fell between them. */
-function markOf({ verdict: { activity, reason }, pulse }: Needy, { core }: AgentState): string {
+function markOf({ verdict: { activity, reason }, pulse }: Needy, core: string | undefined): string {
   if (activity === 'stalled') return `${activity} ${pulse.progressAt || pulse.queuedSince}`;
-  return `${activity} ${reason === 'needs_human' ? core.lastRunEndedAt : core.open?.pause?.at}`;
+  return `${reason} ${core ? (JSON.parse(core) as Core).lastRunEndedAt : pulse.pausedUntil}`;
 }
+
+const idsOf = (agents: Needy[]): string[] => agents.map(({ instanceId }) => instanceId);
 
 /** While Muster was down, no heartbeat could arrive: that silence is not the agent's. */
 const mayYetBeat = ({ verdict, pulse, presence }: Needy, watchedMs: number): boolean =>
@@ -58,26 +77,21 @@ export async function changedSpells(
   { judgedAt, watchedMs }: Clock,
 ): Promise<Pick<News, 'marks' | 'notices'>> {
   const needy = await readNeedy(db, progress, judgedAt);
+  const ended = needy.filter(({ verdict }) => verdict.reason === 'needs_human');
+  const cores = await readSummaries(db, progress, 'core', idsOf(ended));
+
   const marks: News['marks'] = new Map([...told.marks.keys()].map((instanceId) => [instanceId, null]));
-  for (const { instanceId } of needy) marks.delete(instanceId);
-
-  const isKnown = ({ instanceId, pulse, verdict }: Needy): boolean =>
-    pulse.changedAt <= told.position && told.marks.get(instanceId)?.startsWith(verdict.activity) === true;
-  const unknown = needy.filter((agent) => !isKnown(agent));
-  const stored = await loadAgents(
-    db,
-    progress,
-    unknown.map(({ instanceId }) => instanceId),
-  );
-
-  const notices: News['notices'] = [];
-  for (const agent of unknown) {
-    const { state } = stored.get(agent.instanceId) as { state: AgentState };
-    const mark = markOf(agent, state);
+  const toTell: Needy[] = [];
+  for (const agent of needy) {
+    marks.delete(agent.instanceId);
+    const mark = markOf(agent, cores.get(agent.instanceId));
     const isOld = predatesWebhook(agent, told);
     if (mark === told.marks.get(agent.instanceId) || (!isOld && mayYetBeat(agent, watchedMs))) continue;
     marks.set(agent.instanceId, mark);
-    if (!isOld) notices.push(spellNotice(agent, state, progress.checkpoint, judgedAt));
+    if (!isOld) toTell.push(agent);
   }
-  return { marks, notices };
+
+  const stored = await loadAgents(db, progress, idsOf(toTell));
+  const stateOf = ({ instanceId }: Needy): AgentState => (stored.get(instanceId) as StoredAgent).state;
+  return { marks, notices: toTell.map((agent) => spellNotice(agent, stateOf(agent), progress.checkpoint, judgedAt)) };
 }
