@@ -21,6 +21,7 @@ export * from './orders/find-goals.ts';
 export * from './orders/find-orders.ts';
 export * from './orders/read-inbox.ts';
 export * from './presence/last-inbox-poll.ts';
+export * from './presence/read-presence-since.ts';
 export * from './presence/touch-presence.ts';
 export * from './queue/queues.ts';
 export * from './roster/find-agent.ts';

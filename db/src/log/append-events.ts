@@ -1,6 +1,7 @@
 import { EVENT_VERSION, type NewEvent } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { textArray } from '../connection/text-array.ts';
 
 /** With `conflictAt`, the index of an event whose id is taken by other content, nothing of the request was stored. */
 export interface Appended {
@@ -17,8 +18,10 @@ export async function appendEvents(db: Database, workspaceId: number, requests: 
   const { rows } = await sql<{ head: number; seen: number[]; conflicts: number[] }>`
     select * from append_events(
       ${workspaceId}, ${EVENT_VERSION}, ${requests.flatMap((request, index) => request.map(() => index))},
-      ${column('instanceId')}, ${column('id')}, ${column('hash')}, ${column('type')}, ${column('at')},
-      ${column('data')}, ${column('body')})`.execute(db);
+      ${textArray(column('instanceId'))}, ${textArray(column('id'))}, ${textArray(column('hash'))},
+      ${textArray(column('type'))}, ${column('at')}, ${textArray(column('data'), 'json')}, ${textArray(column('body'))})`.execute(
+    db,
+  );
   const [{ head, seen, conflicts }] = rows as [(typeof rows)[number]];
   const [stored, conflicting] = [new Set(seen), new Set(conflicts)];
 

@@ -10,7 +10,8 @@ export interface QueueSettings {
 }
 
 export interface Sender<Data> {
-  add(data: Data, options?: JobsOptions): Promise<void>;
+  /** Gives the job's id, which for a deduplicated job is that of the one already there. */
+  add(data: Data, options?: JobsOptions): Promise<string | undefined>;
   /** How many jobs wait. It fails where the queue cannot be reached. */
   waiting(): Promise<number>;
   close(): Promise<void>;
@@ -75,7 +76,7 @@ export async function openSender<Data>(name: string, settings: QueueSettings): P
   if (!redis) await readyOnPostgres(queue);
   return {
     add: async (data, options) =>
-      void (await queue.add(name, data, { removeOnComplete: true, removeOnFail: true, ...options })),
+      (await queue.add(name, data, { removeOnComplete: true, removeOnFail: true, ...options })).id,
     waiting: () => queue.getWaitingCount(),
     async close() {
       redis?.disconnect();

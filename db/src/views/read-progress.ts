@@ -6,6 +6,7 @@ import type { Scope } from './scope.ts';
 /** How far the live generation has come. Times are the database's, which every process shares. */
 export interface Progress extends Scope {
   foldVersion: number;
+  epoch: number;
   checkpoint: number;
   head: number;
   now: number;
@@ -15,7 +16,7 @@ export interface Progress extends Scope {
 
 export async function readProgress(db: Database, workspaceId: number): Promise<Progress> {
   const { rows } = await sql<Progress>`
-    select g.workspace_id as "workspaceId", generation, fold_version as "foldVersion", checkpoint, h.position as head,
+    select g.workspace_id as "workspaceId", generation, fold_version as "foldVersion", epoch, checkpoint, h.position as head,
       ${milliseconds('greatest(clock_timestamp(), h.recorded_at)')} as now,
       (select ${milliseconds('e.recorded_at')} from events e where e.workspace_id = ${workspaceId} and e.position = checkpoint + 1) as "behindSince"
     from generations g, log_heads h

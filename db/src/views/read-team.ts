@@ -39,6 +39,30 @@ export function readTeam<Pulse>(db: Database, scope: Scope, leadId: string): Pro
   return readRows(db, scope, members);
 }
 
+/**
+ * The narrow rows of those open subordinates that have an event after a position, or `undefined` where an agent of
+ * the workspace was registered, changed or closed since then.
+ */
+export async function readTeamChanges<Pulse>(
+  db: Database,
+  scope: Scope,
+  leadId: string,
+  after: number,
+): Promise<TeamRow<Pulse>[] | undefined> {
+  const { rows } = await sql<{ instanceIds: string[] | null; regrouped: boolean | null }>`
+    select array_agg(distinct instance_id) as "instanceIds", bool_or(type in ('agent.registered', 'agent.changed', 'agent.closed')) as regrouped
+    from (select instance_id, type from events where workspace_id = ${scope.workspaceId} and position > ${after} order by position offset 0) recent`.execute(
+    db,
+  );
+  if (rows[0]?.regrouped) return undefined;
+  const members = sql`
+    ${withLeadsUnder(scope.workspaceId, leadId)}
+    select changed.* from unnest(${rows[0]?.instanceIds ?? []}::text[]) as id,
+      lateral (select * from agents where workspace_id = ${scope.workspaceId} and instance_id = id collate "C" limit 1) changed
+    where not closed and supervisor_id in (select lead_id from leads)`;
+  return readRows(db, scope, members);
+}
+
 /** The narrow rows of these agents, open or closed. */
 export function readMembers<Pulse>(db: Database, scope: Scope, instanceIds: string[]): Promise<TeamRow<Pulse>[]> {
   return readRows(

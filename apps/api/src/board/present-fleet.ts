@@ -2,9 +2,10 @@ import { loadAgents, readFleet, readMembers, readSections, type SectionRequest }
 import { INITIAL_STATE } from '@muster/domain';
 import { entriesFor, inAttentionOrder, type PackedPulse, viewTeam } from '@muster/payload';
 import { agentNotFound } from '../access/access.ts';
-import { readCards, toMember } from '../reading/members.ts';
+import { readCards } from '../reading/members.ts';
 import type { Reading } from '../reading/read-current.ts';
 import { withCollisions } from '../reading/team-collisions.ts';
+import { toMember } from '../reading/to-member.ts';
 import { type FleetReading, fieldsFor, OWNER, readBack } from './fleet-reading.ts';
 
 export async function presentFleet(reading: Reading): Promise<FleetReading> {

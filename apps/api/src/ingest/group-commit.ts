@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DatabaseUnavailable } from '@muster/db';
 import { Refusal } from '@muster/domain';
 
@@ -41,15 +42,15 @@ export class GroupCommit<Item, Result> {
       const weight = this.policy.weigh(item);
       this.weight += weight;
       this.waiting.push({ item, weight, resolve, reject });
-      if (this.flushing) return;
-      this.flushing = true;
-      // Lets the requests that arrived in the same turn of the event loop share the flush.
-      setImmediate(() => void this.drain());
+      if (!this.flushing) void this.drain();
     });
   }
 
   private async drain(): Promise<void> {
+    this.flushing = true;
     while (this.waiting.length > 0) {
+      // Requests that have reached their sockets, but have not been read yet, get to share the flush.
+      await nextTurn();
       const batch = this.waiting.splice(0, this.policy.take(this.waiting.map(({ item }) => item)));
       for (const { weight } of batch) this.weight -= weight;
       await this.settle(batch);

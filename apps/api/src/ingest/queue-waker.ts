@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openSender, type QueueSettings, WAKE_QUEUE } from '@muster/db';
 
-const LEAST_GAP_MS = 10;
+const GAP_MS = { least: 10, most: 250 };
 
 export interface Waker {
   wake(workspaceId: number): void;
@@ -14,12 +14,16 @@ export async function openQueueWaker(queues: QueueSettings): Promise<Waker> {
   const wantedAgain = new Map<number, boolean>();
 
   async function send(workspaceId: number): Promise<void> {
+    const deduplication = { id: `workspace-${workspaceId}`, keepLastIfActive: true };
+    let gap = GAP_MS.least;
+    let lastJob: unknown;
     do {
       wantedAgain.set(workspaceId, false);
-      await sender
-        .add({ workspaceId }, { deduplication: { id: `workspace-${workspaceId}`, keepLastIfActive: true } })
-        .catch(queues.onError);
-      await sleep(LEAST_GAP_MS);
+      const job = await sender.add({ workspaceId }, { deduplication }).catch(queues.onError);
+      // While the last job is still there, no worker is free, and asking again as often only costs the writers.
+      gap = job === lastJob ? Math.min(GAP_MS.most, gap * 2) : GAP_MS.least;
+      lastJob = job;
+      await sleep(gap);
     } while (wantedAgain.get(workspaceId));
     wantedAgain.delete(workspaceId);
   }

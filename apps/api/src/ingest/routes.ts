@@ -1,5 +1,13 @@
-import { clockCorrection, parseReport, pilotEventSchema, preparePilotEvent, timestamp } from '@muster/domain';
-import type { FastifyInstance } from 'fastify';
+import {
+  clockCorrection,
+  type NewEvent,
+  parseReport,
+  pilotEventSchema,
+  preparePilotEvent,
+  timestamp,
+  type Warning,
+} from '@muster/domain';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
@@ -14,6 +22,14 @@ const report = z.union([
 const appended = z.object({ accepted: z.int(), duplicates: z.int(), position: z.int(), warnings: warningList });
 const heartbeat = z.object({ everySeconds: z.number().positive().max(86_400) });
 
+/** Lets go of the parsed body, which would otherwise live, and be copied by the collector, until the commit. */
+function takeReport(request: FastifyRequest<AgentRoute>): { prepared: NewEvent[]; warnings: Warning[] } {
+  const { events, sentAt, warnings } = parseReport(request.body);
+  request.body = undefined;
+  const correct = clockCorrection(sentAt, Date.now());
+  return { prepared: events.map((event) => preparePilotEvent(request.params.id, event, correct)), warnings };
+}
+
 export function addIngestRoutes(app: FastifyInstance, context: ApiContext): void {
   const asPilot = allow(context, 'pilot');
 
@@ -26,9 +42,7 @@ export function addIngestRoutes(app: FastifyInstance, context: ApiContext): void
         done(request.workspace.appender.overloaded ? overloaded() : null, payload),
     },
     async (request) => {
-      const { events, sentAt, warnings } = parseReport(request.body);
-      const correct = clockCorrection(sentAt, Date.now());
-      const prepared = events.map((event) => preparePilotEvent(request.params.id, event, correct));
+      const { prepared, warnings } = takeReport(request);
       return withWarnings(await request.workspace.appender.append(prepared), warnings);
     },
   );

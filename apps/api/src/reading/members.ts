@@ -1,36 +1,14 @@
-import { readSummaries, readTeam, type TeamRow } from '@muster/db';
-import { NO_PRESENCE } from '@muster/domain';
-import {
-  type Card,
-  type Member,
-  type PackedPulse,
-  type TeamView,
-  unpackCard,
-  unpackPulse,
-  viewTeam,
-} from '@muster/payload';
+import { readSummaries } from '@muster/db';
+import { type Card, type Member, type TeamView, unpackCard, viewTeam } from '@muster/payload';
 import type { Reading } from './read-current.ts';
-
-export function toMember([
-  instanceId,
-  name,
-  supervisorId,
-  seq,
-  pulse,
-  seenAt,
-  heartbeatAt = 0,
-  everySeconds = 0,
-]: TeamRow<PackedPulse>): Member {
-  const presence = seenAt === undefined ? NO_PRESENCE : { seenAt, heartbeatAt, everySeconds };
-  return { instanceId, name, supervisorId, seq, presence, pulse: pulse ? unpackPulse(pulse) : undefined };
-}
+import { readMembersUnder } from './team-cache.ts';
 
 export async function readTeamView(
   { db, scope, moment }: Reading,
   leadId: string,
   within?: 'direct' | 'all',
 ): Promise<TeamView> {
-  return viewTeam(leadId, (await readTeam<PackedPulse>(db, scope, leadId)).map(toMember), moment, within);
+  return viewTeam(leadId, await readMembersUnder(db, scope, leadId), moment, within);
 }
 
 export const idsOf = (agents: { instanceId: string }[]): string[] => agents.map(({ instanceId }) => instanceId);

@@ -1,4 +1,4 @@
-import { type Database, inSnapshot, type Progress, readProgress, type Scope } from '@muster/db';
+import { type Database, inSnapshot, type Progress, readProgress } from '@muster/db';
 import { FOLD_VERSION, OLDEST_READABLE_FOLD_VERSION, Refusal, type Warning } from '@muster/domain';
 import type { Moment } from '@muster/payload';
 import type { Workspace } from '../workspaces.ts';
@@ -8,7 +8,7 @@ const PATIENCE_MS = 1000;
 /** One snapshot of the live views. */
 export interface Reading {
   db: Database;
-  scope: Scope;
+  scope: Progress;
   moment: Moment;
 }
 

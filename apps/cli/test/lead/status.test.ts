@@ -152,3 +152,30 @@ test('missed heartbeats stall a run, and the next one revives it', async () => {
   await beat(60);
   expect(await lead.see('Shop')).toMatchObject({ activity: 'working', connectivity: { heartbeatSeconds: 60 } });
 });
+
+test('a large team, of which only the changes are read, shows every kind of change at once', async () => {
+  const { muster, lead, hire } = await team();
+  const [worker, beating, closing, moving] = [
+    await hire('Worker'),
+    await hire('Beating'),
+    await hire('Closing'),
+    await hire('Moving'),
+  ];
+  await Promise.all(Array.from({ length: 200 }, (_, index) => hire(`Coder ${index}`)));
+  const outsider = await muster.register('Outsider');
+  const shown = async () => {
+    const { total, roster } = await lead.status();
+    return [total, roster.working, roster.idle];
+  };
+  expect(await shown()).toEqual([204, [], []]);
+
+  await Promise.all([worker.report(start('r1')), outsider.report(start('r1'))]);
+  expect(await shown()).toEqual([204, ['Worker'], []]);
+  await muster.http('POST', `/v1/instances/${beating.instanceId}/heartbeat`, { everySeconds: 60 });
+  expect(await shown()).toEqual([204, ['Worker'], ['Beating']]);
+  await lead.tool('orchestration_close_agent', { instanceId: 'Closing' });
+  await muster.http('PATCH', `/v1/instances/${moving.instanceId}`, { supervisorId: outsider.instanceId });
+  expect(await shown()).toEqual([202, ['Worker'], ['Beating']]);
+  await Promise.all([closing.report(start('r1')), worker.report(end())]);
+  expect(await shown()).toEqual([203, ['Closing'], ['Worker', 'Beating']]);
+});

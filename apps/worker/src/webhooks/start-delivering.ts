@@ -37,7 +37,7 @@ async function deliver({ db, log }: WorkerContext, delivery: DeliveryRef): Promi
 }
 
 /** A queue that has never been reached keeps `add` waiting, which must not hold up a stop. */
-function unlessStopped(adding: Promise<void>, stopping: AbortSignal): Promise<unknown> {
+function unlessStopped(adding: Promise<unknown>, stopping: AbortSignal): Promise<unknown> {
   return new Promise((resolve, reject) => {
     if (stopping.aborted) resolve(undefined);
     stopping.addEventListener('abort', resolve);

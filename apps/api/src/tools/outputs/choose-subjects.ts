@@ -9,8 +9,9 @@ import {
   type PackedPulse,
   type Subject,
 } from '@muster/payload';
-import { idsOf, readTeamView, toMember } from '../../reading/members.ts';
+import { idsOf, readTeamView } from '../../reading/members.ts';
 import type { Reading } from '../../reading/read-current.ts';
+import { toMember } from '../../reading/to-member.ts';
 import { findRuns, runNotFound } from '../find-runs.ts';
 import { findSubordinates } from '../find-subordinate.ts';
 import type { ToolCall } from '../tool.ts';
