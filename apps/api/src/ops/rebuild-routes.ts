@@ -37,7 +37,15 @@ export function addRebuildRoutes(app: FastifyInstance, context: ApiContext): voi
   const { db, queues } = context;
   const onRequest = allow(context, ['ops']);
   let sender: Promise<Sender<{ id: string }>> | undefined;
-  app.addHook('onClose', async () => (await sender)?.close());
+  app.addHook('onClose', async () => (await sender?.catch(() => undefined))?.close());
+
+  async function wakeWorker(id: string): Promise<void> {
+    sender ??= openSender<{ id: string }>(REBUILD_QUEUE, queues).catch((error) => {
+      sender = undefined;
+      throw error;
+    });
+    await (await sender).add({ id });
+  }
 
   async function named({ workspace, params }: FastifyRequest): Promise<Rebuild> {
     const id = storable((params as { id: string }).id);
@@ -57,8 +65,7 @@ export function addRebuildRoutes(app: FastifyInstance, context: ApiContext): voi
     async ({ workspace }, reply) => {
       const rebuild = await startRebuild(db, workspace.id);
       // No request waits on the queue: without the job, a worker's sweep finds the rebuild.
-      sender ??= openSender(REBUILD_QUEUE, queues);
-      sender.then((queue) => queue.add({ id: rebuild.id })).catch(queues.onError);
+      wakeWorker(rebuild.id).catch(queues.onError);
       return reply.code(202).header('location', `/v1/rebuilds/${rebuild.id}`).send(shown(rebuild));
     },
   );

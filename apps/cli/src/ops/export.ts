@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createWriteStream, statSync } from 'node:fs';
+import { createWriteStream, lstatSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { exportWorkspace } from '@muster/worker';
@@ -8,9 +8,9 @@ import { withDatabase } from '../server/database.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 import { withProgressBar } from './progress-bar.ts';
 
-/** An export that fails never takes the place of the one before. A device or a pipe is written as it is. */
+/** An export that fails never takes the place of the one before. A link, a device or a pipe is written as it is. */
 async function writeWhole(file: string, pieces: AsyncIterable<string>): Promise<void> {
-  if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) return pipeline(pieces, createWriteStream(file));
+  if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) return pipeline(pieces, createWriteStream(file));
   const partial = `${file}.${process.pid}.partial`;
   try {
     await pipeline(pieces, createWriteStream(partial, { flags: 'wx', mode: 0o600, flush: true }));

@@ -97,6 +97,17 @@ test('views of an older fold are never read, and are rebuilt unasked', async () 
   expect((await muster.http('GET', '/v1/rebuilds')).body.rebuilds).toMatchObject([{ state: 'done' }]);
 });
 
+test('a rebuild waits at an event of a newer release, and never skips it', async () => {
+  const muster = await serveForTest();
+  await muster.sql(`insert into events values (2, now(), now(), 1, 99, 'lead', null, null, 'run.resumed', '{}');
+    update log_heads set position = 2`);
+  const result = await muster.cli(['rebuild', '--all']);
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('position 2 is from a newer Muster') });
+  expect((await muster.http('GET', '/v1/rebuilds')).body.rebuilds).toMatchObject([
+    { state: 'running', done: 1, total: 2 },
+  ]);
+});
+
 test('verify names each damaged agent and field, and a rebuild mends them', async () => {
   const muster = await serveForTest();
   const { docs } = await fillTeam(muster);

@@ -11,6 +11,9 @@ const SLICE_EVENTS = { busy: 150, alone: 500 };
 const LEASE_SECONDS = 4;
 const RENEW_MS = 200;
 
+/** Only a newer worker may pass such an event, so the rebuild waits for one. */
+export class NewerEvent extends Error {}
+
 /** One worker's turn at a rebuild. It may end at any point: the next goes on from the last write. */
 export class Builder {
   private readonly holder = randomUUID();
@@ -57,7 +60,12 @@ export class Builder {
   private async fold(projection: BulkProjection, events: StoredEvent[]): Promise<boolean> {
     for (let start = 0; start < events.length; ) {
       const slice = events.slice(start, start + SLICE_EVENTS[this.giveWay.expectsRequests ? 'busy' : 'alone']);
-      if ((await projection.fold(this.db, slice)) < slice.length) return false;
+      if ((await projection.fold(this.db, slice)) < slice.length) {
+        await this.write(projection);
+        throw new NewerEvent(
+          `The event at position ${projection.position + 1} is from a newer Muster. Upgrade this one.`,
+        );
+      }
       start += slice.length;
       await this.giveWay.pause();
     }

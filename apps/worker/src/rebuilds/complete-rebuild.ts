@@ -11,7 +11,11 @@ export async function completeRebuild(
   started: Rebuild,
   onProgress: (done: number, total: number) => void = () => {},
 ): Promise<Rebuild> {
-  const { workspaceId, id } = started;
+  const { workspaceId, id, state, foldVersion } = started;
+  if (state === 'running' && foldVersion !== FOLD_VERSION)
+    throw new Error(
+      `Another release of Muster is running rebuild ${id}. Wait for it, or run \`muster rebuild --cancel\`.`,
+    );
   async function look(): Promise<Rebuild> {
     const rebuild = (await findRebuild(db, workspaceId, id)) as Rebuild;
     onProgress(rebuild.done, rebuild.total);
@@ -22,7 +26,7 @@ export async function completeRebuild(
   const watch = setInterval(() => void look().catch(() => {}), POLL_MS);
   try {
     for (; rebuild.state === 'running'; rebuild = await look()) {
-      if (rebuild.foldVersion !== FOLD_VERSION || !(await advanceRebuild(db, rebuild))) await sleep(POLL_MS);
+      if (!(await advanceRebuild(db, rebuild))) await sleep(POLL_MS);
     }
   } finally {
     clearInterval(watch);

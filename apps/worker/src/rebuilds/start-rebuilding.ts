@@ -21,6 +21,7 @@ const MOST_AT_ONCE = 2;
 export async function startRebuilding({ db, queues, log }: WorkerContext): Promise<Duty> {
   const stopping = new AbortController();
   const inHand = new Map<string, Promise<void>>();
+  let lastComplaint = '';
 
   async function work(rebuild: Rebuild): Promise<void> {
     const about = { workspaceId: rebuild.workspaceId, rebuildId: rebuild.id };
@@ -31,7 +32,9 @@ export async function startRebuilding({ db, queues, log }: WorkerContext): Promi
       inHand.delete(rebuild.id);
       await takeUp().catch(() => {});
     } catch (error) {
-      log.warn({ ...about, reason: (error as Error).message }, 'A rebuild stopped');
+      const reason = (error as Error).message;
+      if (rebuild.id + reason !== lastComplaint) log.warn({ ...about, reason }, 'A rebuild stopped');
+      lastComplaint = rebuild.id + reason;
     }
   }
 
