@@ -8,6 +8,7 @@ import { measureMessages, measureOutputs } from './outputs.ts';
 import { measureRebuild } from './rebuild.ts';
 import { measureHookCost, measureProbeCost } from './reporting.ts';
 import { measureHistory, measureStatus } from './status.ts';
+import { measureStreaming } from './streaming.ts';
 import { measureVisibility } from './visibility.ts';
 import { measureWaits } from './waits.ts';
 import { measureWarnings } from './warnings.ts';
@@ -37,4 +38,5 @@ export const MEASURES: Record<string, Measure> = {
   hook: { run: measureHookCost, section: 'reporting' },
   probe: { run: measureProbeCost, section: 'reporting' },
   capacity: { run: measureCapacity, section: 'capacity', long: true },
+  streaming: { run: measureStreaming, section: 'streaming', long: true },
 };

@@ -1,19 +1,17 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { encodeRequest, sendOnce, withConnection } from './harness/connection.ts';
-import { contentOf, Muster } from './harness/muster.ts';
-import type { Outcome, Row } from './harness/outcome.ts';
-import type { Stage } from './harness/stage.ts';
-import { median, percentile } from './harness/statistics.ts';
-import { Fleet } from './workload/fleet.ts';
+import { encodeRequest, sendOnce, withConnection } from '../harness/connection.ts';
+import { contentOf, Muster } from '../harness/muster.ts';
+import type { Outcome, Row } from '../harness/outcome.ts';
+import type { Stage } from '../harness/stage.ts';
+import { median, percentile } from '../harness/statistics.ts';
+import { Fleet } from '../workload/fleet.ts';
 
-const PROGRAM = fileURLToPath(new URL('../dist/muster.cjs', import.meta.url));
+const PROGRAM = fileURLToPath(new URL('../../dist/muster.cjs', import.meta.url));
 const AGENTS = 1000;
 const GROWTH = 10;
 const USUAL_READS = 100;
@@ -94,7 +92,8 @@ async function costsOf(stage: Stage, muster: Muster): Promise<Record<string, Cos
 }
 
 /** Time and peak memory of each command that streams the log, at `events` against a tenth of that. One round. */
-export async function measureStreaming(stage: Stage, events = stage.size(1_000_000, 50_000)): Promise<Outcome> {
+export async function measureStreaming(stage: Stage): Promise<Outcome> {
+  const events = stage.size(1_000_000, 50_000);
   const shorter = await filled(stage, events / GROWTH);
   const latency = await latencyRows(shorter);
   const small = await costsOf(stage, shorter);
@@ -111,14 +110,4 @@ export async function measureStreaming(stage: Stage, events = stage.size(1_000_0
     row(name, 'peak memory', 'megabytes', 'MB', 1.5),
   ]);
   return { rows: [...growth, ...latency] };
-}
-
-// Alone: `npx tsx bench/streaming.ts [EVENTS]` prints the figures and saves nothing.
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { runMeasures } = await import('./harness/run-measures.ts');
-  const run = (stage: Stage): Promise<Outcome> => measureStreaming(stage, Number(process.argv[2]) || undefined);
-  const results = join(mkdtempSync(join(tmpdir(), 'muster-streaming-')), 'results.json');
-  const options = { rounds: 1, quick: false, profile: false };
-  process.exitCode = (await runMeasures([['streaming', { run, section: 'streaming' }]], options, results)).length;
-  rmSync(dirname(results), { recursive: true });
 }

@@ -1,0 +1,138 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { queryOnce } from '@muster/db/testing';
+import { transform } from 'esbuild';
+import { expect, onTestFinished, test } from 'vitest';
+import { musterBin, runCli, scratchEnv, scratchRepository, serveMuster } from '../support/index.ts';
+
+const root = join(dirname(musterBin), '..');
+const pages = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
+const read = (page: string) => readFileSync(join(root, page), 'utf8');
+const blocksOf = (page: string, language: string) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\`$`, 'gms'))].map(([, code]) => code as string);
+
+/** What a reader has at hand: a server, `muster` on the PATH, an agent named shop, and a checkout with the files that the docs name. */
+async function readersMachine() {
+  const muster = await serveMuster();
+  onTestFinished(async () => void (await muster.stop()));
+  await muster.register('shop');
+  const { dir, sh } = scratchRepository('shop', muster.home);
+  sh(`printf '#!/bin/sh\\necho total > cart.js\\n' > fix-cart.sh; chmod +x fix-cart.sh
+      echo '{"scripts":{"test":"echo passed"}}' > package.json; echo a-leaked-text > leaked.txt`);
+  const modules = join(muster.home, 'node_modules');
+  mkdirSync(join(modules, '.bin'), { recursive: true });
+  symlinkSync(root, join(modules, 'muster'));
+  symlinkSync(musterBin, join(modules, '.bin', 'muster'));
+  const base = scratchEnv(muster.home);
+  const env = {
+    ...base,
+    PATH: [join(modules, '.bin'), base.MUSTER_PG_BIN, base.PATH].filter(Boolean).join(':'),
+    URL: muster.url,
+    RUNNER_TOKEN: muster.runnerToken,
+    LEAD_TOKEN: muster.leadToken,
+    DATABASE_URL: muster.databaseUrl,
+    OLD_URL: muster.databaseUrl,
+    NEW_URL: Object.assign(new URL(muster.databaseUrl as string), { pathname: 'restored' }).href,
+  };
+  return { muster, options: { cwd: dir, env } };
+}
+
+test.each(pages.filter((page) => blocksOf(page, 'sh').length > 0))('the shell snippets of %s run', async (page) => {
+  const { muster, options } = await readersMachine();
+  if (read(page).includes('$NEW_URL'))
+    onTestFinished(
+      async () => void (await queryOnce(muster.databaseUrl as string, 'drop database if exists restored')),
+    );
+  for (const code of blocksOf(page, 'sh')) {
+    const running = promisify(execFile)('bash', ['-eo', 'pipefail', '-c', code], options);
+    running.child.stdin?.on('error', () => {}).end('a-typed-secret\n');
+    expect((await running).stdout, code).not.toContain('"success":false');
+  }
+});
+
+async function startScript(page: string, ownFunctions: string) {
+  const { muster, options } = await readersMachine();
+  const [code, ...others] = blocksOf(page, 'ts');
+  expect(others).toEqual([]);
+  const file = join(muster.home, 'snippet.mjs');
+  writeFileSync(file, (await transform(`${ownFunctions}\n${code}`, { loader: 'ts' })).code);
+  const child = spawn(process.execPath, [file], { ...options, stdio: ['ignore', 'ignore', 'inherit'] });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  return { lead: muster.lead, exited: once(child, 'exit') };
+}
+
+test("the SDK's snippet reports a run", async () => {
+  const { lead, exited } = await startScript(
+    'docs/reporting.md',
+    "const shell = async () => ({ exitCode: 0, output: '' });",
+  );
+  expect(await exited).toEqual([0, null]);
+  expect(await lead.see('Billing')).toMatchObject({
+    lastRun: { outcome: 'completed' },
+    lastWorkItem: { key: '#218', outcome: 'done' },
+  });
+});
+
+test("the loop's snippet takes a goal", async () => {
+  const { lead } = await startScript(
+    'docs/pilot-loop.md',
+    "const askModel = async () => ({ text: 'Done.', session: 's', read: 1, written: 1 });",
+  );
+  await expect.poll(async () => (await lead.status()).roster.idle, { timeout: 30_000 }).toEqual(['Billing']);
+  const { runId } = await lead.tool('delegate_goal', { instanceId: 'Billing', objective: 'Fix it' });
+  expect((await lead.tool('orchestration_wait_agents', { runIds: [runId] })).outputs[0].latestAssistantText).toBe(
+    'Done.',
+  );
+});
+
+test('no other page has a TypeScript snippet that would go unrun', () => {
+  expect(pages.filter((page) => blocksOf(page, 'ts').length > 0)).toEqual(['docs/pilot-loop.md', 'docs/reporting.md']);
+});
+
+test('every command and option that the docs name exists', async () => {
+  const helps = new Map<string, Promise<string>>();
+  function helpOf(words: string[]) {
+    if (!helps.has(words.join(' ')))
+      helps.set(
+        words.join(' '),
+        runCli([...words, '--help']).then(({ stdout }) => stdout),
+      );
+    return helps.get(words.join(' ')) as Promise<string>;
+  }
+  const calls = pages.flatMap((page) => [...read(page).matchAll(/(?:^ *|`|\$ )muster ((?:[a-z]+ ?)+)([^`\n#|;]*)/gm)]);
+  expect(calls.length).toBeGreaterThan(50);
+  for (const [call, typed = '', rest = ''] of calls) {
+    const path: string[] = [];
+    for (const word of typed.trim().split(' ')) {
+      if (!new RegExp(`^  ${word}\\b`, 'm').test((await helpOf(path)).split('Commands:')[1] ?? '')) break;
+      path.push(word);
+    }
+    expect(path.length, call).toBeGreaterThan(0);
+    const help = `${await helpOf(path)} ${await helpOf(path.slice(0, 1))}`;
+    for (const option of rest.split(/(?:^| )-- /)[0]?.match(/--[a-z-]+/g) ?? []) expect(help, call).toContain(option);
+  }
+});
+
+test('every link within the docs leads somewhere', () => {
+  const anchorsOf = (file: string) =>
+    [...readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title = '']) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  for (const page of pages) {
+    for (const [link, path, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
+      const file = path ? join(root, dirname(page), path) : join(root, page);
+      expect(existsSync(file), `${page}: ${link}`).toBe(true);
+      if (anchor) expect(anchorsOf(file), `${page}: ${link}`).toContain(anchor);
+    }
+  }
+});
