@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const WITHOUT_POSTGRES = ['packages/*/test/**/*.test.ts', 'db/test/launcher/**/*.test.ts'];
@@ -6,6 +7,8 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // Tests mostly wait on other processes, so every core is used; more than four would run out of connections.
+    maxWorkers: Math.min(4, availableParallelism()),
     projects: [
       { extends: true, test: { name: 'pure', include: WITHOUT_POSTGRES } },
       {
