@@ -2,9 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { queryOnce } from '@muster/db/testing';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { scratchFolder, serveMuster, type TestMuster } from '../support/index.ts';
-import { accessibilityFaults, eventually, openBoard, visit } from './browser.ts';
+import { accessibilityFaults, eventually, openBoard, test, visit } from './browser.ts';
 
 let muster: TestMuster;
 beforeAll(async () => {

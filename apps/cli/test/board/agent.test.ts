@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { event, serveMuster, type TestMuster } from '../support/index.ts';
-import { card, eventually, openBoard, overflowsSideways } from './browser.ts';
+import { card, eventually, openBoard, overflowsSideways, test } from './browser.ts';
 import { seedFleet } from './fleet.ts';
 
 let muster: TestMuster;

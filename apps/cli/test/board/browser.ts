@@ -1,28 +1,19 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import type { Api } from '../support/index.ts';
+import { type Api, onPath, testWith } from '../support/index.ts';
 
 const PATIENCE_MS = 20_000;
 
-function chromiumOnPath() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!found) throw new Error("The board's tests need Chromium. Put it on PATH, or name it in CHROMIUM.");
-  return found;
-}
+const executablePath = process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+export const test = testWith('chromium', executablePath);
 
 let browser: Browser;
 /** Script errors, breaches of the content security policy and requests to another host. Any of them fails a test. */
 const mishaps: string[] = [];
 
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: chromiumOnPath(), args: ['--disable-gpu', '--disable-quic'] });
+  browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 });
 afterEach(async () => {
   await Promise.all(browser.contexts().map((context) => context.close()));

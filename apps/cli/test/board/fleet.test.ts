@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { event, serveMuster, type TestMuster } from '../support/index.ts';
-import { accessibilityFaults, card, eventually, names, openBoard, overflowsSideways } from './browser.ts';
+import { accessibilityFaults, card, eventually, names, openBoard, overflowsSideways, test } from './browser.ts';
 import { QUESTION, seedFleet } from './fleet.ts';
 
 const IN_ATTENTION_ORDER = ['Checkout', 'Billing', 'Infra', 'Search', 'Catalog', 'Mobile', 'Docs'];

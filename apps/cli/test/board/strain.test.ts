@@ -1,7 +1,7 @@
 import pg from 'pg';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { event, serveMuster, type TestMuster } from '../support/index.ts';
-import { eventually, names, openBoard } from './browser.ts';
+import { eventually, names, openBoard, test } from './browser.ts';
 import { seedCrowd } from './fleet.ts';
 
 let muster: TestMuster;

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { queryOnce } from '@muster/db/testing';
 import { transform } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { musterBin, runCli, scratchEnv, scratchRepository, serveMuster } from '../support/index.ts';
+import { musterBin, runCli, scratchEnv, scratchRepository, serveMuster, testWith } from '../support/index.ts';
 
 const root = join(dirname(musterBin), '..');
 const pages = [
@@ -44,7 +44,9 @@ async function readersMachine() {
   return { muster, options: { cwd: dir, env } };
 }
 
-test.each(pages.filter((page) => blocksOf(page, 'sh').length > 0))('the shell snippets of %s run', async (page) => {
+const pagesWithShell = pages.filter((page) => blocksOf(page, 'sh').length > 0);
+
+testWith('curl').each(pagesWithShell)('the shell snippets of %s run', async (page) => {
   const { muster, options } = await readersMachine();
   if (read(page).includes('$NEW_URL'))
     onTestFinished(

@@ -1,9 +1,10 @@
 import { Redis } from 'ioredis';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { until } from '../../../../faults/rig/index.ts';
-import { event } from '../support/index.ts';
+import { event, testWith } from '../support/index.ts';
 import { started, type Tenant, useStage } from './stage.ts';
 
+const test = testWith('redis-server');
 const stage = useStage({ apis: 2, workers: 2, redis: true });
 
 const projected = ({ id }: Tenant) =>

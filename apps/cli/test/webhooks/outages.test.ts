@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { until } from '../../../../faults/rig/index.ts';
 import { started, useStage } from '../machinery/stage.ts';
-import { event } from '../support/index.ts';
+import { event, testWith } from '../support/index.ts';
 import { act, asked, listenTo } from './owner.ts';
 
+const test = testWith('redis-server');
 const stage = useStage({ redis: true });
 
 test('a restarted worker repeats nothing, tells what it missed, and waits for heartbeats', async (context) => {
