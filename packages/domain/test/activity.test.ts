@@ -127,6 +127,24 @@ describe('runs out of order', () => {
     expect(new TestAgent().send(progress({ runId: 'r9' })).activity).toBe('working');
   });
 
+  test('a tool result after the turn ended leaves it idle', () => {
+    const result = event('message.recorded', { role: 'tool', text: 'ok' });
+    expect(new TestAgent().send(start('r1'), end(), progress({ runId: 'r1' }), result).activity).toBe('idle');
+  });
+
+  test("the late end of a run from before the last does not hide the last one's plea", () => {
+    const agent = new TestAgent().wait(5).send(start('r1'), end('needs_human'));
+    expect(agent.send({ ...end('completed', { runId: 'r0' }), at: iso(START) }).activity).toBe(
+      'needs_input needs_human',
+    );
+  });
+
+  test("an old run's late answer does not displace a newer run's", () => {
+    const answer = (runId: string) => event('message.recorded', { runId, role: 'assistant', text: runId });
+    const agent = new TestAgent().send(start('r1'), start('r2'), answer('r2'), end(), answer('r1'));
+    expect(agent.bodies.get(agent.state.core.messages.answerAt ?? 0)).toBe('r2');
+  });
+
   test("an old run's events are no progress of the open one", () => {
     const agent = new TestAgent()
       .send(start('r1'), start('r2'))
@@ -152,6 +170,11 @@ describe('orders', () => {
     const agent = new TestAgent().send(event('agent.connected'), goal('g1'), stop('g1'));
     expect(agent.activity).toBe('idle');
     expect([agent.send(start('g1')).activity, agent.state.core.open?.stopRequestedAt]).toEqual(['working', START]);
+  });
+
+  test('once its Pilot has ended a cancelled goal, a late start opens nothing', () => {
+    const agent = new TestAgent().send(goal('g1'), stop('g1'), end('completed', { runId: 'g1' }), start('g1'));
+    expect([agent.activity, agent.state.runs.recent[0]?.outcome]).toEqual(['idle', 'completed']);
   });
 
   test('a stop affects only the run that it names', () => {

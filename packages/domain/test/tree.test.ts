@@ -45,6 +45,12 @@ describe('with a baseline', () => {
     expect(agent.file('a')).toMatchObject({ class: 'leftover', runId: undefined });
   });
 
+  test("an older run's snapshot that arrives late blames the open run for nothing", () => {
+    const agent = new TestAgent().send(start('r1'), baseline({})).wait(5);
+    agent.send(start('r2'), baseline({ a: '2' }), { ...tree({ a: '1', b: '1' }, { runId: 'r1' }), at: iso(START) });
+    expect(agent.classes).toEqual({ a: 'leftover' });
+  });
+
   test('a file that is put back as it was is leftover again, with its old history', () => {
     const agent = new TestAgent().send(start('r1'), baseline({}), tree({ a: '1' }), start('r2'), baseline({ a: '1' }));
     agent.wait(5).send(tree({}), tree({ a: '1' }));

@@ -85,6 +85,11 @@ describe('between agents', () => {
     expect(codes(one, other, elsewhere)).toEqual([['same_work_item'], ['same_work_item'], []]);
   });
 
+  test('a tracker key is one item, whatever each checkout is', () => {
+    const inCheckout = new TestAgent().send(tree({}, checkout('/one')), work('ENG-7'));
+    expect(codes(inCheckout, new TestAgent().send(work('ENG-7')))).toEqual([['same_work_item'], ['same_work_item']]);
+  });
+
   test('a bare number in no known repository collides with nothing', () => {
     expect(codes(new TestAgent().send(work('#12')), new TestAgent().send(work('#12')))).toEqual([[], []]);
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { unacknowledged, weightiestActs } from '../src/index.ts';
-import { act, end, event, START, start, TestAgent, work } from './support/agent.ts';
+import { act, baseline, end, event, START, start, TestAgent, tree, work } from './support/agent.ts';
 
 describe('the work item', () => {
   test('is never guessed from prose', () => {
@@ -56,6 +56,26 @@ describe('the work item', () => {
   test("an ended run's late item does not displace the current one", () => {
     const agent = new TestAgent().send(start('r1'), start('r2'), work('#2'), work('#1', { runId: 'r1' }));
     expect(agent.state.work).toMatchObject({ current: { key: '#2' }, buckets: { running: 1, unfinished: 1 } });
+  });
+
+  test("nor does it displace a newer run's last item", () => {
+    const agent = new TestAgent().send(start('r1'), start('r2'), work('#2'), end(), work('#1', { runId: 'r1' }));
+    expect(agent.send(start('r3', { continues: 'r2' })).state.work.current?.key).toBe('#2');
+  });
+
+  test.each([
+    ['its progress overtook its start', event('run.progressed', { runId: 'r2' })],
+    ['a run that never began ended in between', end('failed', { runId: 'other' })],
+  ])('passes with the baseline to the next turn, though %s', (_name, between) => {
+    const agent = new TestAgent().send(start('r1'), baseline({}), work('#42'), tree({ a: '1' }), end());
+    agent.send(between, start('r2', { continues: 'r1' }));
+    expect([agent.state.work.current?.key, agent.classes]).toEqual(['#42', { a: 'inProgress' }]);
+  });
+
+  test('takes no title from the same number in another repository', () => {
+    const agent = new TestAgent().send(work('#1', { repo: 'acme/shop', title: 'Cart', url: 'https://x.test/1' }));
+    const { title, url } = agent.send(work('#1', { repo: 'acme/docs' })).state.work.current ?? {};
+    expect([title, url]).toEqual([undefined, undefined]);
   });
 
   test('is counted once, by its latest status, long after it left the recent list', () => {

@@ -4,7 +4,7 @@ import { KEPT, keptProse } from '../fold/kept.ts';
 import { NO_MESSAGES } from '../messages/fold-messages.ts';
 import { nameWorkOnFiles } from '../tree/fold-tree.ts';
 import { beginWork, carryWork, leaveWorkUnfinished } from '../work/fold-work.ts';
-import { changeOutline, changeRun, ownerOf, type Run, type RunOutline } from './run.ts';
+import { changeOutline, changeRun, lastBegun, ownerOf, type Run, type RunOutline } from './run.ts';
 
 type Start = Omit<EventOf<'run.started'>['data'], 'objective'> & { objective?: string };
 type Ending = Pick<RunOutline, 'outcome' | 'stopReason' | 'summary'>;
@@ -24,11 +24,12 @@ export const canOpen = (run: Run | undefined): boolean =>
 
 function enlist(draft: Draft, run: Run): void {
   const { runs, core } = draft.state;
-  const place = run.state === 'ended' && core.open ? 1 : 0;
+  const { endedAt } = run.outline;
+  const isPast = endedAt !== undefined && (core.open !== undefined || endedAt < (runs.recent[0]?.startedAt ?? 0));
   draft.put('run', run.outline.runId, run);
   draft.state.runs = {
     count: runs.count + 1,
-    recent: runs.recent.toSpliced(place, 0, run.outline).slice(0, KEPT.runs),
+    recent: runs.recent.toSpliced(isPast ? 1 : 0, 0, run.outline).slice(0, KEPT.runs),
   };
   core.pending = core.pending.filter((order) => order.runId !== run.outline.runId);
 }
@@ -45,12 +46,23 @@ function closeOpenRun(draft: Draft, event: LogEvent, ending: Ending): void {
   core.lastRunEndedAt = event.recordedAt;
 }
 
+function continuedRun(earlier: RunOutline[], { continues }: Start): RunOutline | undefined {
+  const previous = lastBegun(earlier);
+  return previous?.runId === continues ? previous : undefined;
+}
+
+function takeOverWork(draft: Draft, continued: RunOutline | undefined, at: number): void {
+  const { current, last } = draft.state.work;
+  const inherited = continued && last?.status === 'unfinished' && last.runId === continued.runId ? last : undefined;
+  const carried = current ?? inherited;
+  if (carried) carryWork(draft, carried, at);
+}
+
 export function openRun(draft: Draft, event: LogEvent, start: Start): void {
   closeOpenRun(draft, event, { outcome: 'superseded' });
   const { runId, continues } = start;
   const known = draft.get('run', runId) ?? newRun({ runId }, event.position);
-  const [previous] = draft.state.runs.recent;
-  const continued = continues !== undefined && continues === previous?.runId ? previous : undefined;
+  const continued = continuedRun(draft.state.runs.recent, start);
   const outline: RunOutline = {
     runId,
     objective: keptProse(start.objective) ?? known.outline.objective,
@@ -67,21 +79,27 @@ export function openRun(draft: Draft, event: LogEvent, start: Start): void {
     stopRequestedAt: known.withdrawnAt,
   };
   draft.state.core.lastRunPosition = event.position;
-
-  const { current, last } = draft.state.work;
-  const inherited = continued && last?.status === 'unfinished' && last.runId === continued.runId ? last : undefined;
-  const carried = current ?? inherited;
   if (known.goal?.workItem) beginWork(draft, { ...known.goal.workItem, source: 'declared' }, event.at);
-  else if (carried) carryWork(draft, carried, event.at);
+  else takeOverWork(draft, continued, event.at);
+}
+
+/** Progress or the end overtook this start, which now says what the run is. */
+function completeStart(draft: Draft, { data, at }: EventOf<'run.started'>): void {
+  const { runId, objective, maxIterations, continues } = data;
+  const { core, runs, repo } = draft.state;
+  changeOutline(draft, runId, { objective: keptProse(objective), maxIterations, continues });
+  const continued = core.open?.runId === runId ? continuedRun(runs.recent.slice(1), data) : undefined;
+  if (!continued) return;
+  // A snapshot in between has already replaced the baseline that the run would take over.
+  if (repo?.reference?.firstRunId !== runId) changeOutline(draft, runId, { stretch: continued.stretch });
+  takeOverWork(draft, continued, at);
 }
 
 export function startRun(draft: Draft, event: EventOf<'run.started'>): void {
-  const { runId, objective, maxIterations } = event.data;
-  const known = draft.get('run', runId);
+  const known = draft.get('run', event.data.runId);
   draft.state.core.closed = undefined;
   if (canOpen(known)) openRun(draft, event, event.data);
-  else if (known?.outline.objective === undefined)
-    changeOutline(draft, runId, { objective: keptProse(objective), maxIterations });
+  else if (known?.outline.objective === undefined) completeStart(draft, event);
 }
 
 export function endRun(draft: Draft, event: EventOf<'run.ended'>): void {
@@ -95,7 +113,8 @@ export function endRun(draft: Draft, event: EventOf<'run.ended'>): void {
   }
   // An end that overtook its start is kept, so that the start opens nothing.
   const run = draft.get('run', runId) ?? newRun({ runId }, event.position);
-  if (run.state === 'ended') return;
-  enlist(draft, { ...run, state: 'ended', outline: { ...run.outline, ...ending, endedAt: event.at } });
+  if (!canOpen(run)) return;
+  const outline = { ...run.outline, ...ending, endedAt: event.at };
+  enlist(draft, { ...run, state: 'ended', outline, withdrawnAt: undefined });
   draft.state.core.lastRunEndedAt = event.recordedAt;
 }

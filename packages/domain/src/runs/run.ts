@@ -84,6 +84,9 @@ export interface RunsSection {
   count: number;
 }
 
+/** The newest that began. A run known only by its end did no work that another could continue. */
+export const lastBegun = (runs: RunOutline[]): RunOutline | undefined => runs.find(({ stretch }) => stretch);
+
 /** The run that an event belongs to: the one it names, else the one open at its position. */
 export const ownerOf = (draft: Draft, event: LogEvent): string | undefined =>
   runIdOf(event) ?? draft.state.core.open?.runId;

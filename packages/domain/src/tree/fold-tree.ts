@@ -1,7 +1,7 @@
 import type { EventOf } from '../events/decode.ts';
 import type { Draft } from '../fold/draft.ts';
 import { KEPT, keptProse } from '../fold/kept.ts';
-import { changeRun, ownerOf, type Stretch } from '../runs/run.ts';
+import { changeRun, lastBegun, ownerOf, type Stretch } from '../runs/run.ts';
 import {
   type Checkout,
   checkoutIdOf,
@@ -57,7 +57,15 @@ function noteChangedPaths(draft: Draft, runId: string | undefined, files: Tracke
   }));
 }
 
+/** Judged against a newer run's baseline, such a snapshot would blame that run for the past. */
+function isOvertaken(draft: Draft, { at, data: { runId, repo } }: EventOf<'tree.observed'>): boolean {
+  const { runs, repo: current } = draft.state;
+  if (runId === undefined || runId === lastBegun(runs.recent)?.runId) return false;
+  return current !== null && sameCheckout(current.repo, repo) && at < (current.snapshot?.observedAt ?? 0);
+}
+
 export function observeTree(draft: Draft, event: EventOf<'tree.observed'>): void {
+  if (isOvertaken(draft, event)) return;
   const { repo, error, files = [], filesOmitted = 0, branch, head, unpushed } = event.data;
   const checkout = enterCheckout(draft, repo);
   const was = checkout.snapshot;
@@ -72,8 +80,8 @@ export function observeTree(draft: Draft, event: EventOf<'tree.observed'>): void
     return;
   }
 
-  // A late snapshot of an older run is judged against the newest run, but credits nothing to either.
-  const [newest] = draft.state.runs.recent;
+  // Any other snapshot of an older run is judged against the newest run, but credits nothing to either.
+  const newest = lastBegun(draft.state.runs.recent);
   const runId = newest && ownerOf(draft, event) === newest.runId ? newest.runId : undefined;
   const stretch = newest?.stretch;
   const isBaseline = event.data.baseline === true && runId !== undefined;

@@ -7,6 +7,7 @@ const MOST_CLAIMED_FILES = 500;
 
 const ISSUE_URL = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:-\/)?(?:issues|pull|merge_requests)\//;
 const FOREIGN_ISSUE = /^([^\s#]+\/[^\s#]+)(#\d+)$/;
+const TRACKER_KEY = /^[A-Z][A-Z\d]+-\d+$/;
 
 /** What an agent holds that another could hold too. */
 export interface Claims {
@@ -16,9 +17,10 @@ export interface Claims {
 }
 
 function itemClaim({ key, repo, url }: WorkItem, checkoutRepo: string | undefined): Claims['item'] {
+  // `ENG-7` names itself, while `#12` means nothing without a repository.
+  if (TRACKER_KEY.test(key)) return { repo: '', key };
   const [, foreignRepo, number] = FOREIGN_ISSUE.exec(key) ?? [];
   const owner = foreignRepo ?? repo ?? ISSUE_URL.exec(url ?? '')?.[1] ?? checkoutRepo;
-  // `#12` means nothing without a repository, while `ENG-7` names itself.
   if (owner === undefined && /^#?\d+$/.test(key)) return undefined;
   return { repo: owner?.toLowerCase() ?? '', key: number ?? key };
 }

@@ -2,7 +2,7 @@ import type { EventOf } from '../events/decode.ts';
 import type { PilotData } from '../events/pilot-events.ts';
 import type { Draft } from '../fold/draft.ts';
 import { KEPT, keptProse } from '../fold/kept.ts';
-import { changeRun, ownerOf } from '../runs/run.ts';
+import { changeRun, lastBegun, ownerOf } from '../runs/run.ts';
 
 type Reported = Omit<PilotData<'work.started'>, 'runId'>;
 export type WorkStatus = 'queued' | 'running' | 'unfinished' | PilotData<'work.finished'>['outcome'];
@@ -48,10 +48,12 @@ function find(draft: Draft, key: string): WorkItem | undefined {
 }
 
 function described(known: WorkItem | undefined, { key, title, url, repo, source }: Reported): Reported {
+  // The same number in another repository is another issue.
+  const same = repo === undefined || (known?.repo ?? repo) === repo ? known : undefined;
   return {
     key,
-    title: keptProse(title) ?? known?.title,
-    url: url ?? known?.url,
+    title: keptProse(title) ?? same?.title,
+    url: url ?? same?.url,
     repo: repo ?? known?.repo,
     source: source ?? 'declared',
   };
@@ -95,7 +97,7 @@ export function startWork(draft: Draft, event: EventOf<'work.started'>): void {
     beginWork(draft, event.data, event.at);
     return;
   }
-  // Its run is over, so it is history and does not displace what the agent is on now.
+  // Its run is over, so it is history and does not displace what the agent is on now, or was on since.
   const known = find(draft, key);
   if (known && known.status !== 'queued') return;
   const last: WorkItem = {
@@ -105,7 +107,8 @@ export function startWork(draft: Draft, event: EventOf<'work.started'>): void {
     since: event.at,
     runId,
   };
-  save(draft, known, last, { last });
+  const { work, runs } = draft.state;
+  save(draft, known, last, !work.last || lastBegun(runs.recent)?.runId === runId ? { last } : {});
 }
 
 export function queueWork(draft: Draft, event: EventOf<'work.queued'>): void {
