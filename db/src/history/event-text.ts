@@ -16,11 +16,13 @@ export const eventText = sql`
         concat_ws(' ', d->'repo'->>'name', d->>'branch', case when d->'baseline' = 'true' then '(baseline)' end),
         coalesce((
           select string_agg(concat_ws(' ', file->>'status', file->>'path'), E'\n')
-          from jsonb_path_query(d, 'lax $.files[*]') as file), 'no dirty files listed'))
+          from jsonb_path_query(d, 'lax $.files[*]') as file), 'no dirty files listed'),
+        nullif(d->>'filesOmitted', '0') || ' dirty files not listed')
       else concat_ws(' | ',
         d->>'key', d->>'kind', d->>'outcome', d->>'reason', case d->>'ok' when 'true' then 'ok' when 'false' then 'failed' end,
+        case when d->'ok' = 'null' then 'unconfirmed' end, d->'workItem'->>'key', d->'workItem'->>'title',
         d->>'title', d->>'objective', d->>'text', d->>'question', d->>'note', d->>'summary', d->>'stopReason', d->>'detail',
-        nullif(d->>'command', d->>'note'), d->>'url', d->>'error')
+        nullif(d->>'command', d->>'note'), d->>'url', d->'workItem'->>'url', d->>'error')
     end, null
     from (select e.data::jsonb as d where e.type <> 'message.recorded' offset 0) parsed
   ) said`;
