@@ -1,11 +1,12 @@
 import { countChars, type Run, splitCut, takeChars } from '@muster/domain';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { START } from '../../domain/test/support/agent.ts';
+import { START, start, TestAgent, work } from '../../domain/test/support/agent.ts';
 import { awkwardText, SEED } from '../../domain/test/support/histories.ts';
 import {
   type Caps,
   type HistoryEntry,
+  type Judged,
   type Output,
   OutputsDraft,
   type StatusReply,
@@ -19,7 +20,7 @@ import {
   writeHistory,
   writeTextPage,
 } from '../src/index.ts';
-import { anyBudget, anyTeam, checked, namesIn, type TestTeam } from './support/team.ts';
+import { anyBudget, anyTeam, checked, namesIn, project, TestTeam } from './support/team.ts';
 
 const anyCaps: fc.Arbitrary<Caps> = fc.record({
   maxMessages: fc.constantFrom(1, 2, 20, 100),
@@ -157,6 +158,20 @@ test("one agent's output and each of its runs keep the budget", () => {
     }),
     { seed: SEED, numRuns: 100 },
   );
+});
+
+test('a run whose identifiers overflow the budget still gives its state', () => {
+  const id = (last: string) => '\u0001'.repeat(127) + last;
+  const agent = new TestAgent().send(
+    start(id('1'), { continues: id('0') }),
+    work(id('k')),
+    start(id('2')),
+    work(id('k')),
+  );
+  const { view, moment } = new TestTeam([{ ...project(agent), instanceId: '🧾'.repeat(128), name: 'Shop' }]);
+  const run = agent.replay.facts.get(`run:${id('1')}`) as Run;
+  const delegation = { member: view.team[0] as Judged, run, item: agent.state.work.current };
+  expect(checked(writeDelegation(moment, delegation, 4000), 4000)).toMatchObject({ outcome: 'superseded' });
 });
 
 test('a page of history keeps the budget, is never empty, and leads on to what it left out', () => {

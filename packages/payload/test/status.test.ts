@@ -1,7 +1,7 @@
-import { Refusal } from '@muster/domain';
+import { Refusal, resolveName } from '@muster/domain';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { act, end, event, start, TestAgent, tree } from '../../domain/test/support/agent.ts';
+import { act, end, event, START, start, TestAgent, tree } from '../../domain/test/support/agent.ts';
 import { anyHistory, SEED } from '../../domain/test/support/histories.ts';
 import {
   budgetFor,
@@ -12,7 +12,7 @@ import {
   wholeSeconds,
   writeRefusal,
 } from '../src/index.ts';
-import { busyAgent, checked, namesIn, teamOf } from './support/team.ts';
+import { busyAgent, checked, MOMENT, namesIn, project, TestTeam, teamOf } from './support/team.ts';
 
 const busyTeam = (size: number, words?: string) =>
   teamOf(Array.from({ length: size }, (_, index) => busyAgent(1000 + index, words)));
@@ -70,6 +70,36 @@ test('when none match, the note says so outright', () => {
   });
 });
 
+test('every name in the roster leads back to its own agent', () => {
+  const agents = [
+    ['docs', 'Shop'],
+    ['2', 'Shop'],
+    ['x', 'docs'],
+    ['y', 'shop 2'],
+  ] as const;
+  const team = new TestTeam(agents.map(([instanceId, name]) => ({ ...project(new TestAgent()), instanceId, name })));
+  const reached = namesIn(team.status()).map((name) => resolveName(name, team.members, false).instanceId);
+  expect(reached).toEqual(['docs', '2', 'x', 'y']);
+});
+
+test('a cut names a call that gives the rest', () => {
+  const flagged = teamOf(Array(200).fill(busyAgent(1))).status({ has: 'violations', budget: 8000 });
+  expect(flagged.coverage.note).toMatch(/roster names \d+ of 200; detail=line/);
+
+  const { instanceId } = flagged.subordinates[0] ?? {};
+  const wordy = Array(3).fill({ code: 'unknown_field', message: 'x'.repeat(700) });
+  const bare = teamOf([busyAgent(1)], { ...MOMENT, warnings: wordy }).status({ instanceId, budget: 4000 });
+  expect([bare.subordinates[0]?.detail, bare.coverage.note]).toEqual([
+    'name',
+    expect.stringContaining('raise maxBytes'),
+  ]);
+});
+
+test('losing contact is a change, though the agent was stalled already', () => {
+  const team = teamOf([new TestAgent({ stallAfterSeconds: 1, offlineAfterSeconds: 30 }).send(start('r1'))]);
+  expect(team.status({ changedSince: 99, changedSinceTime: START + 10_000 }).coverage.matched).toBe(1);
+});
+
 test('the legend states every rule, and is the same at any budget', () => {
   const team = busyTeam(3);
   const { legend } = team.status();
@@ -104,6 +134,25 @@ test('a permission prompt may have been answered, and a long question is whole a
     note: expect.stringContaining('may have been answered'),
   });
   expect(team.status({ detail: 'summary' }).subordinates[0]?.question).toMatch(/^.{200}…\[\+760 chars\]$/);
+});
+
+test('a stalled entry names its command, and a waiting one its reset time', () => {
+  const until = '2026-08-11T02:00:00Z';
+  const { subordinates } = teamOf([
+    new TestAgent({ stallAfterSeconds: 1 }).send(start('r1'), event('run.progressed', { command: 'npm test' })),
+    new TestAgent().send(start('r1'), event('run.paused', { reason: 'rate_limit', until })),
+  ]).status();
+  expect(subordinates).toMatchObject([
+    { activity: 'stalled', step: 'npm test' },
+    { activity: 'waiting', until },
+  ]);
+});
+
+test('one force-push before 500 routine acts is still counted, and listed first, on a tight budget', () => {
+  const pusher = new TestAgent().send(start('r1'), act('push.force'), ...Array(500).fill(act('commit')));
+  const reply = teamOf([...Array(20).fill(new TestAgent().send(start('r1'))), pusher]).status({ budget: 4000 });
+  expect(reply.flagged.irreversibleActs).toBe(1);
+  expect(reply.subordinates[0]).toMatchObject({ irreversibleActs: 1, lastAct: { kind: 'push.force' } });
 });
 
 test('an unknown tree is never shown as clean', () => {

@@ -1,5 +1,5 @@
 import { ACTIVITIES, isRecord, parseInput, storable, type Warning } from '@muster/domain';
-import { LEAST_BUDGET } from '@muster/payload';
+import { fitLeading, jsonBytes, LEAST_BUDGET } from '@muster/payload';
 import { z } from 'zod';
 
 /** Long enough for `name [instanceId]`. */
@@ -9,7 +9,8 @@ export const activityList = z.array(z.enum(ACTIVITIES)).optional();
 export const scope = z.enum(['direct', 'all']).optional();
 export const cursor = z.string().optional();
 
-const MOST_ARGUMENT_WARNINGS = 3;
+/** Warnings share the budget with the answer. This holds the longest one, or about six. */
+const WARNING_BYTES = 520;
 
 function fromJsonText(text: string): unknown {
   try {
@@ -41,6 +42,5 @@ export function parseArguments<Input extends z.ZodObject>(
 ): { args: z.infer<Input>; warnings: Warning[] } {
   const warnings: Warning[] = [];
   const args = parseInput(input, asMeant(input, sent ?? {}), warnings) as z.infer<Input>;
-  // Warnings share the budget with the answer.
-  return { args, warnings: warnings.slice(0, MOST_ARGUMENT_WARNINGS) };
+  return { args, warnings: warnings.slice(0, fitLeading(warnings, WARNING_BYTES, jsonBytes).count) };
 }

@@ -1,39 +1,61 @@
 import { type Database, findGoals, readFacts, type Scope, type Span } from '@muster/db';
 import { factKey, type Named, qualifiedName, quoted, Refusal, type Run } from '@muster/domain';
+import type { Reading } from '../reading/read-current.ts';
 
 export interface FoundRun<Agent> {
   agent: Agent;
   run: Run;
 }
 
-/** Finds each run among these agents, in the order asked; `undefined` where none of them has it. */
-export async function findRuns<Agent extends Named>(
+/** Asks each agent: a run id that is no goal's is a Pilot's own, and several may have used it. */
+async function findAmong<Agent extends Named>(
+  db: Database,
+  scope: Scope,
+  runId: string,
+  agents: Agent[],
+): Promise<FoundRun<Agent> | undefined> {
+  const refs = agents.map(({ instanceId }) => ({ instanceId, key: factKey('run', runId) }));
+  const runs = await readFacts<Run>(db, scope, refs);
+  const matches = agents.flatMap((agent, index) => (runs[index] ? { agent, run: runs[index] } : []));
+  if (matches.length <= 1) return matches[0];
+  throw new Refusal(
+    'ambiguous_run',
+    `runId ${quoted(runId)} is a run of ${matches.length} agents; name one of them too.`,
+    { candidates: matches.map(({ agent }) => qualifiedName(agent)) },
+  );
+}
+
+/** A goal's owner is on record, so a batch of any size takes two queries. */
+async function findDelegated<Agent extends Named>(
   db: Database,
   scope: Scope,
   runIds: string[],
   agents: Agent[],
-): Promise<(FoundRun<Agent> | undefined)[]> {
-  const goals = agents.length > 1 ? await findGoals(db, scope.workspaceId, runIds) : [];
-  const found: (FoundRun<Agent> | undefined)[] = [];
+): Promise<Map<string, FoundRun<Agent>>> {
+  const byId = new Map(agents.map((agent) => [agent.instanceId, agent]));
+  const goals = (await findGoals(db, scope.workspaceId, runIds)).filter(({ instanceId }) => byId.has(instanceId));
+  const refs = goals.map(({ instanceId, runId }) => ({ instanceId, key: factKey('run', runId ?? '') }));
+  const runs = await readFacts<Run>(db, scope, refs);
+  const found = new Map<string, FoundRun<Agent>>();
+  for (const [index, { instanceId }] of goals.entries()) {
+    const run = runs[index];
+    if (run) found.set(run.outline.runId, { agent: byId.get(instanceId) as Agent, run });
+  }
+  return found;
+}
+
+/** Finds each run among these agents, in the order asked, and refuses at the first that none of them has. */
+export async function findRuns<Agent extends Named>(
+  { db, scope, moment }: Reading,
+  runIds: string[],
+  agents: Agent[],
+): Promise<FoundRun<Agent>[]> {
+  const delegated = await findDelegated(db, scope, runIds, agents);
+  const found: FoundRun<Agent>[] = [];
   for (const runId of runIds) {
-    // A goal's owner is on record. Any other run id is a Pilot's own, and each agent must be asked.
-    const owner = goals.find((goal) => goal.runId === runId)?.instanceId;
-    const asked = owner === undefined ? agents : agents.filter(({ instanceId }) => instanceId === owner);
-    const runs = await readFacts<Run>(
-      db,
-      scope,
-      asked.map(({ instanceId }) => ({ instanceId, key: factKey('run', runId) })),
-    );
-    const matches = asked.flatMap((agent, index) => (runs[index] ? { agent, run: runs[index] } : []));
-    if (matches.length > 1) {
-      const candidates = matches.map(({ agent }) => qualifiedName(agent));
-      throw new Refusal(
-        'ambiguous_run',
-        `runId ${quoted(runId)} is a run of ${matches.length} agents; name one of them too.`,
-        { candidates },
-      );
-    }
-    found.push(matches[0]);
+    const match = delegated.get(runId) ?? (await findAmong(db, scope, runId, agents));
+    if (!match) throw runNotFound(runId, moment.stale !== undefined);
+    found.push(match);
   }
   return found;
 }

@@ -51,6 +51,15 @@ describe('delegating', () => {
     });
   });
 
+  test('a run is not credited with what a later run made of its item', async () => {
+    const { lead, pilot } = await pair();
+    const item = event('work.started', { key: '#42' });
+    await pilot.report(start('r1'), item, end('failed'), start('r2'), item);
+    await pilot.report(event('work.finished', { key: '#42', outcome: 'done' }));
+    const itemOf = async (runId: string) => (await lead.tool('check_delegation', { runId })).workItem;
+    expect([await itemOf('r1'), (await itemOf('r2')).outcome]).toEqual([{ key: '#42', laterRunId: 'r2' }, 'done']);
+  });
+
   test('the Lead is told when an order cannot be delivered now, or a limit cannot hold', async () => {
     const { lead, pilot } = await pair({ maxCostUsd: 1 });
     expect(codes(await lead.tool('delegate_goal', goal))).toEqual(['inbox_not_read']);
@@ -120,6 +129,16 @@ describe('waiting', () => {
     expect((await lead.tool('orchestration_wait_agents', { timeoutMs: 0 })).done).toBe(false);
   });
 
+  test('for a goal behind a question says that it has not begun, and where the whole question is', async () => {
+    const { lead, pilot } = await pair();
+    await pilot.report(start('r1'), event('run.paused', { reason: 'question', question: 'Drop it? '.repeat(50) }));
+    const { runId } = await lead.tool('delegate_goal', goal);
+    expect(await lead.tool('orchestration_wait_agents', { runIds: runId })).toMatchObject({
+      note: expect.stringContaining('cut question'),
+      outputs: [{ state: 'queued', question: expect.stringContaining('Drop it?') }],
+    });
+  });
+
   test('for any or all of a batch, whose agents are then closed together', async () => {
     const { lead, hire } = await team();
     const [one, two] = [await hire('One'), await hire('Two')];
@@ -154,6 +173,18 @@ describe('stopping', () => {
     expect(await pilot.inbox()).toMatchObject([{ kind: 'stop', runId: 'r1' }]);
     expect(await lead.see('Shop')).toMatchObject({ activity: 'working', stopRequestedAt: expect.any(String) });
     expect((await lead.attempt('stop_work', { instanceId: 'Shop', runId: 'typo' })).error).toBe('run_not_found');
+  });
+
+  test('nothing_running says what the agent goes on with', async () => {
+    const { lead, pilot } = await pair();
+    await pilot.report(start('r1'), start('r2', { continues: 'r1' }));
+    await lead.tool('orchestration_send_prompt', { instanceId: 'Shop', prompt: 'Go on' });
+    expect(await lead.tool('stop_work', { instanceId: 'Shop', runId: 'r1' })).toEqual({
+      state: 'nothing_running',
+      runId: 'r1',
+      otherRunOpen: 'r2',
+      promptsStillQueued: 1,
+    });
   });
 
   test('cancelling a queued goal leaves the open run alone, and tells the Pilot', async () => {
@@ -205,8 +236,32 @@ test('a closed agent leaves the total, stays readable, and comes back with its n
 
   await helper.report(start('r1'));
   expect((await lead.status({ scope: 'all' })).roster.working).toEqual(['Helper']);
+  expect((await lead.status()).coverage.note).toMatch(/^You have no direct reports\..* adds 1\.$/);
   await pilot.report(start('r2'));
   expect((await lead.status()).roster.working).toEqual(['Shop']);
+});
+
+test('closing an agent tells of the acts that leave the counts with it', async () => {
+  const { lead, pilot } = await pair();
+  await pilot.report(act('push.force'));
+  expect(codes(await lead.tool('orchestration_close_agent', { instanceId: 'Shop' }))).toEqual(['unacknowledged_acts']);
+});
+
+test("a closed agent's id never reaches an open agent of that name, and its output says that it is closed", async () => {
+  const { lead, hire } = await team();
+  await hire('Billing', { instanceId: 'billing' });
+  const { instanceId: heir } = await hire('Billing');
+  const close = () => lead.tool('orchestration_close_agent', { instanceId: 'billing' });
+  expect([(await close()).closed, (await close()).closed]).toEqual([['billing'], []]);
+  expect(await lead.attempt('delegate_goal', { ...goal, instanceId: 'billing' })).toMatchObject({
+    error: 'agent_closed',
+    candidates: [`Billing [${heir}]`],
+  });
+  const { roster, outputs } = await lead.tool('orchestration_read_run_outputs', {
+    instanceIds: ['billing', 'Billing'],
+  });
+  expect(roster.unknown).toEqual(['Billing [billing]', `Billing [${heir}]`]);
+  expect([outputs[0].closed, outputs[1].closed]).toEqual([true, undefined]);
 });
 
 test("report_work starts and finishes the caller's own item", async () => {

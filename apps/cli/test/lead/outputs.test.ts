@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { event } from '../support/index.ts';
-import { end, say, serveForFile, start } from './team.ts';
+import { act, end, say, serveForFile, start } from './team.ts';
 
 const { team, pair } = serveForFile();
 const texts = (list: { text: string }[]) => list.map(({ text }) => text);
@@ -74,6 +74,7 @@ test("a run's output holds its own messages, late ones too, and an old answer is
     truncated: false,
   });
   expect(await read('r2')).toMatchObject({ latestAssistantText: null, messages: [{ text: 'second ask' }] });
+  expect(await read()).toMatchObject({ latestAssistantText: 'first', answerPredatesRun: true });
   await pilot.report(start('r3'), end('failed'));
   expect(await read()).toMatchObject({ latestAssistantText: 'first', answerPredatesRun: true, outcome: 'failed' });
 });
@@ -121,6 +122,20 @@ test('history gives the whole of what status cut, files too', async () => {
   const [snapshot, run] = (await lead.tool('subordinate_history', { limit: 2 })).entries;
   expect((await lead.tool('subordinate_history', { position: run.position })).text).toBe(objective);
   expect((await lead.tool('subordinate_history', { position: snapshot.position })).text).toMatch(/untracked f49\.ts$/);
+});
+
+test("history holds a goal's item, and passes off no unconfirmed act as done and no unlisted files as clean", async () => {
+  const { lead, pilot } = await pair();
+  await lead.tool('delegate_goal', { instanceId: 'Shop', objective: 'Fix it', workItem: { key: '#7', title: 'Cart' } });
+  await pilot.report(
+    act('pr.merge', null),
+    event('tree.observed', { repo: { name: 'shop' }, files: [], filesOmitted: 9 }),
+  );
+  expect(texts((await lead.tool('subordinate_history', { limit: 3 })).entries)).toEqual([
+    'shop\nno dirty files listed\n9 dirty files not listed',
+    'pr.merge | unconfirmed | pr.merge',
+    'goal | #7 | Cart | Fix it',
+  ]);
 });
 
 test('a Lead reads nothing outside its subtree', async () => {

@@ -95,6 +95,7 @@ test('changedSince gives those with new events, and those that the clock has sta
     'Stalling',
     'Busy',
   ]);
+  expect((await lead.attempt('subordinate_status', { changedSince: Date.now() })).error).toBe('invalid_field');
 });
 
 test('indirect reports are counted in a note, reached by name, and listed with scope all', async () => {
@@ -102,7 +103,7 @@ test('indirect reports are counted in a note, reached by name, and listed with s
   const twin = await muster.register('Shop', { supervisorId: pilot.instanceId });
   expect(await lead.status()).toMatchObject({
     total: 1,
-    coverage: { note: expect.stringContaining('1 more report to them') },
+    coverage: { note: expect.stringContaining('scope=all adds 1') },
   });
   const label = `Shop [${twin.instanceId}]`;
   expect((await lead.tool('list_subordinates', { scope: 'all' })).roster.unknown).toEqual([label]);

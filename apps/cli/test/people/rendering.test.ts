@@ -84,6 +84,10 @@ test('a finished work item is shown as the last one, not the current one', () =>
   expect(teamTable(reply, screen())).toContain('none (last: #9, needs human)');
 });
 
+test('two agents of one name are told apart', () => {
+  expect(teamTable(replyOf({ instanceId: 'a' }, { instanceId: 'b' }), screen())).toMatch(/^Shop \[a\].*\nShop \[b\]/m);
+});
+
 test('a stale reply says so', () => {
   expect(teamTable({ ...replyOf({}), stale: { eventsBehind: 12 } }, screen())).toContain('12 events behind');
 });

@@ -18,12 +18,24 @@ function plain(name: string): string {
     .replace(/[\u0300-\u036f]|[\p{P}\p{Z}\p{C}]/gu, '');
 }
 
+/** One call may resolve a thousand names against the same list. */
+const plainNamesByList = new WeakMap<Named[], string[]>();
+
+function plainNamesOf(agents: Named[]): string[] {
+  const names = plainNamesByList.get(agents) ?? agents.map(({ name }) => plain(name));
+  plainNamesByList.set(agents, names);
+  return names;
+}
+
 /** The agents that `wanted` could mean, by the first rule that finds any. */
 export function matchName<Agent extends Named>(wanted: string, agents: Agent[], allowPart: boolean): Agent[] {
   const byId = agents.filter(({ instanceId }) => instanceId === wanted);
   if (byId.length > 0) return byId;
+  // Without its punctuation, the roster's "Shop [2]" would be the name of an agent "shop 2".
+  const asShown = wanted.endsWith(']') ? agents.filter((agent) => qualifiedName(agent) === wanted) : [];
+  if (asShown.length > 0 && !agents.some(({ name }) => name === wanted)) return asShown;
   const key = plain(wanted);
-  const plainNames = agents.map(({ name }) => plain(name));
+  const plainNames = plainNamesOf(agents);
   const byName = agents.filter(({ name }, index) => (key === '' ? name === wanted : plainNames[index] === key));
   // The roster shows "C-1" and "C 1" as they are, so each must be reachable as shown.
   const exact = byName.filter(({ name }) => name === wanted);

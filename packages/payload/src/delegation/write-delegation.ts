@@ -9,6 +9,7 @@ import { type Judged, type Moment, momentFields } from '../team/survey.ts';
 
 export interface Delegation {
   member: Judged;
+  closed?: true;
   run: Run;
   /** Set while this run is the open one. */
   open?: OpenRun;
@@ -20,12 +21,14 @@ const NOTE =
 
 function itemOf({ run, item }: Delegation, shape: Shape): object | null {
   const asked = run.goal?.workItem;
-  if (item) return viewWorkItem(item, shape);
-  return asked ? { key: asked.key, title: clip(asked.title, shape.prose) } : null;
+  if (item?.runId === run.outline.runId) return viewWorkItem(item, shape);
+  // Once another run has the item, its outcome is that run's.
+  const named = item ?? asked;
+  return named ? { key: named.key, title: clip(named.title, shape.prose), laterRunId: item?.runId } : null;
 }
 
 function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
-  const { member, run, open } = delegation;
+  const { member, closed, run, open } = delegation;
   const { runId, ...outline } = viewRun(run.outline, shape.prose);
   const { messages, usage } = open?.tally ?? run.tally;
   const acts = weightiestActs(run.acts ?? [], shape.acts, 0).map((act) => viewAct(act, shape, 0));
@@ -37,6 +40,7 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
     state: run.state,
     activity: member.verdict.activity,
     reason: member.verdict.reason,
+    closed,
     question: clip(open?.pause?.question, shape.prose),
     ...outline,
     iteration: open?.iteration,
@@ -60,12 +64,25 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
   };
 }
 
+/** For a run whose identifiers alone overflow the budget. */
+function bare(moment: Moment, { member, run }: Delegation): object {
+  return {
+    runId: run.outline.runId,
+    instanceId: member.instanceId,
+    state: run.state,
+    activity: member.verdict.activity,
+    outcome: run.outline.outcome,
+    note: 'Its item, acts and tree changes do not fit: raise maxBytes.',
+    asOf: wholeSeconds(moment.asOf),
+    ...momentFields(moment),
+  };
+}
+
 /** The reply of `check_delegation`, at the richest rung that fits. */
 export function writeDelegation(moment: Moment, delegation: Delegation, budget: number): string {
-  let content = '';
   for (const rung of LADDER.toReversed()) {
-    content = JSON.stringify(reply(moment, delegation, SHAPES[rung]));
-    if (bytesOf(content) <= budget) break;
+    const content = JSON.stringify(reply(moment, delegation, SHAPES[rung]));
+    if (bytesOf(content) <= budget) return content;
   }
-  return content;
+  return JSON.stringify(bare(moment, delegation));
 }

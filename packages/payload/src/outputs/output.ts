@@ -25,6 +25,8 @@ export interface Subject {
   /** Orders the subjects for paging. */
   seq: number;
   runId?: string;
+  /** Off the roster: whatever its activity, it takes no orders. */
+  closed?: true;
 }
 
 export interface Piece {
@@ -40,6 +42,8 @@ export interface Transcript {
   /** The newest answer, if there is one, then the other messages from the newest back. */
   pieces: Piece[];
   outcome?: string;
+  /** Only for a run that has not begun. */
+  state?: 'queued';
   question?: string;
   /** The newest answer is older than the newest run. */
   answerPredatesRun?: boolean;
@@ -63,8 +67,10 @@ export interface Output {
   name: string;
   activity: Activity;
   reason?: string;
+  closed?: true;
   question?: string;
   runId?: string;
+  state?: 'queued';
   outcome?: string;
   messageCount: number;
   totalChars: number;
@@ -101,8 +107,10 @@ export function outputOf(transcript: Transcript, shown: Shown[]): Output {
     name,
     activity: verdict.activity,
     reason: verdict.reason,
+    closed: subject.closed,
     question: transcript.question,
     runId: subject.runId,
+    state: transcript.state,
     outcome: transcript.outcome,
     messageCount: tally.count,
     totalChars: tally.chars,

@@ -1,17 +1,20 @@
-import { Refusal } from '@muster/domain';
+import { Refusal, splitCut } from '@muster/domain';
 import { bytesOf, jsonBytes } from '../budget/bytes.ts';
 import { wholeSeconds } from '../render/fragment.ts';
 import { greatestSeq, Walk } from '../team/paging.ts';
 import { Roster } from '../team/roster.ts';
 import { headcount, type Labeller, type Moment, momentFields } from '../team/survey.ts';
 import { type FittedOutputs, fitOutputs, leastBytes, type Texts } from './fit-outputs.ts';
-import type { Caps, Limit, Subject, Transcript } from './output.ts';
+import type { Caps, Limit, Output, Subject, Transcript } from './output.ts';
 
-const CUT_NOTE = 'For a cut text, call subordinate_history with its position; for omitted messages, with instanceId.';
+const CUT_NOTE =
+  'For a cut text, call subordinate_history with its position; for omitted messages or a cut question, with instanceId.';
 const PAGE_NOTE = 'For the other agents, call orchestration_read_run_outputs with the same selection and nextCursor.';
 const LONGEST_LIMIT: Limit = 'maxCharsPerMessage';
 /** No output takes less. */
 const LEAST_OUTPUT_BYTES = 140;
+
+const isCut = ({ truncated, question = '' }: Output): boolean => truncated || splitCut(question).omitted > 0;
 
 /** The reply of `orchestration_read_agent`. */
 export function writeAgentOutput(
@@ -24,7 +27,7 @@ export function writeAgentOutput(
   const head = { asOf: wholeSeconds(moment.asOf), ...momentFields(moment) };
   const room = budget - jsonBytes({ ...head, limitedBy: LONGEST_LIMIT, note: CUT_NOTE, output: 0 });
   const { outputs, limitedBy } = fitOutputs([transcript], texts, caps, { whole: room, paged: room, complete: true });
-  return JSON.stringify({ ...head, limitedBy, note: outputs[0]?.truncated ? CUT_NOTE : undefined, output: outputs[0] });
+  return JSON.stringify({ ...head, limitedBy, note: outputs.some(isCut) ? CUT_NOTE : undefined, output: outputs[0] });
 }
 
 export interface OutputsQuery {
@@ -96,7 +99,7 @@ export class OutputsDraft {
       names.count,
       fitted,
       cut || paged,
-      [cut && CUT_NOTE, paged && PAGE_NOTE].filter(Boolean).join(' '),
+      [fitted.outputs.some(isCut) && CUT_NOTE, paged && PAGE_NOTE].filter(Boolean).join(' '),
       nextCursor,
     );
   }

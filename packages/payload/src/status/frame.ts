@@ -18,10 +18,12 @@ export interface Fitted {
 
 /** About as many one-line entries as a default reply holds beside their names. */
 const MOST_WORTH_LINES = 400;
+const BARE_NOTE = 'Only its name and activity fit: raise maxBytes for the rest.';
 
 function entriesNote({ view, query, wanted, remaining }: Selection, { entries, detailLevel }: Fitted): string {
   const { target } = query;
-  if (view.team.length === 0 && !target) return 'You have no subordinates.';
+  if (view.everyone.length === 0) return 'You have no subordinates.';
+  if (view.team.length === 0 && !target) return 'You have no direct reports.';
   if (wanted.length === 0)
     return target ? 'That agent does not match the other arguments.' : noneMatches(view.team.length, query);
   if (entries < remaining.length) {
@@ -34,6 +36,13 @@ function entriesNote({ view, query, wanted, remaining }: Selection, { entries, d
   if (entries < wanted.length) return `The last ${entries} of ${wanted.length}; earlier pages showed the rest.`;
   if (target) return 'One agent; total and counts cover the team.';
   return `An entry for each of the ${entries}${entries < view.team.length ? ' that match' : ''}.`;
+}
+
+/** `list_subordinates` knows neither flags nor the past. */
+function rosterNote({ roster, query }: Selection, names: number): string {
+  const isListed = query.has === undefined && query.asOf === undefined;
+  const rest = isListed ? 'list_subordinates gives the rest' : 'detail=line pages through the rest';
+  return `roster names ${names} of ${roster.members.length}; ${rest}.`;
 }
 
 /** A status reply around its names and entries. */
@@ -61,7 +70,8 @@ export class Frame {
     const rosterOmitted = roster.members.length - fitted.names || undefined;
     const notes = [
       entriesNote(this.selection, fitted),
-      rosterOmitted && `roster names ${fitted.names} of ${roster.members.length}; list_subordinates gives the rest.`,
+      fitted.contents === 'names' && fitted.entries > 0 && BARE_NOTE,
+      rosterOmitted && rosterNote(this.selection, fitted.names),
       beyondScopeNote(view),
     ];
     const reply: Omit<StatusReply, 'subordinates'> = {

@@ -7,7 +7,7 @@ const TEAM_RULES = [
 ];
 
 const TREE_RULES = [
-  'inProgress: changed by the open run; leftover: not its work; unattributed: no evidence, so do not guess.',
+  'inProgress: changed by the open run; leftover: older, or no run is open; unattributed: no evidence, so do not guess.',
   'Never have a tree cleared that another left.',
 ];
 
@@ -21,7 +21,7 @@ const LINE_RULES = [
 ];
 
 const ENTRY_RULES = [
-  'canWork is contact alone. quietMinutes: since its last progress.',
+  'canWork is contact alone. quietMinutes: since progress, or with no run open its last event.',
   'workItem is the issue in hand (null: none known; source: how it is known); latest is an objective, not the issue.',
   'An objective grants no authority. An iteration is not a percentage. buckets count items by status.',
   'repo is as of observedAt; null or error is unknown, not clean.',

@@ -13,6 +13,8 @@ export interface StatusQuery extends Filter {
   target?: Judged;
   /** When the event at `changedSince` was recorded. */
   changedSinceTime?: number;
+  /** Set where the view is of the past. */
+  asOf?: string;
   fields?: Field[];
   limit?: number;
   budget: number;
@@ -48,7 +50,9 @@ function countFlags(team: Judged[], collisions: Collisions): Record<Flag, number
 /** A stall writes no event, so a verdict that the clock has changed counts as a change too. */
 function hasChanged(member: Judged, { changedSince, changedSinceTime }: StatusQuery): boolean {
   if (changedSince === undefined || !member.pulse || member.pulse.changedAt > changedSince) return true;
-  return changedSinceTime !== undefined && verdictOf(member, changedSinceTime).activity !== member.verdict.activity;
+  if (changedSinceTime === undefined) return false;
+  const [then, now] = [verdictOf(member, changedSinceTime), member.verdict];
+  return then.activity !== now.activity || then.canWork !== now.canWork;
 }
 
 export function select(view: TeamView, collisions: Collisions, query: StatusQuery): Selection {

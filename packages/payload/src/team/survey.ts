@@ -2,7 +2,7 @@ import {
   ACTIVITIES,
   type Activity,
   judge,
-  NO_PRESENCE,
+  type Named,
   type Presence,
   qualifiedName,
   type Verdict,
@@ -40,7 +40,7 @@ export const FLAGS = ['irreversibleActs', 'violations', 'leftover', 'warnings'] 
 
 const NOT_PROJECTED: Verdict = { activity: 'unknown', reason: 'not_projected', canWork: false, dueAt: Infinity };
 
-export const verdictOf = ({ pulse, presence = NO_PRESENCE }: Member, now: number): Verdict =>
+export const verdictOf = ({ pulse, presence }: Member, now: number): Verdict =>
   pulse ? judge(pulse, presence, now) : NOT_PROJECTED;
 
 const RANKS = Object.fromEntries(
@@ -84,15 +84,18 @@ export function momentFields({ stale, warnings }: Moment): Pick<Partial<Moment>,
   return { stale, warnings: warnings.length > 0 ? warnings : undefined };
 }
 
-export type Labeller = (member: Pick<Member, 'name' | 'instanceId'>) => string;
+export type Labeller = (member: Named) => string;
 
-/** A name that two share is shown with the id, in the form that `instanceId` takes back. */
-export function labellerFor(everyone: Pick<Member, 'name'>[]): Labeller {
+/** A name that two share, or that is another's id, is shown with the id, in the form that `instanceId` takes back. */
+export function labellerFor(everyone: Named[]): Labeller {
   const seen = new Set<string>();
   const shared = new Set<string>();
-  for (const { name } of everyone) {
+  const ids = new Set<string>();
+  for (const { name, instanceId } of everyone) {
     const key = name.toLowerCase();
     if (seen.size === seen.add(key).size) shared.add(key);
+    if (instanceId !== name) ids.add(instanceId);
   }
-  return (member) => (shared.size > 0 && shared.has(member.name.toLowerCase()) ? qualifiedName(member) : member.name);
+  const isAmbiguous = (name: string): boolean => ids.has(name) || (shared.size > 0 && shared.has(name.toLowerCase()));
+  return (member) => (isAmbiguous(member.name) ? qualifiedName(member) : member.name);
 }

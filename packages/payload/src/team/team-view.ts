@@ -24,5 +24,5 @@ export function viewTeam(
 
 export function beyondScopeNote({ everyone, team }: TeamView): string | undefined {
   const deeper = everyone.length - team.length;
-  return deeper > 0 ? `${deeper} more report to them: scope=all.` : undefined;
+  return deeper > 0 ? `Indirect reports are not counted: scope=all adds ${deeper}.` : undefined;
 }

@@ -5,6 +5,8 @@ import { Roster } from './roster.ts';
 import { headcount, momentFields } from './survey.ts';
 import { beyondScopeNote, type TeamView } from './team-view.ts';
 
+const PAGED_NOTE = 'The omitted names are on the other pages.';
+
 /** The reply of `list_subordinates`: counts and names, and nothing else. */
 export function writeList(view: TeamView, filter: Filter, budget: number): string {
   const { team, moment } = view;
@@ -20,7 +22,7 @@ export function writeList(view: TeamView, filter: Filter, budget: number): strin
     roster: roster.names(count),
     rosterOmitted: wanted.length - count || undefined,
     nextCursor,
-    note: notes.filter(Boolean).join(' ') || undefined,
+    note: [...notes, count < wanted.length && PAGED_NOTE].filter(Boolean).join(' ') || undefined,
     ...momentFields(moment),
   });
 

@@ -16,7 +16,7 @@ import { z } from 'zod';
 import { idsOf } from '../../reading/members.ts';
 import { readCurrent } from '../../reading/read-current.ts';
 import { agentRef, maxBytes } from '../arguments.ts';
-import { findRuns, runNotFound, spanOf } from '../find-runs.ts';
+import { type FoundRun, findRuns, spanOf } from '../find-runs.ts';
 import { findSubordinates } from '../find-subordinate.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
 import { searchHistory } from './search-history.ts';
@@ -72,10 +72,9 @@ async function readWhole(call: ToolCall, agents: Named[], position: number, offs
 }
 
 function findSpan(call: ToolCall, agents: Named[], runId: string): Promise<Span> {
-  return readCurrent(call.workspace, [], async ({ db, scope, moment }) => {
-    const [found] = await findRuns(db, scope, [runId], agents);
-    if (!found) throw runNotFound(runId, moment.stale !== undefined);
-    return spanOf(found.agent.instanceId, found.run, moment.position);
+  return readCurrent(call.workspace, [], async (reading) => {
+    const [{ agent, run }] = (await findRuns(reading, [runId], agents)) as [FoundRun<Named>];
+    return spanOf(agent.instanceId, run, reading.moment.position);
   });
 }
 

@@ -20,7 +20,7 @@ export const checkDelegation = defineTool({
         runIds: [runId],
         instanceIds: wanted === undefined ? [] : [wanted],
       });
-      const { member, run } = subjects[0] as RunSubject & { run: Run };
+      const { member, closed, run } = subjects[0] as RunSubject & { run: Run };
       const { instanceId } = member;
       const core =
         run.state === 'open' ? (await readSummaries(db, scope, 'core', [instanceId])).get(instanceId) : undefined;
@@ -30,6 +30,6 @@ export const checkDelegation = defineTool({
         run.workKey === undefined ? [] : [{ instanceId, key: factKey('work', run.workKey) }],
       );
       const open = core === undefined ? undefined : (JSON.parse(core) as Core).open;
-      return writeDelegation(moment, { member, run, open, item: item ?? undefined }, call.budget);
+      return writeDelegation(moment, { member, closed, run, open, item: item ?? undefined }, call.budget);
     }),
 });

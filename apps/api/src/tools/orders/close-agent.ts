@@ -1,5 +1,5 @@
 import { findOrders, readSubtree, type Subordinate } from '@muster/db';
-import { identifier, type Named, Refusal } from '@muster/domain';
+import { identifier, listed, type Named, Refusal, unacknowledged, type Warning } from '@muster/domain';
 import { type Skipped, writeClosed } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
@@ -16,23 +16,28 @@ const REFUSALS: Partial<Record<Obstacle, string>> = {
   has_subordinates: 'The agent has subordinates of its own; close them first.',
 };
 
+type Closing = { reason: Obstacle } | { reason?: undefined; hidesActs: boolean };
+
+/** A closed agent leaves `flagged`, so this is the last reply that can tell of them. */
+const actsWarning = (names: string[]): Warning => ({
+  code: 'unacknowledged_acts',
+  message: `Closed with irreversible acts or violations that status no longer counts: ${listed(names)}. Tell the owner; subordinate_history with types=act lists them.`,
+});
+
 /** Closing one agent by name cancels the goals that wait for it. Closing a batch leaves such an agent open. */
-function close(
-  { workspace, leadId }: ToolCall,
-  { instanceId }: Named,
-  cancelGoals: boolean,
-): Promise<Obstacle | undefined> {
-  return decideOnState(workspace, instanceId, async ({ replay }) => async (locked, record) => {
-    const { core } = replay.state;
-    if (core.closed) return 'already_closed';
-    if (core.open) return 'run_open';
-    if (core.pending.length > 0 && !cancelGoals) return 'orders_waiting';
-    if ((await readSubtree(locked, workspace.id, instanceId)).length > 0) return 'has_subordinates';
+function close({ workspace, leadId }: ToolCall, { instanceId }: Named, cancelGoals: boolean): Promise<Closing> {
+  return decideOnState<Closing>(workspace, instanceId, async ({ replay }) => async (locked, record) => {
+    const { core, acts } = replay.state;
+    if (core.closed) return { reason: 'already_closed' };
+    if (core.open) return { reason: 'run_open' };
+    if (core.pending.length > 0 && !cancelGoals) return { reason: 'orders_waiting' };
+    if ((await readSubtree(locked, workspace.id, instanceId)).length > 0) return { reason: 'has_subordinates' };
     await record(instanceId, ...queuedGoals(core).map((runId) => stopOrder(leadId, runId)), {
       type: 'agent.closed',
       data: { by: leadId },
     });
-    return undefined;
+    const { irreversibleActs, violations } = unacknowledged(acts);
+    return { hidesActs: irreversibleActs + violations > 0 };
   });
 }
 
@@ -64,13 +69,19 @@ export const closeAgent = defineTool({
         : await agentsOfBatch(call, batch, open);
     const closed: string[] = [];
     const skipped: Skipped[] = [];
+    const withActs: string[] = [];
     for (const agent of agents) {
-      const reason = isClosed(agent) ? 'already_closed' : await close(call, agent, batch === undefined);
+      const closing: Closing = isClosed(agent)
+        ? { reason: 'already_closed' }
+        : await close(call, agent, batch === undefined);
+      const { reason } = closing;
       const refusal = batch === undefined && reason && REFUSALS[reason];
       if (refusal) throw new Refusal(reason, refusal);
       if (reason) skipped.push({ instanceId: agent.instanceId, name: agent.name, reason });
       else closed.push(agent.instanceId);
+      if (!closing.reason && closing.hidesActs) withActs.push(agent.name);
     }
-    return writeClosed(closed, skipped, call.warnings, call.budget);
+    const warnings = withActs.length > 0 ? [...call.warnings, actsWarning(withActs)] : call.warnings;
+    return writeClosed(closed, skipped, warnings, call.budget);
   },
 });

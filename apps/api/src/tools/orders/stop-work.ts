@@ -24,6 +24,16 @@ function stateOf({ open }: Core, run: Run | undefined): StopState {
   return open?.stopRequestedAt === undefined ? 'requested' : 'already_requested';
 }
 
+/** What the stop leaves, so that no state passes for an agent at rest. */
+function stillToDo(core: Core, stopped: string | undefined): object {
+  const goals = queuedGoals(core);
+  return {
+    otherRunOpen: core.open?.runId === stopped ? undefined : core.open?.runId,
+    goalsStillQueued: goals.filter((goal) => goal !== stopped).length || undefined,
+    promptsStillQueued: core.pending.length - goals.length || undefined,
+  };
+}
+
 export const stopWork = defineTool({
   name: 'stop_work',
   description:
@@ -53,7 +63,7 @@ export const stopWork = defineTool({
         return {
           state,
           runId: run && runId,
-          goalsStillQueued: queuedGoals(core).filter((goal) => goal !== runId).length || undefined,
+          ...stillToDo(core, runId),
         };
       };
     });

@@ -12,8 +12,8 @@ import {
 import { idsOf, readTeamView } from '../../reading/members.ts';
 import type { Reading } from '../../reading/read-current.ts';
 import { toMember } from '../../reading/to-member.ts';
-import { findRuns, runNotFound } from '../find-runs.ts';
-import { findSubordinates } from '../find-subordinate.ts';
+import { findRuns } from '../find-runs.ts';
+import { findSubordinates, isClosed } from '../find-subordinate.ts';
 import type { ToolCall } from '../tool.ts';
 
 export interface Choice {
@@ -60,11 +60,9 @@ async function runsOfBatch(
 }
 
 async function chooseRuns(reading: Reading, runIds: string[], agents: Named[]): Promise<RunSubject[]> {
-  const found = await findRuns(reading.db, reading.scope, runIds, agents);
   const byAgent = new Map<string, Run[]>();
-  for (const [index, each] of found.entries()) {
-    if (!each) throw runNotFound(runIds[index] as string, reading.moment.stale !== undefined);
-    byAgent.set(each.agent.instanceId, [...(byAgent.get(each.agent.instanceId) ?? []), each.run]);
+  for (const { agent, run } of await findRuns(reading, runIds, agents)) {
+    byAgent.set(agent.instanceId, [...(byAgent.get(agent.instanceId) ?? []), run]);
   }
   const members = await judge(
     reading,
@@ -97,7 +95,6 @@ export async function chooseSubjects(
     .digest('hex')
     .slice(0, 4);
   const open = await readSubtree(db, call.workspace.id, call.leadId);
-  const label = labellerFor(open);
   const named = instanceIds.length > 0 ? await findSubordinates(db, call, instanceIds, open, true) : undefined;
   const agents = named
     ? [...new Map(named.map((agent) => [agent.instanceId, agent])).values()]
@@ -105,5 +102,8 @@ export async function chooseSubjects(
   const wanted = new Set([...runIds, ...(batch === undefined ? [] : await runsOfBatch(reading, call, batch, agents))]);
   const subjects =
     wanted.size > 0 ? await chooseRuns(reading, [...wanted], agents) : (await judge(reading, agents)).map(asSubject);
-  return { subjects, label, selection };
+  const closed = new Set(idsOf(agents.filter(isClosed)));
+  for (const subject of subjects) if (closed.has(subject.member.instanceId)) subject.closed = true;
+  const closedMembers = new Set(subjects.flatMap((subject) => (subject.closed ? subject.member : [])));
+  return { subjects, label: labellerFor([...open, ...closedMembers]), selection };
 }

@@ -21,10 +21,14 @@ function outline(subject: RunSubject, core: Core, card: Card | undefined): Omit<
   const { run } = subject;
   const question = card?.notes.question;
   if (run?.state === 'open') return { subject, tally: (core.open ?? run).tally.messages, question };
+  if (run?.state === 'queued') return { subject, tally: run.tally.messages, state: run.state, question };
   if (run) return { subject, tally: run.tally.messages, outcome: run.outline.outcome };
   const { answerAt } = core.messages;
   const { lastRun } = fieldsOf<Partial<StatusEntry>>(card?.line[sectionIndex('runs')] ?? '');
-  const answerPredatesRun = answerAt !== undefined && answerAt < (core.lastRunPosition ?? 0);
+  // An older run's answer may arrive after the open run began.
+  const answerPredatesRun =
+    answerAt !== undefined &&
+    (core.open ? answerAt !== core.open.tally.messages.answerAt : answerAt < (core.lastRunPosition ?? 0));
   return { subject, tally: core.messages, question, outcome: lastRun?.outcome, answerPredatesRun };
 }
 

@@ -1,5 +1,5 @@
 import { readSections, recordedTimeOf } from '@muster/db';
-import { count } from '@muster/domain';
+import { count, Refusal } from '@muster/domain';
 import { DETAILS, FIELDS, FLAGS, StatusDraft, withCursorFilter } from '@muster/payload';
 import { z } from 'zod';
 import { readCards, readTeamView } from '../../reading/members.ts';
@@ -29,6 +29,9 @@ export type StatusArguments = z.infer<typeof input>;
 async function readStatus(reading: Reading, args: StatusArguments, call: ToolCall): Promise<string> {
   const { db, scope: generation } = reading;
   const { instanceId, changedSince } = args;
+  // No event lies past the head, so every later call would say that nothing has changed.
+  if (changedSince !== undefined && changedSince > generation.head)
+    throw new Refusal('invalid_field', 'changedSince is beyond the log; send the position of an earlier reply.');
   const view = await readTeamView(reading, call.leadId, args.scope);
   const target =
     instanceId === undefined ? undefined : await findOpenSubordinate(db, call, instanceId, view.everyone, true);

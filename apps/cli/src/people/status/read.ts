@@ -1,5 +1,5 @@
 import type { Activity } from '@muster/domain';
-import type { StatusReply } from '@muster/payload';
+import { labellerFor, type StatusReply } from '@muster/payload';
 import type { Server } from '@muster/pilot';
 import { callTool, contentOf } from '../call-tool.ts';
 
@@ -29,14 +29,17 @@ function joinPages({ nextCursor, rosterOmitted, ...first }: StatusReply, pages: 
   // An agent whose activity changes between pages may come twice.
   const byId = new Map(pages.flatMap((page) => page.subordinates).map((entry) => [entry.instanceId, entry]));
   const subordinates = [...byId.values()];
+  const label = labellerFor(subordinates);
   const namesOf = (activity: string): string[] =>
-    subordinates.filter((entry) => entry.activity === activity).map((entry) => entry.name);
+    subordinates.filter((entry) => entry.activity === activity).map(label);
   const roster = Object.fromEntries(Object.keys(first.roster).map((activity) => [activity, namesOf(activity)]));
   return {
     ...first,
     roster: roster as Record<Activity, string[]>,
     coverage: { ...first.coverage, detailFor: subordinates.length, note: `Joined from ${pages.length} pages.` },
     stale: pages.findLast((page) => page.stale)?.stale,
+    // A first page of names alone has none of the entries' rules.
+    legend: pages.at(-1)?.legend ?? first.legend,
     subordinates,
   };
 }

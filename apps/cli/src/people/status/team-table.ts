@@ -1,4 +1,4 @@
-import type { StatusEntry, StatusReply } from '@muster/payload';
+import { type Labeller, labellerFor, type StatusEntry, type StatusReply } from '@muster/payload';
 import { printable } from '../printable.ts';
 import { alignRow, COLUMN_GAP, columnWidths, hang, type Screen } from '../screen.ts';
 import { caveats, counted, paintActivity, quietFor, remarks, spaced, treePhrase, workPhrase } from './phrases.ts';
@@ -9,9 +9,9 @@ const NARROWEST_WORK = 16;
 
 type Row = [name: string, activity: string, quiet: string, work: string, files: string];
 
-function cells(entry: StatusEntry, { colors }: Screen): Row {
+function cells(entry: StatusEntry, label: Labeller, { colors }: Screen): Row {
   const activity = paintActivity(entry.activity, spaced(entry.activity), colors);
-  return [colors.bold(printable(entry.name)), activity, quietFor(entry), workPhrase(entry), treePhrase(entry.repo)];
+  return [colors.bold(printable(label(entry))), activity, quietFor(entry), workPhrase(entry), treePhrase(entry.repo)];
 }
 
 function headline({ total, counts }: StatusReply, { colors }: Screen): string {
@@ -40,7 +40,8 @@ function stacked([name, activity, quiet, work, files]: Row, width: number): stri
 
 export function teamTable(reply: StatusReply, screen: Screen): string {
   const { width, colors } = screen;
-  const agents = reply.subordinates.map((entry) => ({ entry, row: cells(entry, screen) }));
+  const label = labellerFor(reply.subordinates);
+  const agents = reply.subordinates.map((entry) => ({ entry, row: cells(entry, label, screen) }));
   const widths = fitColumns([[...HEADINGS], ...agents.map(({ row }) => row)], width);
   const body = agents.flatMap(({ entry, row }) => [
     ...(widths ? [alignRow(row, widths)] : stacked(row, width)),
