@@ -2,8 +2,8 @@ import { type Arguments, readArguments } from '../shell/arguments.ts';
 import { type SimpleCommand, simpleCommands } from '../shell/simple-commands.ts';
 import { type Finding, phrase } from './finding.ts';
 import { findCurlAct, findForgeAct } from './forge-acts.ts';
-import { findGitAct, readGitCall, switchTarget } from './git-acts.ts';
-import { findPushes, NO_CONTEXT } from './push-targets.ts';
+import { findGitAct, looksLikePath, type PathTest, readGitCall, switchTarget } from './git-acts.ts';
+import { describePush, NO_CONTEXT, pushTargets } from './push-targets.ts';
 import { findShippingAct } from './shipping-acts.ts';
 
 export interface Push {
@@ -21,16 +21,18 @@ const MOST_STEPS = 50;
 
 /** The acts in a shell line, from its text alone: the trunk is taken to be `main` or `master`. */
 export function classifyCommand(line: string): Finding[] {
-  return findSteps(line).flatMap((step) =>
-    'push' in step ? findPushes(step.push.args, { ...NO_CONTEXT, branch: step.push.branch }) : step.finding,
+  return findSteps(line, looksLikePath).flatMap((step) =>
+    'push' in step
+      ? describePush(pushTargets(step.push.args, { ...NO_CONTEXT, branch: step.push.branch }))
+      : step.finding,
   );
 }
 
-export function findSteps(line: string): Step[] {
+export function findSteps(line: string, isPath: PathTest): Step[] {
   const steps: Step[] = [];
   const branches = new Map<string | null, string | undefined>();
   for (const simple of simpleCommands(line)) {
-    const git = readGitCall(simple);
+    const git = readGitCall(simple, isPath);
     const command = git ? { ...simple, folder: git.folder } : simple;
     const finding = git ? findGitAct(git) : findOtherAct(simple.argv);
     const target = git && switchTarget(git);

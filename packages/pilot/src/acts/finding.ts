@@ -9,6 +9,8 @@ export interface Finding {
   trunk?: boolean;
   /** The program exits 0 even where the act has not happened. */
   unprovenByExit?: boolean;
+  /** How the entry begins that it leaves in the reflog of HEAD. */
+  loggedAs?: string;
 }
 
 export const phrase = (...words: (string | undefined)[]): string => words.filter(Boolean).join(' ');

@@ -1,6 +1,7 @@
 import type { ActKind } from '@muster/domain';
 import { type Arguments, readArguments } from '../shell/arguments.ts';
 import { type Finding, phrase } from './finding.ts';
+import { isTrunk } from './push-targets.ts';
 
 const FORGE_VALUED =
   'R repo t title b body F body-file B base H head a assignee l label notes subject X method f field raw-field ' +
@@ -30,13 +31,18 @@ export function findForgeAct([program, ...words]: string[]): Finding | undefined
     if (verb === 'edit' && published) return { kind: 'release.publish', summary: phrase('Publish release', subject) };
     if (args.has('d', 'draft') && !published) return undefined;
   }
+  if (noun === 'pr' && verb === 'close' && args.has('d', 'delete-branch')) {
+    return { kind: 'push', summary: phrase('Delete the branch of pull request', subject) };
+  }
   const known = FORGE_VERBS.get(`${noun} ${verb}`);
   if (!known) return undefined;
   const [kind, action] = known;
   const title = kind === 'pr.open' ? args.value('t', 'title') : undefined;
   const later = args.has('auto', 'auto-merge');
   const summary = phrase(action, subject, title && `"${title}"`, later ? 'once its checks pass' : undefined);
-  return { kind, summary, ...(later && { unprovenByExit: true }) };
+  // While a pipeline runs, glab by default only schedules the merge.
+  const unprovenByExit = later || (program === 'glab' && kind === 'pr.merge');
+  return { kind, summary, ...(unprovenByExit && { unprovenByExit }) };
 }
 
 function findApiAct(args: Arguments, words: string[]): Finding | undefined {
@@ -63,7 +69,9 @@ function findRestAct(method: string, endpoint: string, words: string[]): Finding
   if (!repo) return undefined;
   const call = `${method.toUpperCase()} ${route.replace(/\/$/, '')}`;
   const pull = /^PUT \/pulls\/([^/]+)\/merge$/.exec(call)?.[1];
-  const [, refMethod, branch] = /^(DELETE|PATCH) \/git\/refs\/heads\/(.+)$/.exec(call) ?? [];
+  const [, refMethod, ref] = /^(DELETE|PATCH) \/git\/refs\/(?:heads\/)?(.+)$/.exec(call) ?? [];
+  const field = (name: string): string | undefined =>
+    new RegExp(String.raw`(?:^|[\n"])${name}(?:=|": ?")([^\s"]+)`).exec(words.join('\n'))?.[1];
   const sets = (field: string): boolean => words.some((word) => new RegExp(`\\b${field}"?[=:] ?true`).test(word));
   if (pull) return { kind: 'pr.merge', summary: `Merge pull request ${pull} of ${repo}` };
   if (call === 'POST /pulls') return { kind: 'pr.open', summary: `Open a pull request on ${repo}` };
@@ -71,10 +79,22 @@ function findRestAct(method: string, endpoint: string, words: string[]): Finding
   if (call === 'POST /releases' && !sets('draft')) {
     return { kind: 'release.publish', summary: `Publish a release of ${repo}` };
   }
-  if (refMethod === 'DELETE') return { kind: 'branch.delete', summary: `Delete ${branch} of ${repo}` };
-  if (refMethod !== 'PATCH') return undefined;
-  const trunk = branch === 'main' || branch === 'master';
-  const summary = `Move ${branch} of ${repo}`;
-  if (sets('force')) return { kind: 'push.force', summary, ...(trunk && { trunk }) };
-  return { kind: trunk ? 'push.trunk' : 'push', summary };
+  if (call === 'POST /merges') return forgePush(field('base'), `Merge into ${field('base') ?? 'a branch'} of ${repo}`);
+  if (/^(?:PUT|DELETE) \/contents\//.test(call)) {
+    const branch = field('branch');
+    // With no branch the default one is written to, unless a body that is read from a file names another.
+    const toDefault = !branch && !words.some((word) => /^(?:--input|@)/.test(word));
+    return { ...forgePush(branch, `Commit a file to ${repo}`), ...(toDefault && { kind: 'push.trunk' }) };
+  }
+  if (!refMethod) return undefined;
+  const [deletes, trunk] = [refMethod === 'DELETE', isTrunk(ref)];
+  const summary = `${deletes ? 'Delete' : 'Move'} ${ref} of ${repo}`;
+  const forced = deletes ? trunk : sets('force');
+  return forced ? { kind: 'push.force', summary, ...(trunk && { trunk }) } : forgePush(ref, summary);
 }
+
+/** A change that the forge itself makes to a branch. */
+export const forgePush = (branch: string | undefined, summary: string): Finding => ({
+  kind: isTrunk(branch) ? 'push.trunk' : 'push',
+  summary,
+});

@@ -7,10 +7,15 @@ export interface GitCall {
   verb: string;
   args: Arguments;
   folder: Folder;
+  /** The files that a `git checkout` overwrites. */
+  paths: string[];
 }
 
+/** Whether the lone operand of a `git checkout` in `folder` is a path, and no branch. */
+export type PathTest = (word: string, folder: Folder) => boolean;
+
 const VALUED = new Map([
-  ['push', 'o push-option repo receive-pack exec'],
+  ['push', 'o push-option repo receive-pack exec P prefix'],
   ['commit', 'm message F file C c author date fixup squash t template trailer'],
   ['checkout', 'b B orphan'],
   ['switch', 'c C create force-create orphan'],
@@ -20,35 +25,38 @@ const VALUED = new Map([
 ]);
 
 /** A git call past its global options; nothing where it only prints help. */
-export function readGitCall({ argv, folder }: SimpleCommand): GitCall | undefined {
+export function readGitCall({ argv, folder }: SimpleCommand, isPath: PathTest): GitCall | undefined {
   if (argv[0] !== 'git') return undefined;
   const { leading, rest } = readArguments(argv.slice(1), 'C c git-dir work-tree namespace config-env');
-  const [verb = '', ...words] = rest;
+  const [verb = '', ...words] = rest[0] === 'subtree' && rest[1] === 'push' ? rest.slice(1) : rest;
   const args = readArguments(words, VALUED.get(verb));
   if (args.has('help', 'h') || leading.some(({ name }) => ['help', 'version', 'h'].includes(name))) return undefined;
   for (const { name, value } of leading) {
     if (name === 'C' || name === 'git-dir') folder = changeFolder(folder, value ?? '.');
   }
-  return { verb, args, folder };
+  const paths = verb === 'checkout' ? checkedOutPaths(args, (word) => isPath(word, folder)) : [];
+  return { verb, args, folder, paths };
 }
 
 /** Branch names seldom look like this, and only git knows for sure. */
-const LOOKS_LIKE_PATH = /^\.\.?(?:\/|$)|^:\/|\/$|\*|(?:^|[^\d.])\.[a-z]{1,10}$/i;
+export const looksLikePath = (word: string): boolean =>
+  /^\.\.?(?:\/|$)|^:\/|\/$|\*|(?:^|[^\d.])\.[a-z]{1,10}$/i.test(word);
 
-function checkedOutPaths(args: Arguments): string[] {
+function checkedOutPaths(args: Arguments, isPath: (word: string) => boolean): string[] {
   if (args.afterDashes.length > 0) return args.afterDashes;
   if (args.has('b', 'B', 'orphan')) return [];
-  return args.operands.length > 1 ? args.operands.slice(1) : args.operands.filter((word) => LOOKS_LIKE_PATH.test(word));
+  return args.operands.length > 1 ? args.operands.slice(1) : args.operands.filter(isPath);
 }
 
 /** The branch that a call moves HEAD to. */
-export function switchTarget({ verb, args }: GitCall): string | undefined {
-  if (verb !== 'switch' && (verb !== 'checkout' || checkedOutPaths(args).length > 0)) return undefined;
-  return args.value('b', 'B', 'c', 'C', 'create', 'force-create', 'orphan') ?? args.operands[0];
+export function switchTarget({ verb, args, paths }: GitCall): string | undefined {
+  if (verb !== 'switch' && (verb !== 'checkout' || paths.length > 0)) return undefined;
+  const named = args.has('t', 'track') ? args.operands[0]?.replace(/^[^/]+\//, '') : args.operands[0];
+  return args.value('b', 'B', 'c', 'C', 'create', 'force-create', 'orphan') ?? named;
 }
 
 /** Every git act but a push. */
-export function findGitAct({ verb, args }: GitCall): Finding | undefined {
+export function findGitAct({ verb, args, paths }: GitCall): Finding | undefined {
   const discard = (...what: string[]): Finding => ({ kind: 'discard', summary: phrase('Discard', ...what) });
   const [first] = args.operands;
   if (verb === 'commit' && !args.has('dry-run')) {
@@ -56,18 +64,20 @@ export function findGitAct({ verb, args }: GitCall): Finding | undefined {
       .value('m', 'message')
       ?.replace(/^\$\(cat <<.*\n\s*/, '')
       .split('\n')[0];
-    return { kind: 'commit', summary: phrase(args.has('amend') ? 'Amend' : 'Commit', subject && `"${subject}"`) };
+    const summary = phrase(args.has('amend') ? 'Amend' : 'Commit', subject && `"${subject}"`);
+    return { kind: 'commit', summary, loggedAs: 'commit' };
   }
-  if (verb === 'reset' && args.has('hard')) return { kind: 'reset.hard', summary: `Hard reset to ${first ?? 'HEAD'}` };
+  if (verb === 'reset' && args.has('hard')) {
+    const target = first ?? 'HEAD';
+    return { kind: 'reset.hard', summary: `Hard reset to ${target}`, loggedAs: `reset: moving to ${target}` };
+  }
   if (verb === 'clean' && args.has('f', 'force') && !args.has('n', 'dry-run')) {
     return { kind: 'clean', summary: phrase('Delete untracked files', first && 'in', ...args.operands) };
   }
   if (verb === 'branch' && args.has('d', 'D', 'delete')) {
     return { kind: 'branch.delete', summary: phrase('Delete local branch', ...args.operands) };
   }
-  if (verb === 'checkout' && !args.has('ours', 'theirs') && checkedOutPaths(args).length > 0) {
-    return discard('changes to', ...checkedOutPaths(args));
-  }
+  if (verb === 'checkout' && !args.has('ours', 'theirs') && paths.length > 0) return discard('changes to', ...paths);
   if ((verb === 'checkout' || verb === 'switch') && args.has('f', 'force', 'discard-changes')) {
     return discard('uncommitted changes');
   }

@@ -20,12 +20,10 @@ export interface PushTarget {
   source: string;
   /** A branch's short name, or another ref in full; absent where it cannot be told. */
   destination?: string;
+  /** The line does not spell the destination out: it follows from HEAD or from a variable. */
+  inferred: boolean;
   force: boolean;
   trunk: boolean;
-}
-
-export interface PushFinding extends Finding {
-  targets: PushTarget[];
 }
 
 const USUAL_TRUNKS = ['main', 'master'];
@@ -33,33 +31,32 @@ const CURRENT_BRANCH =
   /[$`]\(?git (?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD)[)`]|^@(?=:|$)/g;
 const shortName = (ref: string): string => ref.replace(/^(?:refs\/)?heads\//, '');
 
+export const isTrunk = (branch: string | undefined, remoteHead?: string): boolean =>
+  (remoteHead ? [remoteHead] : USUAL_TRUNKS).includes(branch ?? '');
+
 /** One finding for each kind of thing that a `git push` does. */
-export function findPushes(args: Arguments, context: PushContext): PushFinding[] {
-  if (args.has('n', 'dry-run') || args.operands[0] === '.') return [];
-  const groups = new Map<string, PushFinding>();
-  for (const target of pushTargets(args, context)) {
-    const kind = kindOf(target);
-    const key = `${kind} ${target.trunk}`;
-    const finding = groups.get(key) ?? { kind, summary: '', targets: [] };
-    finding.targets.push(target);
-    groups.set(key, { ...finding, ...(kind === 'push.force' && target.trunk && { trunk: true }) });
+export function describePush(targets: PushTarget[]): Finding[] {
+  const groups = new Map<string, Finding & { names: string[] }>();
+  for (const target of targets) {
+    const { remote, source, destination, force, trunk } = target;
+    const kind = pushKind(target);
+    const summary = source === '' ? 'Delete' : force ? 'Force-push to' : 'Push to';
+    const group = groups.get(summary + trunk) ?? { kind, summary, names: [] };
+    group.names.push(destination ? `${remote}/${destination}` : remote);
+    groups.set(summary + trunk, { ...group, ...(kind === 'push.force' && trunk && { trunk }) });
   }
-  return [...groups.values()].map((finding) => ({ ...finding, summary: summarise(finding) }));
+  return [...groups.values()].map(({ names, ...act }) => ({ ...act, summary: `${act.summary} ${names.join(', ')}` }));
 }
 
-function kindOf({ source, force, trunk }: PushTarget): Finding['kind'] {
-  if (source === '') return trunk ? 'push.force' : 'branch.delete';
+/** Deleting a remote branch is a push as well, and is judged as one. */
+function pushKind({ source, force, trunk }: PushTarget): Finding['kind'] {
+  if (source === '') return trunk ? 'push.force' : 'push';
   if (force) return 'push.force';
   return trunk ? 'push.trunk' : 'push';
 }
 
-function summarise({ kind, targets }: PushFinding): string {
-  const names = targets.map(({ remote, destination }) => (destination ? `${remote}/${destination}` : remote));
-  if (targets.every(({ source }) => source === '')) return `Delete ${names.join(', ')}`;
-  return `${kind === 'push.force' ? 'Force-push' : 'Push'} to ${names.join(', ')}`;
-}
-
-function pushTargets(args: Arguments, context: PushContext): PushTarget[] {
+export function pushTargets(args: Arguments, context: PushContext): PushTarget[] {
+  if (args.has('n', 'dry-run') || args.operands[0] === '.') return [];
   const { branch, config, trunks } = context;
   const remote =
     args.operands[0] ??
@@ -68,22 +65,27 @@ function pushTargets(args: Arguments, context: PushContext): PushTarget[] {
     config.get('remote.pushdefault') ??
     config.get(`branch.${branch}.remote`) ??
     'origin';
-  const trunk = trunks.get(remote);
   const forceAll = args.has('f', 'force', 'force-with-lease', 'mirror');
   return refspecsOf(args, remote, context).flatMap((refspec) => {
     const force = forceAll || refspec.startsWith('+');
     const plain = refspec.replace(/^\+/, '').replace(CURRENT_BRANCH, 'HEAD');
     return expand(args.has('d', 'delete') ? `:${plain}` : plain, context).map(([source, ref]) => {
       const destination = ref === 'HEAD' ? branch : shortName(ref);
-      const onTrunk = destination !== undefined && (trunk ? [trunk] : USUAL_TRUNKS).includes(destination);
-      return { remote, source: source === 'HEAD' ? (branch ?? source) : source, destination, force, trunk: onTrunk };
+      return {
+        remote,
+        source: source === 'HEAD' ? (branch ?? source) : source,
+        destination,
+        inferred: /^HEAD$|[$`]/.test(ref),
+        force,
+        trunk: isTrunk(destination, trunks.get(remote)),
+      };
     });
   });
 }
 
 function refspecsOf(args: Arguments, remote: string, { branch, config }: PushContext): string[] {
   if (args.has('all', 'branches', 'mirror')) return [':'];
-  if (args.operands.length > 1) return args.operands.slice(1);
+  if (args.operands.length > 1) return args.operands.slice(1).filter((word) => word !== 'tag');
   if (args.has('tags')) return ['refs/tags/*'];
   const mode = config.get('push.default');
   const upstream = (mode === 'upstream' || mode === 'tracking') && config.get(`branch.${branch}.merge`);

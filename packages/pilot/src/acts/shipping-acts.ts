@@ -7,7 +7,7 @@ const SHIPPING: [kind: ActKind, programs: string, operands: RegExp][] = [
   ['package.publish', 'npm pnpm bun lerna changeset cargo poetry uv flit hatch pdm deno jsr vsce ovsx', /^publish /],
   ['package.publish', 'yarn', /^(?:workspace \S+ )?(?:npm )?publish /],
   ['package.publish', 'twine', /^upload /],
-  ['package.publish', 'gem helm nuget docker podman', /^(?:image )?push /],
+  ['package.publish', 'gem helm nuget docker podman', /^(?:image |compose )?push /],
   ['package.publish', 'dotnet', /^nuget push /],
   ['package.publish', 'mvn mvnw', /(?:^| )deploy /],
   ['package.publish', 'gradle gradlew', /(?:^|[ :])publish /],
@@ -28,7 +28,7 @@ const SHIPPING: [kind: ActKind, programs: string, operands: RegExp][] = [
   ['deploy', 'aws', /^(?:cloudformation (?:deploy|\w+te-stack)|ecs update-service|lambda update-function-code) /],
   ['deploy', 'az', /^(?:(?:webapp|containerapp) (?:up|deploy)|deployment \w+ create) /],
   ['deploy', 'docker', /^stack deploy /],
-  ['deploy', 'ansible-playbook', /./],
+  ['deploy', 'ansible-playbook', /^\S+ /],
 ];
 
 const VALUED =
@@ -36,19 +36,28 @@ const VALUED =
   'region project config c token scope S stack s stage i inventory';
 const REHEARSAL =
   /^(?:--?help|-h|--version|--dry-?run(?:=(?!none|false).*)?|--snapshot|--(?:syntax-)?check|--list-\w+|--preview-only|--no-execute-changeset)$/;
+const SHORT_REHEARSAL = new Map([
+  ['cargo', '-n'],
+  ['ansible-playbook', '-C'],
+  ['semantic-release', '-d'],
+  ['release-it', '-d'],
+]);
 
 /** Publishing and deploying, by the tools commonly used for it. */
 export function findShippingAct([program = '', ...words]: string[]): Finding | undefined {
   const rules = SHIPPING.filter(([, programs]) => programs.split(' ').includes(program));
-  if (rules.length === 0 || words.some((word) => REHEARSAL.test(word))) return undefined;
+  if (rules.length === 0 || words.some((word) => REHEARSAL.test(word) || word === SHORT_REHEARSAL.get(program)))
+    return undefined;
   if (words.length === 1 && words[0] === '-v') return undefined;
   // Go programs write long options with one dash, and cargo's `+nightly` is no operand.
   const regular = words.filter((word) => !word.startsWith('+')).map((word) => word.replace(/^-(?=\w{2})/, '--'));
   const args = readArguments(regular, VALUED);
-  if (program === 'cargo' && args.has('n')) return undefined;
   const pushesImage = program === 'docker' && args.operands.includes('build') && args.has('push');
   const operands = pushesImage ? 'push ' : args.operands.map((word) => `${word} `).join('');
-  const kind = rules.find(([, , start]) => start.test(operands))?.[0];
-  const summary = `${kind === 'deploy' ? 'Deploy' : 'Publish'}: ${[program, ...args.operands.slice(0, 3)].join(' ')}`;
-  return kind && { kind, summary };
+  const [kind, , start] = rules.find((rule) => rule[2].test(operands)) ?? [];
+  const verbs = start?.exec(operands)?.[0].split(' ') ?? [];
+  // A word after an option may be its value, such as a password, which out of its place would not be masked.
+  const afterOption = (word: string): boolean => regular[regular.indexOf(word) - 1]?.startsWith('-') === true;
+  const shown = args.operands.slice(0, 3).filter((word) => verbs.includes(word) || !afterOption(word));
+  return kind && { kind, summary: `${kind === 'deploy' ? 'Deploy' : 'Publish'}: ${[program, ...shown].join(' ')}` };
 }

@@ -1,13 +1,16 @@
 import { readFileSync, statSync } from 'node:fs';
 
-/** What git logged for one ref since a time, oldest first, such as `update by push`. */
-export function reflogSince(file: string, since: number | undefined): string[] {
+/**
+ * What git logged for one ref since a time, oldest first, such as `update by push`. Entries are timed in whole seconds,
+ * and the file's own time vouches only for the last. With `surely`, the others of that first second are left out.
+ */
+export function reflogSince(file: string, since: number | undefined, { surely = false } = {}): string[] {
   try {
-    // Entries are timed in whole seconds, so the file's own time settles the first one.
     if (since === undefined || statSync(file).mtimeMs < since) return [];
-    const entries = readFileSync(file, 'utf8').matchAll(/> (\d+) [+-]\d{4}\t(.*)$/gm);
-    return [...entries]
-      .filter(([, seconds]) => Number(seconds) >= Math.floor(since / 1000))
+    const first = Math.floor(since / 1000);
+    const entries = [...readFileSync(file, 'utf8').matchAll(/> (\d+) [+-]\d{4}\t(.*)$/gm)];
+    return entries
+      .filter(([, seconds], index) => Number(seconds) >= first + Number(surely && index < entries.length - 1))
       .map(([, , what = '']) => what);
   } catch {
     return [];

@@ -1,3 +1,4 @@
+import { maskCredentials } from '@muster/domain';
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode, type Word } from 'unbash';
 import { changeFolder, type Folder } from './folders.ts';
 import { programName, unwrap } from './wrappers.ts';
@@ -106,7 +107,9 @@ class Walk {
     for (const item of node.name ? node.args : node.prefix) {
       if (item.type !== 'Assignment' || item.value.type !== 'Word') continue;
       const value = expand(item.value);
-      if (value.length <= LONGEST_VARIABLE) scope.variables.set(item.name, value);
+      if (value.length > LONGEST_VARIABLE) continue;
+      // Away from its name, a secret could no longer be told from other text.
+      scope.variables.set(item.name, maskCredentials(`${item.name}=${value}`).slice(item.name.length + 1));
     }
     if (!node.name) return;
     const words = [node.name, ...node.args.slice(0, MOST_WORDS)];

@@ -34,6 +34,11 @@ const WRAPPERS = new Map<string, Wrapper>([
 ]);
 
 const RUNNERS = /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:pnpm|yarn) dlx|(?:uv|poetry|pipx|pipenv) run|python[\d.]* -m)$/;
+/** They set up an environment, and run what follows `--`. */
+const LAUNCHERS = /^(?:(?:op|doppler|infisical|dotenvx) run|(?:aws-vault|mise) exec|dotenv .*)$/;
+/** Tools that are mostly installed in a project, where `pnpm` and `yarn` run them by name. */
+const LOCAL_TOOLS =
+  /^(?:pnpm|yarn) (?:wrangler|vercel|netlify|firebase|cdk|sst|serverless|changeset|lerna|semantic-release)$/;
 const SHELLS = /^(?:ba|z|da|k|a)?sh$/;
 const ASSIGNMENT = /^\w+=/;
 
@@ -58,6 +63,8 @@ export function unwrap([program = '', ...args]: string[], stdin: string | undefi
     return rest.length === 0 || flags.includes('s') ? { script: stdin ?? '' } : undefined;
   }
   if (RUNNERS.test(`${program} ${args[0]}`)) return { argv: readArguments(args.slice(1), 'package with').rest };
+  if (LOCAL_TOOLS.test(`${program} ${args[0]}`)) return { argv: args };
+  if (LAUNCHERS.test(`${program} ${args[0]}`)) return { argv: readArguments(args).afterDashes };
   const wrapper = WRAPPERS.get(program);
   if (!wrapper) return undefined;
   const { leading, rest } = readArguments(args, wrapper.valued);

@@ -24,6 +24,12 @@ test('only a force-push to the trunk exceeds pull-request authority', () => {
   ]);
 });
 
+test('deleting a remote branch is a push, which authority `none` forbids', () => {
+  const exceeds = (line) => classifyCommand(line).some((act) => exceedsAuthority(act, 'none'));
+  const lines = ['git push -d origin x', 'gh api -X DELETE repos/a/b/git/refs/heads/x', 'git branch -D x'];
+  expect(lines.map(exceeds)).toEqual([true, true, false]);
+});
+
 test('a line keeps its acts inside bash -c, and loses them inside echo', () => {
   for (const [line, kinds] of TABLE) {
     expect(kindsOf(`bash -c ${quote(line)}`).join(' '), line).toBe(kinds);

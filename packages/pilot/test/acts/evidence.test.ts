@@ -4,6 +4,7 @@ import { repository } from '../git/repository.ts';
 
 const AHEAD = 'git commit -qm b --allow-empty';
 const TOPIC = `git checkout -qb topic; git push -qu origin topic; ${AHEAD}`;
+const DIVERGED = 'git commit -q --amend -m other';
 const REJECTING = `${AHEAD}; printf '#!/bin/sh\\nexit 1' > ../shop.git/hooks/update; chmod +x ../shop.git/hooks/update`;
 const verdicts = (acts) => acts.map(({ kind, ok, trunk }) => `${kind}${trunk ? '(trunk)' : ''} ${ok}`).join(', ');
 
@@ -23,7 +24,7 @@ describe.each([
     [`${AHEAD}; git push -q origin main:dev; git remote set-head origin dev`, 'git push -q', 'push true'],
     [AHEAD, 'git push -q origin +main', 'push.force(trunk) true'],
     [TOPIC, 'git push -q --force-with-lease', 'push.force true'],
-    [TOPIC, 'git push origin --delete topic', 'branch.delete true'],
+    [TOPIC, 'git push origin --delete topic', 'push true'],
     [`${AHEAD}; git tag v1`, 'git push origin v1', 'push true'],
     [AHEAD, 'git push origin $(echo main)', 'push.trunk true'],
     ['', 'git commit -qm b --allow-empty; git push -q; false', 'commit true, push.trunk true'],
@@ -36,6 +37,31 @@ describe.each([
     [AHEAD, 'true || git push', 'push.trunk null'],
     [AHEAD, 'git commit -m nothing || true', 'commit null'],
     [AHEAD, 'git push --dry-run', ''],
+    ['', 'git push', 'push.trunk false'],
+    [AHEAD, 'git push || git push --force', 'push.trunk true, push.force(trunk) null'],
+    [DIVERGED, 'git push || git push --force', 'push.trunk null, push.force(trunk) true'],
+    [
+      `${AHEAD}; git remote add far ../gone.git`,
+      'git push origin main; git push far main; true',
+      'push.trunk true, push.trunk false',
+    ],
+    [
+      `${AHEAD}; git push -q origin main:old; git branch old @~; git branch new`,
+      'git push origin old new',
+      'push false, push true',
+    ],
+    [AHEAD, 'git push origin HEAD:$(echo main)', 'push.trunk true'],
+    [AHEAD, 'git push -q origin $(echo main)', 'push.trunk true'],
+    [`${AHEAD}; git branch fix`, 'git checkout -b fix; git push -q', 'push.trunk true'],
+    ['', 'git commit -qm b --allow-empty || git commit -nm c; false', 'commit null, commit null'],
+    ['echo b > a.txt', 'git stash && false && git reset --hard origin/main; true', 'reset.hard null'],
+    ['git branch chore/next.js', 'git checkout chore/next.js; true', ''],
+    [
+      'mkdir src; cp a.txt src; git add .; git commit -qm s',
+      'git checkout src; git push -q; true',
+      'discard null, push.trunk true',
+    ],
+    ['mkdir docs; git branch docs', 'git checkout docs; true', ''],
   ])('after %j, %j is: %s', async (setup, command, expected) => {
     expect(verdicts(await observedActs(known(repository(`${setup}\nsleep 0.01`).attempt(command))))).toBe(expected);
   });
@@ -60,6 +86,10 @@ test.each([
   ['npm test && git push origin main', 1, '', 'push.trunk false'],
   ['git push origin main && npm test', 1, '', 'push.trunk null'],
   ['timeout 5 git push origin main', 124, '', 'push.trunk null'],
+  ['git push origin main', 1, 'fatal: the remote end hung up unexpectedly\nEverything up-to-date', 'push.trunk null'],
+  ['git push origin main topic', 0, 'To a.git\n   1a..2b  topic -> topic', 'push.trunk false, push true'],
+  ['git push origin main; git fetch', 0, 'To a.git\nFrom a\n   1a..2b  main -> main', 'push.trunk null'],
+  ['glab mr merge 4', 0, '', 'pr.merge null'],
 ])('%j with exit code %s and output %j is: %s', async (command, exitCode, output, expected) => {
   expect(verdicts(await observedActs({ command, exitCode, output, cwd: '/nonexistent' }))).toBe(expected);
 });
@@ -81,4 +111,13 @@ test('a password in a remote URL reaches neither summary nor command', async () 
   });
   expect(act.kind).toBe('push.trunk');
   expect(JSON.stringify(act)).not.toContain('hunter2');
+});
+
+test.each([
+  'twine upload --password hunter2 dist/*',
+  'TOKEN=hunter2; git push https://$TOKEN@example.com/a.git main',
+  'export API_KEY=hunter2; gem push $API_KEY',
+])('the secret of %j stays out of the summary', async (command) => {
+  const [{ summary }] = await plannedActs({ command, cwd: '/nonexistent' });
+  expect(summary).not.toContain('hunter2');
 });
