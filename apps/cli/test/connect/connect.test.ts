@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import {
+  chmodSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -18,6 +19,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { checkPilotSetup } from '@muster/pilot';
 import { parse } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
+import { connectionFor } from '../../../../packages/pilot/src/connect/connections.ts';
 import { runCli, scratchEnv, scratchFolder, scratchRepository, serveMuster } from '../support/index.ts';
 
 const OWN_HOOK = { matcher: 'Bash', hooks: [{ type: 'command', command: 'lint' }] };
@@ -79,6 +81,36 @@ test('connect keeps what was there, is idempotent, and disconnect restores every
   expect(json('.claude/settings.json').permissions.allow).toContain('mcp__muster__stop_work');
   await muster('disconnect');
   expect(files()).toEqual(OWN_FILES);
+});
+
+test('a mode is kept whatever the umask, and so is a link to a file not yet made', async () => {
+  const { muster, home, json } = user({ '.claude/settings.json': '{"model":"o"}', 'dotfiles/keep': '' });
+  chmodSync(join(home, '.claude/settings.json'), 0o666);
+  symlinkSync('dotfiles/claude.json', join(home, '.claude.json'));
+  await muster('connect', 'claude-code');
+  expect(statSync(join(home, '.claude/settings.json')).mode & 0o777).toBe(0o666);
+  expect(Object.keys(json('dotfiles/claude.json').mcpServers)).toContain('muster');
+});
+
+test('a read-only settings file stops everything, with the cause', async () => {
+  const { muster, home, files } = user();
+  chmodSync(join(home, '.codex/config.toml'), 0o444);
+  expect(await muster('connect')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('config.toml is read-only'),
+  });
+  expect(files()).toEqual(OWN_FILES);
+});
+
+test('connecting one repository keeps the privacy chosen for all', async () => {
+  const { muster, home } = user();
+  const { dir } = scratchRepository('shop', home);
+  const inShop = () => connectionFor(join(home, 'data'), 'codex', dir);
+  await muster('connect', 'codex', '--repo', dir, '--wake');
+  await muster('connect', 'codex', '--private');
+  expect(inShop()).toMatchObject({ wake: true, private: true });
+  await muster('connect', 'codex', '--repo', dir, '--no-private');
+  expect(inShop().private).toBe(false);
 });
 
 test('a byte-order mark, CRLF, an empty file and a link are taken as they come', async () => {

@@ -6,22 +6,18 @@ import type { ClientSettings } from './clients.ts';
 import type { Connection } from './connections.ts';
 import type { Table } from './edits.ts';
 import { changeList, changeTable, editJson, parseJsonSettings } from './json-settings.ts';
-import { LEAD_SERVER, leads, mergeHooks, mergeServers, PILOT_SERVER, reportsAsPilot, type Setup } from './launch.ts';
+import {
+  COMMON_HOOK_EVENTS,
+  LEAD_SERVER,
+  leads,
+  mergeHooks,
+  mergeServers,
+  PILOT_SERVER,
+  reportsAsPilot,
+  type Setup,
+} from './launch.ts';
 
-const EVENTS = [
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PermissionRequest',
-  'PostToolUse',
-  'PostToolUseFailure',
-  'Notification',
-  'SubagentStart',
-  'SubagentStop',
-  'Stop',
-  'StopFailure',
-  'SessionEnd',
-];
+const EVENTS = [...COMMON_HOOK_EVENTS, 'PostToolUseFailure', 'Notification', 'StopFailure'];
 
 const home = (env: NodeJS.ProcessEnv): string => env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
 const stateFile = (env: NodeJS.ProcessEnv): string => join(env.CLAUDE_CONFIG_DIR || dirname(home(env)), '.claude.json');

@@ -5,22 +5,10 @@ import { asRecord } from '../hooks/payload.ts';
 import type { ClientSettings } from './clients.ts';
 import type { Table } from './edits.ts';
 import { editJson, parseJsonSettings } from './json-settings.ts';
-import { installedHooks, mergeHooks, mergeServers } from './launch.ts';
+import { COMMON_HOOK_EVENTS, installedHooks, mergeHooks, mergeServers } from './launch.ts';
 import { editTomlServers, parseTomlSettings } from './toml-settings.ts';
 
-const EVENTS = [
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PermissionRequest',
-  'PostToolUse',
-  'PostModelRequest',
-  'SubagentStart',
-  'SubagentStop',
-  'Stop',
-  'Interrupt',
-  'SessionEnd',
-];
+const EVENTS = [...COMMON_HOOK_EVENTS, 'PostModelRequest', 'Interrupt'];
 /** A little over the longest wait that a Lead may ask for. */
 const TOOL_TIMEOUT_SECONDS = 630;
 

@@ -40,11 +40,13 @@ export function readConnections(dir: string): Connection[] {
   }
 }
 
-/** The innermost connection that covers a checkout. */
+/** The innermost connection that covers a checkout. Where it is silent on privacy, one around it decides. */
 export function connectionFor(dir: string, client: Client, checkout: string): Connection | undefined {
-  return readConnections(dir)
+  const covering = readConnections(dir)
     .filter((known) => known.client === client && (!known.folder || (checkout + sep).startsWith(known.folder + sep)))
-    .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0))[0];
+    .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
+  const [innermost] = covering;
+  return innermost && { ...innermost, private: covering.find((known) => known.private !== undefined)?.private };
 }
 
 /** A server named when connecting wins over the environment, which wins over `local.json`. */

@@ -1,4 +1,5 @@
-import { lstatSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, lstatSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { unlessMissing, writeWhole } from '../spool/files.ts';
 
 /** A change that is worked out but not yet made, so that one bad file stops them all. */
@@ -29,10 +30,26 @@ export const withLineEndsOf = (original: string, text: string): string =>
 
 export const leavesNothing = ({ text }: Pick<Edit, 'text'>): boolean => ['', '{}', '[]'].includes(text.trim());
 
+const modeOf = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.mode;
+const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
+/** Unlike `realpath`, it follows a link to a file that is not there yet. */
+const behindLinks = (file: string): string =>
+  isLink(file) ? behindLinks(resolve(realpathSync(dirname(file)), readlinkSync(file))) : file;
+
+/** Replacing a file needs no right to write to it, so the owner's wish is checked by hand. */
+export function refuseIfReadOnly({ file }: Edit): void {
+  const mode = modeOf(file);
+  if (mode !== undefined && (mode & 0o200) === 0) throw unusable(file, 'is read-only');
+}
+
 /** Keeps the file's mode, and the link where it is one, as in a repository of dotfiles. */
 export function applyEdit({ file, text }: Edit): void {
-  const target = unlessMissing(() => realpathSync(file)) ?? file;
-  const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
-  if (!isLink && leavesNothing({ text })) rmSync(file, { force: true });
-  else writeWhole(target, text, statSync(target, { throwIfNoEntry: false })?.mode);
+  if (!isLink(file) && leavesNothing({ text })) {
+    rmSync(file, { force: true });
+    return;
+  }
+  const mode = modeOf(file);
+  writeWhole(behindLinks(file), text);
+  if (mode !== undefined) chmodSync(file, mode);
 }

@@ -7,6 +7,17 @@ import { changeList, changeTable, ShapeError } from './json-settings.ts';
 
 export const LEAD_SERVER = 'muster';
 export const PILOT_SERVER = 'muster_pilot';
+export const COMMON_HOOK_EVENTS = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'SubagentStart',
+  'SubagentStop',
+  'Stop',
+  'SessionEnd',
+];
 
 /** What a client's settings should say of Muster. With no `connection`, nothing. */
 export interface Setup {

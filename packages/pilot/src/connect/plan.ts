@@ -5,7 +5,7 @@ import { localFilePath } from '../server/locate.ts';
 import { readText } from '../spool/files.ts';
 import { onPath, SETTINGS } from './clients.ts';
 import { type Connection, connectionsFile, readConnections } from './connections.ts';
-import type { Edit } from './edits.ts';
+import { type Edit, refuseIfReadOnly } from './edits.ts';
 import { excludeFromGit } from './git-exclude.ts';
 import type { Setup } from './launch.ts';
 import { keepRemote, type Remote } from './remote.ts';
@@ -43,13 +43,15 @@ export async function planConnection({ clients, folder, wanted, dataDir, script,
     return { client, folder, connection, previous, program, dataDir, env };
   });
   const connections = [...known.filter((old) => !replaced.includes(old)), ...setups.flatMap((s) => s.connection ?? [])];
-  return [
+  const edits = [
     ...(remote?.edits ?? []),
     ...listConnections(dataDir, connections),
     ...setups.flatMap((setup) => SETTINGS[setup.client].edits(setup)),
     ...(folder ? await excludeFromGit(folder, clients, wanted !== undefined) : []),
     ...unusedTokens(replaced, connections),
   ];
+  edits.forEach(refuseIfReadOnly);
+  return edits;
 }
 
 function listConnections(dataDir: string, connections: Connection[]): Edit[] {

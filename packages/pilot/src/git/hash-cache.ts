@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, readlinkSync, renameSync, type Stats, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { writeWhole } from '../spool/files.ts';
 
 /** One read of this size takes tens of milliseconds. A larger file is judged by its time alone. */
 const LARGEST_HASHED_BYTES = 16 * 1024 * 1024;
@@ -41,10 +41,7 @@ export class HashCache {
   save(): void {
     if (!this.file || (this.hashed === 0 && this.seen.size === this.known.size)) return;
     try {
-      const draft = `${this.file}.${process.pid}`;
-      mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
-      writeFileSync(draft, JSON.stringify([...this.seen]), { mode: 0o600 });
-      renameSync(draft, this.file);
+      writeWhole(this.file, JSON.stringify([...this.seen]));
     } catch {}
   }
 }

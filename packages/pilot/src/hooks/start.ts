@@ -1,6 +1,7 @@
-import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { writeWhole } from '../spool/files.ts';
 import { hookArguments } from './arguments.ts';
 
 // Runs the hook's bundle from compiled code kept in the data folder, which saves a fifth of a hook's time.
@@ -30,9 +31,7 @@ process.on('exit', () => {
   // The cache holds only functions that have run, so it is taken from a hook that ran most of them.
   if (script.cachedDataRejected === false || !bundle.exports.ranMostCode) return;
   try {
-    const draft = `${cacheFile}.${process.pid}.tmp`;
-    writeFileSync(draft, Buffer.concat([stamp, script.createCachedData()]), { mode: 0o600 });
-    renameSync(draft, cacheFile);
+    writeWhole(cacheFile, Buffer.concat([stamp, script.createCachedData()]));
   } catch {
     // A cache that cannot be written costs only time.
   }

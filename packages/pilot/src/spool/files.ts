@@ -21,9 +21,9 @@ export const readText = (file: string): string | undefined =>
   unlessMissing(() => new TextDecoder().decode(readFileSync(file)));
 
 /** A reader sees the old file or the new one, even if the writer is killed. */
-export function writeWhole(file: string, text: string, mode = 0o600): void {
+export function writeWhole(file: string, content: string | Buffer): void {
   const draft = `${file}.${process.pid}.tmp`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, text, { mode });
+  writeFileSync(draft, content, { mode: 0o600 });
   renameSync(draft, file);
 }
