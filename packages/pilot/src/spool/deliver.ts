@@ -63,13 +63,17 @@ const isFinal = (error: unknown): error is RequestError =>
   error instanceof RequestError && error.code !== 'unexpected_reply' && REFUSED_FOR_GOOD.has(error.status ?? 0);
 
 async function send(agent: SpoolAgent, events: StampedEvent[], { server, deadline, signal }: Delivery): Promise<void> {
-  const post = async (route: string, body: object): Promise<void> => {
+  const post = async <Reply>(route: string, body: object): Promise<Reply | undefined> => {
     const timeoutMs = Math.min(deadline - Date.now(), 30_000);
     if (timeoutMs <= 0) throw new RequestError(`Time ran out while sending to ${server.url}.`, 'unreachable');
-    await request(server, 'POST', route, { body, timeoutMs, signal });
+    return request(server, 'POST', route, { body, timeoutMs, signal });
   };
-  const postEvents = (): Promise<void> =>
-    post(`/v1/instances/${encodeURIComponent(agent.instanceId)}/events`, { events, sentAt: new Date().toISOString() });
+  const postEvents = async (): Promise<void> => {
+    const route = `/v1/instances/${encodeURIComponent(agent.instanceId)}/events`;
+    const receipt = await post<{ accepted?: unknown }>(route, { events, sentAt: new Date().toISOString() });
+    if (typeof receipt?.accepted === 'number') return;
+    throw new RequestError(`${server.url} gave no receipt for the events. Is it a Muster server?`, 'unexpected_reply');
+  };
   try {
     await postEvents();
   } catch (error) {

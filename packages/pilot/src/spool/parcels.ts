@@ -27,7 +27,8 @@ export interface Contents {
 }
 
 const PARCEL_NAME = /^(\d{16})-(\w+)-(\d+)-(\d+)-(routine|vital)-\w+\.json$/;
-const REQUEST = { events: 500, bytes: 1024 * 1024 };
+/** Small enough for a slow line to carry within a hook's second, or a backlog would never drain. */
+const REQUEST = { events: 500, bytes: 128 * 1024 };
 
 export function listParcels(folder: string): Parcel[] {
   return namesIn(folder).flatMap((name) => {

@@ -33,7 +33,7 @@ async function listen(intercept = () => undefined, token = 'runner') {
     const refusal = intercept(body);
     if (refusal) return refusal;
     for (const event of body.events) stored.set(event.id, event);
-    return [200, {}];
+    return [200, { accepted: body.events.length }];
   };
   const http = createServer(async (request, response) => {
     const [status, body] = answer(request.url, await json(request));
@@ -121,6 +121,8 @@ test.each([
   ['a bad token', [401, { code: 'unauthorized' }]],
   ["a proxy's refusal", [403]],
   ['silence', []],
+  ['the 200 of another program on the port', [200, { ok: true }]],
+  ['its 204', [204]],
 ])('%s loses nothing', async (_, reply) => {
   const server = await listen(() => reply);
   const spool = new Spool(dir, server);
@@ -136,6 +138,13 @@ test('a backlog goes in requests that the server can take', async () => {
   const message = { type: 'message.recorded', data: { role: 'tool', text: 'x'.repeat(250_000) } };
   spool.append(shop, [...Array(1500).fill(note('a')), ...Array(20).fill(message)]);
   expect(await spool.flush(server)).toMatchObject({ sent: 1520, pending: 0 });
+});
+
+test('a backlog drains over a line too slow for a megabyte a hook', async () => {
+  const server = await listen((body) => (JSON.stringify(body).length > 200_000 ? [408] : undefined));
+  const spool = new Spool(dir, server);
+  spool.append(shop, Array(300).fill(note('x'.repeat(2000))));
+  expect(await spool.flush(server)).toMatchObject({ sent: 300, pending: 0 });
 });
 
 test('a full spool drops progress before acts, and says how much', async () => {
