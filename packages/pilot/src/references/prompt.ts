@@ -5,11 +5,11 @@ export interface Repository {
   githubRepo?: string;
 }
 
-/** Names of standards, algorithms and models, which look like tracker keys. */
+/** Names of standards, algorithms, processors, models and periods, which look like tracker keys. */
 const NOT_TRACKERS = new Set(
-  `AES AGPL ANSI ASCII BASE BSD CC CP CRC CVE CWE DDR ECMA EIP ERC ES FIPS GHSA GMT GPL GPT HMAC HTML HTTP IEC IEEE INT
-  IPV ISO JDK JSR LATIN LGPL MD MPEG MPL NIST OAUTH PBKDF PEP PKCS RFC RSA SHA SHA2 SHA3 SOC SSL TLS TOP UCS USB UTC UTF
-  WCAG WIN X86 COVID`.split(/\s+/),
+  `ADR AES AGPL AMD ANSI ARM ASCII BASE BSD CC COVID CP CRC CVE CWE DDR ECMA ED EIP ERC ES FIPS FY GHSA GMT GPL GPT
+  H1 H2 HMAC HS HTML HTTP IEC IEEE INT IPV ISO JDK JSR LATIN LGPL MD MPEG MPL NIST OAUTH PBKDF PEP PKCS Q1 Q2 Q3
+  Q4 RFC RS RSA SECP SHA SHA2 SHA3 SOC SSL TLS TOP UCS USB UTC UTF WCAG WIN WINDOWS X86`.split(/\s+/),
 );
 
 const NUMBER = String.raw`[1-9]\d{0,4}`;

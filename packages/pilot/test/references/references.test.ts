@@ -22,6 +22,7 @@ test.each([
   ['Make it #333333 or #1a2b3c, not #012', []],
   ['color: #333;', []],
   ['Use UTF-8, SHA-256, ISO-8601 and GPT-5', []],
+  ['Read WINDOWS-1252, sign with ED-25519 or RS-256 on ARM-64, by Q3-2026; see ADR-12', []],
   ['Upgrade to v1.2.3, NODE-20.1, for CVE-2024-1234', []],
   ['&#123; https://example.com/page#12', []],
   ['Why?\n```\n#1 main at cart.c\n#2 start\n```', []],
@@ -36,6 +37,7 @@ test.each([
   ['12-cart-total', '#12'],
   ['ana/issue_9', '#9'],
   ['GH-31', '#31'],
+  ...['sprint/14', 'backport/16', 'pr/123', 'ana/phase/2-cart'].map((branch) => [branch, undefined]),
   ['feature/ENG-7-login', 'ENG-7'],
   ...['main', 'release/2', 'v2', '1.2.x', '2026-08-11-notes', 'node-20', 'feature/2fa', 'fix/UTF-8', '16-0-stable'].map(
     (branch) => [branch, undefined],
