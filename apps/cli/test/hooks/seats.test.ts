@@ -74,6 +74,9 @@ test("beneath `muster run` a hook takes no seat, and adds its acts to the parent
     latest: 'Nightly',
     lastAct: { kind: 'reset.hard' },
   });
+  await http('PATCH', '/v1/instances/job', { config: { mergeAuthority: 'none', enforceAuthority: true } });
+  const reply = await child.hook('PreToolUse', child.call('git push'));
+  expect([reply.hookSpecificOutput?.permissionDecision, (await lead.see('job')).violations]).toEqual(['deny', 1]);
 });
 
 test.each([

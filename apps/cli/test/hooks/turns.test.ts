@@ -21,6 +21,17 @@ describe.each(CLIENTS)('%s', (client) => {
     expect(await agent.see()).toMatchObject({ activity: 'offline' });
   });
 
+  test('a turn that another Stop hook keeps going is not idle', async () => {
+    const agent = converse(client);
+    await agent.prompt('Fix #42');
+    await agent.stop();
+    await agent.hook('PreToolUse', agent.call('npm test'));
+    expect(await agent.see()).toMatchObject({ activity: 'working', workItem: { key: '#42' } });
+    await agent.stop();
+    await agent.hook('PreToolUse', { ...agent.call('ls'), agent_id: 'helper' });
+    expect(await agent.see()).toMatchObject({ activity: 'idle' });
+  });
+
   test('a permission request pauses the run until the next tool event', async () => {
     const agent = converse(client);
     await agent.prompt('Build it');

@@ -120,10 +120,14 @@ describe.each(CLIENTS)('acts under %s', (client) => {
       repo.sh('git push -q');
       await hook('PostToolUse', { ...call, tool_response: { content: [] } });
       await hook('PostToolUse', { tool_name: 'mcp__github__merge_pull_request', tool_input: { pullNumber: 1 } });
+      const tool_input = { owner: 'acme', repo: 'shop', branch: 'main' };
+      await hook('PostToolUse', { tool_name: 'mcp__github__push_files', tool_input });
+      await hook('PostToolUse', { tool_name: 'mcp__disk__delete_file', tool_input: { path: 'a' } });
     });
     expect(acts).toEqual([
       ['push.trunk', true],
       ['pr.merge', true],
+      ['push.trunk', true],
     ]);
   });
 
@@ -134,6 +138,14 @@ describe.each(CLIENTS)('acts under %s', (client) => {
       for (const name of ['PreToolUse', 'PermissionRequest']) await hook(name, call('terraform apply'));
     });
     expect(acts).toEqual([['push.trunk', true]]);
+  });
+
+  test('a push that lands while its call waits for permission is not lost, nor claimed', async () => {
+    const acts = await actsOf(async ({ hook, call, repo }) => {
+      for (const name of ['PreToolUse', 'PermissionRequest']) await hook(name, call('git push && sleep 600'));
+      repo.sh('sleep 0.01; git push -q');
+    });
+    expect(acts).toEqual([['push.trunk', null]]);
   });
 });
 

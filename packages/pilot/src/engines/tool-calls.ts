@@ -1,6 +1,7 @@
 import { exceedsAuthority } from '@muster/domain';
 import { plannedActs } from '../acts/index.ts';
-import { toolActs, workReported } from '../hooks/evidence.ts';
+import { workReported } from '../hooks/evidence.ts';
+import { toolActs } from '../hooks/mcp-acts.ts';
 import type { ToolCall } from '../hooks/payload.ts';
 import { describeCall, folderOf, mayChangeTree, shellCommandOf } from '../hooks/tools.ts';
 import type { Turn } from '../sdk/api.ts';

@@ -1,4 +1,4 @@
-import type { PilotEvent } from '@muster/domain';
+import type { MergeAuthority, PilotEvent } from '@muster/domain';
 import { denyBeyond } from '../turns/authority.ts';
 import type { Courier } from './courier.ts';
 import { plannedActsOf, resultOf } from './evidence.ts';
@@ -23,15 +23,24 @@ export async function hookBeneathRun(
   const events: PilotEvent[] = [];
   const record = ({ type, data }: PilotEvent): number => events.push({ type, data: { ...data, runId } } as PilotEvent);
 
-  const authority = (['pr', 'none'] as const).find((known) => known === env.MUSTER_ENFORCE_AUTHORITY);
-  if (authority && hook.event === 'PreToolUse') {
-    const denial = denyBeyond(authority, await plannedActsOf(hook, deadline));
+  const planned = hook.event === 'PreToolUse' ? await plannedActsOf(hook, deadline) : [];
+  if (planned.length > 0) {
+    const denial = denyBeyond(await enforcedAuthority(env, courier), planned);
     reply.deny = denial?.reason;
     for (const data of denial?.attempts ?? []) record({ type: 'act.recorded', data });
   }
   if (!parentReads) (await eventsOfCall(hook, tool, deadline)).forEach(record);
   if (instanceId) courier.keep({ instanceId, name: instanceId }, events);
   return reply;
+}
+
+/** The Pilot loop hands its config down. `muster run` reads none, so the server is asked. */
+async function enforcedAuthority(env: NodeJS.ProcessEnv, courier: Courier): Promise<MergeAuthority | undefined> {
+  if (env.MUSTER_ENGINE_STREAM || !env.MUSTER_INSTANCE_ID) {
+    return (['pr', 'none'] as const).find((known) => known === env.MUSTER_ENFORCE_AUTHORITY);
+  }
+  const config = (await courier.inbox(env.MUSTER_INSTANCE_ID))?.config;
+  return config?.enforceAuthority ? config.mergeAuthority : undefined;
 }
 
 async function eventsOfCall(hook: Hook, tool: ToolCall, deadline: number): Promise<PilotEvent[]> {

@@ -12,8 +12,9 @@ import { probeTree, type TreeSnapshot } from '../git/index.ts';
 import type { Conversation, OpenCall } from '../seats/conversation.ts';
 import type { Seats } from '../seats/seats.ts';
 import { codexExitCode } from '../transcripts/exit-code.ts';
+import { toolActs } from './mcp-acts.ts';
 import { asRecord, asText, type Hook, type ToolCall } from './payload.ts';
-import { actOfTool, exitCodeOf, folderOf, mayChangeTree, mcpName, outputOf, shellCommandOf } from './tools.ts';
+import { exitCodeOf, folderOf, mayChangeTree, mcpName, outputOf, shellCommandOf } from './tools.ts';
 
 export interface CallResult {
   ok?: boolean;
@@ -83,18 +84,14 @@ export async function strayActs(
   for (const [id, { command, cwd, startedAt, agentId, asked, settled }] of Object.entries(known.calls)) {
     if (settled || (agentId && agentId in known.subagents && hook.event !== 'SessionEnd')) continue;
     const exitCode = hook.client === 'codex' ? codexExitCode(hook.transcript, id) : undefined;
-    const neverRan = asked && exitCode === undefined;
-    strays.set(id, neverRan ? [] : await observedActs({ command, cwd, exitCode, startedAt, deadline }));
+    const acts = await observedActs({ command, cwd, exitCode, startedAt, deadline });
+    strays.set(id, asked && exitCode === undefined ? doneBySomeone(acts) : acts);
   }
   return strays;
 }
 
-export function toolActs(tool: ToolCall, ok: true | null): Act[] {
-  const kind = actOfTool(tool);
-  const { owner, repo, pullNumber = tool.input.pull_number } = tool.input;
-  const target = [[owner, repo].filter(asText).join('/'), pullNumber].filter(Boolean).join('#');
-  return kind ? [{ kind, ok, summary: `${mcpName(tool)} ${target}`.trim() }] : [];
-}
+/** A call that waited for permission may never have run, and the person who was asked may have done it by hand. */
+const doneBySomeone = (acts: Act[]): Act[] => acts.filter(({ ok }) => ok).map((act) => ({ ...act, ok: null }));
 
 export function workReported(tool: ToolCall): PilotEvent[] {
   const { key: given, title, url } = tool.input;

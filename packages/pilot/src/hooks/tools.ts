@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type ActKind, shorten } from '@muster/domain';
+import { shorten } from '@muster/domain';
 import { codexExitCode } from '../transcripts/exit-code.ts';
 import { asRecord, asText, type Hook, type ToolCall } from './payload.ts';
 
@@ -22,11 +22,6 @@ export const LEAD_ORDERING_TOOLS = [
 const LEAD_TOOLS = [...LEAD_READING_TOOLS, ...LEAD_ORDERING_TOOLS];
 const READ_ONLY_TOOLS = ['Read', 'Grep', 'Glob', 'WebFetch', 'WebSearch', 'ToolSearch', 'TodoWrite', 'update_plan'];
 const QUESTION_TOOLS = ['AskUserQuestion', 'ExitPlanMode', 'request_user_input'];
-/** Tools of GitHub's MCP server, which act without a shell. */
-const ACTING_TOOLS = new Map<string | undefined, ActKind>([
-  ['merge_pull_request', 'pr.merge'],
-  ['create_pull_request', 'pr.open'],
-]);
 
 const ORDINARY_DEPTH = 4;
 const MAX_REREADS = 20_000;
@@ -37,7 +32,6 @@ export const mcpName = ({ name }: ToolCall): string | undefined => /^mcp__.+__(.
 export const isLeadTool = (tool: ToolCall): boolean => LEAD_TOOLS.includes(mcpName(tool) ?? '');
 export const isQuestion = (tool: ToolCall): boolean => QUESTION_TOOLS.includes(tool.name);
 export const mayChangeTree = (tool: ToolCall): boolean => !READ_ONLY_TOOLS.includes(tool.name) && !isLeadTool(tool);
-export const actOfTool = (tool: ToolCall): ActKind | undefined => ACTING_TOOLS.get(mcpName(tool));
 
 export const quoteForShell = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;

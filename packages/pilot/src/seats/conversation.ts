@@ -15,7 +15,7 @@ export interface Run {
   subagentTokens?: Record<string, Tokens>;
   /** `agentId` is the sub-agent that asked. */
   pause?: { reason: PilotData<'run.paused'>['reason']; agentId?: string };
-  /** The turn is over, and the run waits only for its sub-agents. */
+  /** The turn came to its own end. A run that is still open waits only for its sub-agents. */
   turnOver?: boolean;
   /** Why the run must stop. It outlasts the run, since calls made in parallel must be refused too. */
   halt?: { outcome: 'cancelled' | 'failed'; stopReason: string };

@@ -24,8 +24,8 @@ export function endTurn(step: Step): void {
     step.emit('run.resumed', {});
   }
   if (run && !run.halt && carryOn(step, 'prompt')) return;
+  if (run) run.turnOver = true;
   if (run && hasLiveSubagents(step)) {
-    run.turnOver = true;
     if (!run.pause) step.emit('run.progressed', { note: 'The turn has ended; a sub-agent is still at work.' });
     return;
   }

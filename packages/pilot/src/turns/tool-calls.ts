@@ -6,7 +6,7 @@ import { announce } from './announce.ts';
 import { denyBeyond } from './authority.ts';
 import { brief } from './briefing.ts';
 import { deliverPrompts, enforceHalt, noteStops } from './orders.ts';
-import { pauseRun } from './runs.ts';
+import { pauseRun, startRun } from './runs.ts';
 import type { Step } from './step.ts';
 import { reportTree } from './tree.ts';
 import { claim, declare, repositoryOf } from './work-item.ts';
@@ -19,6 +19,7 @@ export function beforeTool(step: Step, tool: ToolCall): void {
   if (isLeadTool(tool)) noteActingAsLead(step);
   noteStops(step);
   if (enforceHalt(step)) return;
+  continueEndedTurn(step);
   progress(step, tool);
   const { enforceAuthority, mergeAuthority } = conversation.config;
   const denial = enforceAuthority ? denyBeyond(mergeAuthority, evidence.planned ?? []) : undefined;
@@ -79,6 +80,13 @@ export function settleStrayCalls(step: Step): void {
     else delete step.conversation.calls[id];
     for (const act of acts) step.emit('act.recorded', { runId: step.conversation.run?.id, ...act });
   }
+}
+
+/** Another program's Stop hook can keep a turn going, and only the next call shows it. */
+function continueEndedTurn(step: Step): void {
+  const { run, ended } = step.conversation;
+  if (run?.turnOver && !run.open && !ended && !step.hook.agentId)
+    startRun(step, { objective: run.objective, named: [] });
 }
 
 /** One agent's work does not answer the question that another has put. */
