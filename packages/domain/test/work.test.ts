@@ -94,6 +94,12 @@ describe('usage', () => {
     });
   });
 
+  test('a report that comes before its run is charged once, and apart from other runs', () => {
+    const early = [usage(100, { runId: 'r1' }), usage(7, { runId: 'r2' }), usage(1), usage(120, { runId: 'r1' })];
+    const agent = new TestAgent().send(...early, start('r1'), usage(150));
+    expect(agent.state.core.usage).toEqual({ inputTokens: 158 });
+  });
+
   test('runs add up, and a late report goes to its own run', () => {
     const agent = new TestAgent().send(
       start('r1'),

@@ -26,7 +26,7 @@ function copyCore(core: Core): Copy<Core> {
     pending: core.pending,
     messages: core.messages,
     usage: core.usage,
-    runlessUsage: core.runlessUsage,
+    unplacedUsage: core.unplacedUsage,
   };
 }
 

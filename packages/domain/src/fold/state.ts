@@ -26,8 +26,8 @@ export interface Core {
   messages: MessageTally;
   /** Over all runs. */
   usage: Usage;
-  /** Reported while no run was open. */
-  runlessUsage?: Usage;
+  /** The newest totals that fit no known run: they named none while none was open, or one that has yet to start. */
+  unplacedUsage?: { runId?: string; usage: Usage }[];
 }
 
 /** Each section is stored in a row of its own, and rewritten only when its object is replaced. */
