@@ -65,6 +65,12 @@ describe('of one agent', () => {
     expect(new TestAgent({ maxCostUsd: 2 }).send(connected).warnings).toHaveProperty('limit_cannot_hold');
     expect(new TestAgent().send(connected).warnings).toEqual({});
   });
+
+  test('each limit that cannot hold is named', () => {
+    const connected = event('agent.connected', { reportsCost: false, reportsTokens: false, enforcesAuthority: false });
+    const { warnings } = new TestAgent({ maxCostUsd: 2, maxTokens: 9, enforceAuthority: true }).send(connected);
+    expect(warnings.limit_cannot_hold).toMatch(/maxCostUsd.*maxTokens.*enforceAuthority/);
+  });
 });
 
 describe('between agents', () => {

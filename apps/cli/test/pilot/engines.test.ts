@@ -66,7 +66,10 @@ test.each([
     expect((await done).code).toBe(0);
   };
   await serve('delegate_goal', { objective: 'Fix it' });
+  await muster.cli(['connect', client === 'claude' ? 'claude-code' : client, '--repo', dir]);
   await serve('orchestration_send_prompt', { prompt: 'Add a test' });
+  // Codex runs no hook before a person has reviewed it.
+  expect((await logged('agent.connected')).map((said) => said.enforcesAuthority)).toEqual([false, client === 'claude']);
 
   expect(readFileSync(join(dir, '../calls'), 'utf8').split('\n')[1]).toBe(resumed);
   const texts = (await logged('message.recorded')).map((message) => message.text);

@@ -59,6 +59,8 @@ export const pilotEventData = {
     /** False where the engine gives no such figure, so that a limit on it cannot hold. */
     reportsCost: z.boolean().optional(),
     reportsTokens: z.boolean().optional(),
+    /** False where no hook sees its commands before they run. */
+    enforcesAuthority: z.boolean().optional(),
   }),
   'agent.disconnected': z.object({ ...inRun, reason: prose().optional() }),
   'run.started': z.object({

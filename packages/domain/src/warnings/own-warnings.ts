@@ -44,12 +44,14 @@ const CHECKS: Record<string, Check> = {
     return 'Its last run claims completion, but no commit and no change of tree was observed.';
   },
 
-  limit_cannot_hold: ({ config, connectivity }) => {
-    if (config?.config.maxCostUsd !== undefined && connectivity.reportsCost === false) {
-      return 'Its engine reports no cost, so maxCostUsd cannot hold.';
-    }
-    const blind = config?.config.maxTokens !== undefined && connectivity.reportsTokens === false;
-    return blind ? 'Its engine reports no tokens, so maxTokens cannot hold.' : undefined;
+  limit_cannot_hold: ({ config: profile, connectivity: { reportsCost, reportsTokens, enforcesAuthority } }) => {
+    const { maxCostUsd, maxTokens, enforceAuthority } = profile?.config ?? {};
+    const gaps = [
+      maxCostUsd !== undefined && reportsCost === false && 'Its engine reports no cost, so maxCostUsd cannot hold.',
+      maxTokens !== undefined && reportsTokens === false && 'Its engine reports no tokens, so maxTokens cannot hold.',
+      enforceAuthority && enforcesAuthority === false && 'No hook guards its engine, so enforceAuthority cannot hold.',
+    ];
+    return gaps.filter(Boolean).join(' ') || undefined;
   },
 };
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { hookLogFile } from '../hooks/log.ts';
+import type { Client } from '../hooks/payload.ts';
 import { dataDir } from '../server/locate.ts';
 import { Spool } from '../spool/index.ts';
 import { SETTINGS } from './clients.ts';
@@ -34,6 +35,16 @@ export async function checkPilotSetup(env: NodeJS.ProcessEnv = process.env): Pro
     return hooks.ok ? [hooks, attempt(`trust (${where})`, () => checkTrust(connection, env))] : [hooks];
   });
   return [attempt('spool', () => checkSpool(dir, env)), ...(clients.length > 0 ? clients : [listed])];
+}
+
+/** Whether a client started in `checkout` with no terminal would run Muster's hook before each tool. */
+export function hooksGuard(client: Client, checkout: string, env: NodeJS.ProcessEnv = process.env): boolean {
+  return [undefined, checkout].some((folder) => {
+    const connection: Connection = { client, folder, role: 'pilot' };
+    // `claude -p` asks for no trust in the folder.
+    const trustScope = client === 'codex' ? connection : { ...connection, folder: undefined };
+    return attempt('', () => checkHooks(connection, env)).ok && attempt('', () => checkTrust(trustScope, env)).ok;
+  });
 }
 
 function attempt(name: string, check: () => Finding): SetupCheck {

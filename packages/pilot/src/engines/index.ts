@@ -1,5 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
+import { hooksGuard } from '../connect/check.ts';
+import { findCheckout } from '../git/index.ts';
 import type { ConnectOptions, Engine } from '../sdk/api.ts';
 import { claudeEngine } from './claude.ts';
 import { codexEngine } from './codex.ts';
@@ -10,19 +12,21 @@ export type EngineName = 'claude' | 'codex' | 'command';
 export interface ChosenEngine {
   drive: Engine;
   /** What the Lead is told of it. */
-  traits: Pick<ConnectOptions, 'engine' | 'reportsCost' | 'reportsTokens'>;
+  traits: Pick<ConnectOptions, 'engine' | 'reportsCost' | 'reportsTokens' | 'enforcesAuthority'>;
 }
 
 /** `args` are added to a client's own, or are the whole command. A missing program is found now, before any goal is taken. */
 export function chooseEngine(name: EngineName, args: string[]): ChosenEngine {
   const program = name === 'command' ? (args[0] ?? '') : name;
   if (!isRunnable(program)) throw new Error(`${program} is not installed, or not on PATH.`);
-  if (name === 'claude') {
-    const traits = { engine: 'claude-code', reportsCost: true, reportsTokens: true };
-    return { drive: claudeEngine(args) as Engine, traits };
+  if (name === 'command') {
+    const traits = { engine: basename(program), reportsCost: false, reportsTokens: false, enforcesAuthority: false };
+    return { drive: commandEngine(args), traits };
   }
-  const traits = { engine: basename(program), reportsCost: false, reportsTokens: name === 'codex' };
-  return { drive: name === 'codex' ? (codexEngine(args) as Engine) : commandEngine(args), traits };
+  const client = name === 'claude' ? 'claude-code' : 'codex';
+  const enforcesAuthority = hooksGuard(client, findCheckout(process.cwd()));
+  const traits = { engine: client, reportsCost: name === 'claude', reportsTokens: true, enforcesAuthority };
+  return { drive: (name === 'claude' ? claudeEngine(args) : codexEngine(args)) as Engine, traits };
 }
 
 function isRunnable(program: string): boolean {

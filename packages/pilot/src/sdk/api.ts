@@ -16,6 +16,8 @@ export interface ConnectOptions {
   /** Whether you will report these; the Lead is warned of a limit that cannot hold. */
   reportsCost?: boolean;
   reportsTokens?: boolean;
+  /** Whether anything denies this agent's commands under `config.enforceAuthority`; the Lead is warned if not. */
+  enforcesAuthority?: boolean;
   /** Three missed heartbeats count as lost contact. 20 by default. */
   heartbeatSeconds?: number;
   /** How often an open run looks at the tree by itself. 15 by default. */

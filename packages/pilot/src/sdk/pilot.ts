@@ -66,12 +66,13 @@ export class ConnectedPilot implements Pilot {
 
   /** Says how orders reach this agent, and starts the heartbeat. */
   announce(orders: 'loop' | 'none'): void {
-    const { engine, reportsCost, reportsTokens, heartbeatSeconds: everySeconds = HEARTBEAT_SECONDS } = this.options;
+    const { engine, reportsCost, reportsTokens, enforcesAuthority } = this.options;
+    const everySeconds = this.options.heartbeatSeconds ?? HEARTBEAT_SECONDS;
     clearImmediate(this.greeting);
     this.greeting = undefined;
     this.outbox.add({
       type: 'agent.connected',
-      data: { host: hostname(), engine, orders, reportsCost, reportsTokens },
+      data: { host: hostname(), engine, orders, reportsCost, reportsTokens, enforcesAuthority },
     });
     const { signal } = this.closing;
     // A missed beat needs no handling: the next one replaces it, and the outbox reports an absent server.
