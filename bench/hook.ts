@@ -37,7 +37,8 @@ export async function measureHook({
 } = {}): Promise<HookCost> {
   const home = mkdtempSync(join(tmpdir(), 'muster-bench-'));
   const standIn = createServer((request, response) => {
-    request.resume().on('end', () => response.setHeader('content-type', 'application/json').end('{"orders":[]}'));
+    const reply = request.method === 'GET' ? '{"orders":[]}' : '{"accepted":1}';
+    request.resume().on('end', () => response.setHeader('content-type', 'application/json').end(reply));
   }).listen(0, '127.0.0.1');
   await once(standIn, 'listening');
   const { url, token } = server ?? {
