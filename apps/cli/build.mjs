@@ -29,6 +29,8 @@ const bundleHook = () =>
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
     format: 'cjs',
+    // Read and scanned at every tool call, so its size is time.
+    minify: true,
     // Turns import() into require(), which spares a hook the ES module loader.
     supported: { 'dynamic-import': false },
   });
