@@ -35,11 +35,13 @@ export async function pace(
   const inFlight = new Set<Promise<unknown>>();
   const delays: number[] = [];
   let failure: unknown;
+  // Racing all that are in flight would cost more than the server's work, and keep a backlog from clearing.
+  let onAnswered = (): void => {};
   const began = performance.now();
   for (let index = 0; index < count && !failure; index++) {
     const due = began + (index * 1000) / perSecond;
     if (due > performance.now()) await sleep(due - performance.now());
-    if (inFlight.size >= MOST_CONNECTIONS) await Promise.race(inFlight);
+    if (inFlight.size >= MOST_CONNECTIONS) await new Promise<void>((resolve) => (onAnswered = resolve));
     const connection = idle.shift() ?? new Connection(port);
     const sent: Promise<unknown> = send(connection, index)
       .catch((error) => (failure ??= error))
@@ -47,6 +49,7 @@ export async function pace(
         delays.push(performance.now() - due);
         idle.push(connection);
         inFlight.delete(sent);
+        onAnswered();
       });
     inFlight.add(sent);
   }
