@@ -6,6 +6,7 @@ import { ProjectionWatch } from './reading/projection-watch.ts';
 import { TurnWatch } from './reading/turn-watch.ts';
 
 const MOST_TOUCHES = 20_000;
+const TOUCH_GAP_MS = 10;
 
 /** What one API process keeps for one workspace. Nothing here is shared with another, so a flood stays its own. */
 export class Workspace {
@@ -28,6 +29,7 @@ export class Workspace {
     });
     this.presence = new GroupCommit({
       capacity: MOST_TOUCHES,
+      gapMs: TOUCH_GAP_MS,
       weigh: () => 1,
       take: (waiting) => waiting.length,
       flush: (touches) => touchPresence(db, id, touches).then(() => []),

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseUnavailable } from '@muster/db';
 import { Refusal } from '@muster/domain';
 
@@ -9,6 +9,8 @@ export interface GroupPolicy<Item, Result> {
   /** How many of the waiting items, from the oldest, go into the next flush. At least one. */
   take(waiting: Item[]): number;
   flush(items: Item[]): Promise<Result[]>;
+  /** A pause after each flush, where fewer queries matter more than a quick answer under load. */
+  gapMs?: number;
 }
 
 interface Waiter<Item, Result> {
@@ -24,7 +26,7 @@ export const overloaded = (): Refusal =>
     'The workspace has too many writes waiting, so nothing was stored. Send it again after Retry-After.',
   );
 
-/** One flush in flight, and no timer: what arrives meanwhile is the next batch. */
+/** One flush in flight, and none is put off while the queue is idle: what arrives meanwhile is the next batch. */
 export class GroupCommit<Item, Result> {
   private readonly waiting: Waiter<Item, Result>[] = [];
   private weight = 0;
@@ -54,6 +56,7 @@ export class GroupCommit<Item, Result> {
       const batch = this.waiting.splice(0, this.policy.take(this.waiting.map(({ item }) => item)));
       for (const { weight } of batch) this.weight -= weight;
       await this.settle(batch);
+      if (this.policy.gapMs) await sleep(this.policy.gapMs);
     }
     this.flushing = false;
   }
