@@ -1,14 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseUnavailable, readEvents, takeLiveCheckpoint } from '@muster/db';
-import { FOLD_VERSION } from '@muster/domain';
+import { FOLD_VERSION, type StoredEvent } from '@muster/domain';
 import type { WorkerContext } from '../duty.ts';
 import { Projection } from './projection.ts';
 
 const BATCH_EVENTS = 5000;
+/** Every agent of a batch is in memory at once, and none is visible before the last is written. */
+const BATCH_AGENTS = 1000;
 /** A batch smaller than this means a quiet log, which is projected at once. */
 const BUSY_EVENTS = 16;
 const REST_FACTOR = 6;
 const LONGEST_REST_MS = 400;
+/** Events a second that earn the longest rest. A lighter load leaves the writers room, so resting only adds lag. */
+const FLOOD_RATE = 2000;
+
+function takeBatch(events: StoredEvent[]): StoredEvent[] {
+  const agents = new Set<string>();
+  const end = events.findIndex(({ instanceId }) => agents.add(instanceId).size > BATCH_AGENTS);
+  return end < 0 ? events : events.slice(0, end);
+}
 
 /** Keeps one workspace's live generation level with its log. Any number of processes may run one. */
 export class LiveProjector {
@@ -18,6 +28,7 @@ export class LiveProjector {
   private hurry = new AbortController();
   private stopped = false;
   private lastComplaint = '';
+  private lastBatchAt = 0;
   /** When it last had anything to do. */
   activeAt = Date.now();
 
@@ -48,9 +59,12 @@ export class LiveProjector {
         this.wokenMeanwhile = false;
         if (this.hurry.signal.aborted) this.hurry = new AbortController();
         const began = performance.now();
-        const { folded, more } = await this.projectBatch();
-        this.wokenMeanwhile ||= more;
-        if (folded >= BUSY_EVENTS && folded < BATCH_EVENTS) await this.rest(performance.now() - began);
+        const folded = await this.projectBatch();
+        // Another process may have appended meanwhile, and its wake-up found the checkpoint taken.
+        this.wokenMeanwhile ||= folded > 0;
+        const rate = (folded * 1000) / (began - this.lastBatchAt);
+        this.lastBatchAt = began;
+        if (folded >= BUSY_EVENTS && !this.projection?.behind) await this.rest(performance.now() - began, rate);
       }
     } catch (error) {
       this.projection = undefined;
@@ -59,30 +73,31 @@ export class LiveProjector {
   }
 
   /** Under load, larger batches rewrite each row less often and leave the machine to the writers. */
-  private async rest(workedMs: number): Promise<void> {
-    await sleep(Math.min(LONGEST_REST_MS, workedMs * REST_FACTOR), undefined, { signal: this.hurry.signal }).catch(
-      () => {},
-    );
+  private async rest(workedMs: number, eventsASecond: number): Promise<void> {
+    const longest = LONGEST_REST_MS * Math.min(1, eventsASecond / FLOOD_RATE) ** 2;
+    await sleep(Math.min(longest, workedMs * REST_FACTOR), undefined, { signal: this.hurry.signal }).catch(() => {});
   }
 
-  private projectBatch(): Promise<{ folded: number; more: boolean }> {
+  /** Gives how many events it folded. */
+  private projectBatch(): Promise<number> {
     const { context, workspaceId } = this;
     return context.db.transaction().execute(async (transaction) => {
       const checkpoint = await takeLiveCheckpoint(transaction, workspaceId, FOLD_VERSION);
       const events =
         checkpoint &&
         (await readEvents(transaction, workspaceId, { after: checkpoint.checkpoint, limit: BATCH_EVENTS }));
-      if (!checkpoint || !events?.length) return { folded: 0, more: false };
+      if (!checkpoint || !events?.length) return 0;
       if (!this.projection?.continues(checkpoint)) this.projection = new Projection(checkpoint);
       const { projection } = this;
-      const folded = await projection.fold(transaction, events);
+      const folded = await projection.fold(transaction, takeBatch(events));
       if (folded === 0) {
         this.complain(
           'warn',
           `The event at position ${projection.position + 1} is from a newer Muster. Upgrade this worker.`,
         );
-        return { folded, more: false };
+        return 0;
       }
+      projection.behind = folded < events.length || folded === BATCH_EVENTS;
       for (const { position, instanceId } of await projection.write(transaction)) {
         context.log.error(
           { workspaceId, position, instanceId },
@@ -91,8 +106,7 @@ export class LiveProjector {
       }
       this.activeAt = Date.now();
       this.lastComplaint = '';
-      // Another process may have appended meanwhile, and its wake-up found the checkpoint taken.
-      return { folded, more: true };
+      return folded;
     });
   }
 

@@ -10,23 +10,12 @@ import {
   type StoredEvent,
   tryDecode,
 } from '@muster/domain';
-import { type Rendered, unpackCard, unpackPulse } from '@muster/payload';
-import { LRUCache } from 'lru-cache';
+import { unpackCard, unpackPulse } from '@muster/payload';
+import { AgentCache, type Tracked } from './agent-cache.ts';
 import { addAgentRows, noRows } from './agent-rows.ts';
-
-/** In characters of stored state. A state takes about twice that in memory. */
-const CACHE_SIZE = 24 * 1024 * 1024;
-/** What an agent costs before it has any history. */
-const LEAST_SIZE = 2000;
 
 /** Rendering more than this without a pause would hold up the API where it shares the process. */
 const AGENTS_A_TURN = 8;
-
-interface Tracked {
-  replay: AgentReplay;
-  /** What its rows hold. */
-  stored?: Rendered;
-}
 
 function track(loaded: StoredAgent | undefined): Tracked {
   if (!loaded) return { replay: new AgentReplay() };
@@ -37,25 +26,21 @@ function track(loaded: StoredAgent | undefined): Tracked {
   };
 }
 
-/** The rich rungs say nearly what the state holds, and a file takes about this much beside them. */
-function sizeOf({ stored }: Tracked): number {
-  const text = stored?.card.notes.sizes.reduce((total, rungs) => total + (rungs.at(-1) ?? 0), 0) ?? 0;
-  const files = (stored?.state.repo?.snapshot?.files.length ?? 0) + (stored?.state.repo?.reference?.files.length ?? 0);
-  return LEAST_SIZE + text + files * 200;
-}
-
 /**
  * Folds events into one generation, for the live projector and for a rebuild alike. It keeps the agents that it
  * wrote last in memory, so it holds only while nobody else writes that generation: check `continues` under the
  * checkpoint's lock, and discard it after any failure.
  */
 export class Projection {
-  private readonly written = new LRUCache<string, Tracked>({ maxSize: CACHE_SIZE, sizeCalculation: sizeOf });
+  private readonly written = new AgentCache();
   private readonly changed = new Map<string, Tracked>();
   private failures: FoldFailure[] = [];
   private stored: Checkpoint;
+  private turnEndsAt = 0;
   /** Of the last event folded, written or not. */
   position: number;
+  /** While set, it takes turns as long as the requests' own, so that a busy API cannot starve it. */
+  behind = false;
 
   constructor(from: Checkpoint) {
     this.stored = from;
@@ -101,7 +86,7 @@ export class Projection {
       const next = new AgentReplay(replay.state);
       for (const key of keysOfState(replay.state))
         if (replay.facts.has(key)) next.facts.set(key, replay.facts.get(key) ?? null);
-      this.written.set(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
+      this.written.offer(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
       if (rows.summaries.length % AGENTS_A_TURN === 0) await this.pause();
     }
     this.changed.clear();
@@ -111,8 +96,11 @@ export class Projection {
     return rows.failures;
   }
 
-  protected pause(): Promise<void> {
-    return yieldToRequests();
+  protected async pause(): Promise<void> {
+    const began = performance.now();
+    if (began < this.turnEndsAt) return;
+    await yieldToRequests();
+    if (this.behind) this.turnEndsAt = 2 * performance.now() - began;
   }
 
   private async takeInHand(db: Database, instanceIds: string[]): Promise<void> {
