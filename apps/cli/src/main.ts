@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { addBoardCommands } from './board/index.ts';
@@ -9,6 +10,9 @@ import { printable } from './people/printable.ts';
 import { addPilotCommands } from './pilot/index.ts';
 import { addServerCommands } from './server/index.ts';
 import { addWebhookCommands } from './webhooks/index.ts';
+
+// On a machine with much memory, V8 would let the heap reach four times what is alive before it collects.
+setFlagsFromString('--heap-growing-percent=75');
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
