@@ -85,9 +85,15 @@ async function emmettTurn(stage: Stage, shape: Shape): Promise<Turn> {
 
 const rates = (figures: Figures[]): number[] => figures.map(({ rate }) => rate);
 
-function rateRow(measure: string, muster: Figures[], label: string, other: Figures[], atLeast: number): Row {
+function rateRow(measure: string, muster: Figures[], label: string, other: Figures[], atLeast?: number): Row {
   const baseline: Series = { label, values: rates(other) };
-  return { measure, unit: 'events/s', muster: rates(muster), baseline, target: { atLeast } };
+  return {
+    measure,
+    unit: 'events/s',
+    muster: rates(muster),
+    baseline,
+    target: atLeast === undefined ? undefined : { atLeast },
+  };
 }
 
 function catchUpRow(measure: string, figures: Figures[]): Row {
@@ -114,12 +120,14 @@ export async function measureIngest(stage: Stage): Promise<Outcome> {
 
 export async function measureBatches(stage: Stage): Promise<Outcome> {
   const shape = { clients: 16, eventsEach: 100 };
-  const { running, bare } = await stage.interleave({
+  const { stopped, running, bare } = await stage.interleave({
+    stopped: await musterTurn(stage, shape, 'api'),
     running: await musterTurn(stage, shape, 'serve'),
     bare: await bareTurn(stage, shape),
   });
   return {
     rows: [
+      rateRow('100 events a request, worker stopped', stopped, 'bare multi-row INSERT', bare),
       rateRow('100 events a request', running, 'bare multi-row INSERT', bare, 0.4),
       catchUpRow('100 events a request: projected after the flood', running),
     ],
