@@ -14,7 +14,7 @@ test('a backlog of more agents than one batch holds is projected whole', async (
     prepareServerEvent(name, { type: 'agent.registered', data: { name, supervisorId: muster.leadId, config: {} } }),
   );
   await appendEvents(db, 1, [registrations]).finally(() => db.destroy());
-  await lengthenLog(muster.databaseUrl, ids.slice(-3), 3);
+  await lengthenLog(muster.databaseUrl, ids, ids.length);
   await vi.waitFor(async () => expect((await muster.lead.status()).stale).toBeUndefined(), { timeout: 30_000 });
   expect(await muster.lead.status()).toMatchObject({ total: 1100, counts: { unknown: 0 } });
   succeeded(await muster.cli(['verify']));
