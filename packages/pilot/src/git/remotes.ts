@@ -11,7 +11,10 @@ const GITHUB = /^(?:[a-z+]+:\/\/)?(?:[^/]*@)?(?:ssh\.|www\.)?github\.com(?:-[\w-
 
 /** The only parts of a remote's URL that are reported. */
 export function nameRepository(url: string): { name?: string; githubRepo?: string } {
-  const bare = url.replace(/[?#].*/, '').replace(/(?:\/?\.git)?\/*$/, '');
+  const bare = url
+    .replace(/[?#].*/, '')
+    .replace(/\/\.(?=\/|$)/g, '')
+    .replace(/(?:\/?\.git)?\/*$/, '');
   const name = /[/:\\]([^/:\\@]{1,256})$/.exec(bare)?.[1];
   const githubRepo = GITHUB.exec(bare)?.[1];
   return { ...(name && !name.startsWith('..') && { name }), ...(githubRepo && { githubRepo }) };

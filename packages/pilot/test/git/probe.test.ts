@@ -135,6 +135,9 @@ test.each([
   ['https://gitlab.com/acme/shop.git?token=a/hunter2', { name: 'shop' }],
   ['https://github.com.example.com/acme/shop', { name: 'shop' }],
   ['https://user:hunter2@example.com', {}],
+  ['/srv/shop/.', { name: 'shop' }],
+  ['/srv/shop/./.git', { name: 'shop' }],
+  ['/srv/shop/docs/..', {}],
 ])('the remote %s is named without its secrets', (url, expected) => expect(nameRepository(url)).toEqual(expected));
 
 test('the porcelain parser gives back any path, and survives any input', () => {
