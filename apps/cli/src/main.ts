@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { addBoardCommands } from './board/index.ts';
 import { addConnectCommands } from './connect/index.ts';
 import { withExample } from './example.ts';
+import { restrainHeapGrowth } from './heap-growth.ts';
 import { addOpsCommands } from './ops/index.ts';
 import { addPeopleCommands } from './people/index.ts';
 import { printable } from './people/printable.ts';
@@ -11,8 +11,7 @@ import { addPilotCommands } from './pilot/index.ts';
 import { addServerCommands } from './server/index.ts';
 import { addWebhookCommands } from './webhooks/index.ts';
 
-// On a machine with much memory, V8 would let the heap reach four times what is alive before it collects.
-setFlagsFromString('--heap-growing-percent=75');
+restrainHeapGrowth();
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
