@@ -6,7 +6,7 @@ import { writeWhole } from '../spool/files.ts';
 const LARGEST_HASHED_BYTES = 16 * 1024 * 1024;
 const COARSEST_TICK_MS = 2000;
 
-type Entry = [stamp: string, hash: string];
+type Entry = [stamp: string, value: string];
 
 export const digest = (content: string | Buffer): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 16);
@@ -15,6 +15,7 @@ export const digest = (content: string | Buffer): string =>
 export class HashCache {
   /** How many files were read. */
   hashed = 0;
+  private changed = false;
   private readonly known: Map<string, Entry>;
   private readonly seen = new Map<string, Entry>();
 
@@ -30,6 +31,7 @@ export class HashCache {
       if (!stats.isFile() && !stats.isSymbolicLink()) return undefined;
       entry = [stamp, digest(stats.isFile() ? readFileSync(path) : readlinkSync(path))];
       this.hashed++;
+      this.changed = true;
     }
     // Where times are whole seconds, a fresh file can change again and keep its stamp.
     const unsettled = stats.ctimeMs % 1000 === 0 && Date.now() - stats.ctimeMs < COARSEST_TICK_MS;
@@ -37,9 +39,20 @@ export class HashCache {
     return entry[1];
   }
 
+  /** Keeps any other answer beside the hashes, until its stamp changes. */
+  async remember(key: string, stamp: string, ask: () => Promise<string>): Promise<string> {
+    let entry = this.known.get(key);
+    if (entry?.[0] !== stamp) {
+      entry = [stamp, await ask()];
+      this.changed = true;
+    }
+    this.seen.set(key, entry);
+    return entry[1];
+  }
+
   /** Keeps only the files asked about since loading. A cache that cannot be written costs time and nothing else. */
   save(): void {
-    if (!this.file || (this.hashed === 0 && this.seen.size === this.known.size)) return;
+    if (!this.file || (!this.changed && this.seen.size === this.known.size)) return;
     try {
       writeWhole(this.file, JSON.stringify([...this.seen]));
     } catch {}

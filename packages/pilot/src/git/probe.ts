@@ -5,7 +5,7 @@ import { findCheckout } from './checkout.ts';
 import { describeFiles } from './dirty-files.ts';
 import { HashCache } from './hash-cache.ts';
 import { type GitStatus, parseStatus, STATUS_ARGS } from './porcelain.ts';
-import { nameRepository, readRemotes } from './remotes.ts';
+import { readRemotes } from './remotes.ts';
 import { runGit } from './run-git.ts';
 
 export type TreeSnapshot = PilotData<'tree.observed'>;
@@ -28,16 +28,17 @@ export async function probeTree(dir: string, options: ProbeOptions = {}): Promis
   const path = findCheckout(dir);
   const repo = { name: basename(path) || path, host: hostname(), path };
   try {
-    const [output, remotes] = await Promise.all([runGit(path, STATUS_ARGS, deadline), readRemotes(path, deadline)]);
-    const status = parseStatus(output);
-    const unpushed = await countUnpushed(path, status, [...remotes.keys()], deadline);
+    const reading = runGit(path, STATUS_ARGS, deadline);
     const cache = new HashCache(options.cacheFile);
+    const [output, remotes] = await Promise.all([reading, readRemotes(path, cache, deadline)]);
+    const status = parseStatus(output);
+    const unpushed = await countUnpushed(path, status, remotes.names, deadline);
     const files = await describeFiles(path, status.files, cache, deadline);
     cache.save();
     options.onHashed?.(cache.hashed);
     const filesOmitted = status.files.length - files.length;
     return {
-      repo: { ...repo, ...nameRepository(remotes.get('origin') ?? [...remotes.values()][0] ?? '') },
+      repo: { ...repo, ...remotes.repo },
       ...(status.branch && status.branch.length <= LONGEST_BRANCH && { branch: status.branch }),
       ...(status.head && { head: status.head }),
       ...(unpushed !== undefined && { unpushed }),

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { pilotEventData } from '@muster/domain';
@@ -110,6 +110,22 @@ test('only files whose size or time changed are hashed again, and a touch keeps 
   writeFileSync(options.cacheFile, '[[broken');
   expect(await probe(dir, options)).toEqual(later);
   expect(counts).toEqual([2000, 0, 2, 2000]);
+});
+
+test('remembered remotes follow the settings at once, an included file within a minute, and hold no URL', async () => {
+  const { dir, home, sh } = repository('git config include.path ../../more');
+  const options = { cacheFile: join(home, 'hashes') };
+  const named = async () => (await probe(dir, options)).repo.githubRepo;
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  expect(await named()).toBeUndefined();
+  sh('git remote set-url origin https://me:hunter2@github.com/acme/shop.git');
+  expect(await named()).toBe('acme/shop');
+  expect(readFileSync(options.cacheFile, 'utf8')).not.toContain('hunter2');
+  sh('git config --file ../more remote.origin.url git@github.com:acme/store.git');
+  expect(await named()).toBe('acme/shop');
+  vi.setSystemTime(Date.now() + 60_000);
+  expect(await named()).toBe('acme/store');
 });
 
 test('a huge file is judged by its time, and never read', async () => {
