@@ -29,7 +29,7 @@ const median = (values: number[]): number => values.toSorted((a, b) => a - b)[va
 
 /** Without `server`, a stand-in on loopback answers at once, so that the figure is the hook's own. */
 export async function measureHook({
-  rounds = 40,
+  rounds = 120,
   server,
 }: {
   rounds?: number;

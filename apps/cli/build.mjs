@@ -25,9 +25,8 @@ const bundleProgram = () =>
 const bundleHook = () =>
   build({
     ...common,
-    entryPoints: { hook: 'packages/pilot/src/hooks/main.ts', 'hook-start': 'packages/pilot/src/hooks/start.ts' },
-    outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
+    entryPoints: ['packages/pilot/src/hooks/main.ts'],
+    outfile: 'dist/hook.cjs',
     format: 'cjs',
     // Read and scanned at every tool call, so its size is time.
     minify: true,
@@ -35,11 +34,13 @@ const bundleHook = () =>
     supported: { 'dynamic-import': false },
   });
 
+const bundleEntry = () =>
+  build({ ...common, entryPoints: ['apps/cli/muster.cjs'], outfile: 'dist/muster.cjs', external: ['./main.js'] });
+
 const declareSdk = () =>
   promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.sdk.json']);
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([bundleProgram(), bundleHook(), declareSdk()]);
+await Promise.all([bundleProgram(), bundleHook(), bundleEntry(), declareSdk()]);
 cpSync('apps/board/dist', 'dist/board', { recursive: true });
-cpSync('apps/cli/muster.cjs', 'dist/muster.cjs');
 chmodSync('dist/muster.cjs', 0o755);

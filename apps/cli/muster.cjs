@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 // A hook runs at every tool call of every agent, so it skips the main program and all that it loads.
 if (process.argv[2] === 'hook' && !process.argv.some((word) => word === '--help' || word === '-h'))
-  require('./hook-start.cjs');
+  require('@muster/pilot/hook-start');
 else import('./main.js');

@@ -7,6 +7,9 @@ import { keepVigil } from './wake.ts';
 const STDIN_PATIENCE_MS = 1000;
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 
+// A hook logs only messages, and every file that it finds missing would cost a stack trace.
+Error.stackTraceLimit = 0;
+
 const startedAt = Date.now();
 const { client: named, dir, scope, wait, clientPid } = hookArguments();
 
