@@ -4,7 +4,7 @@ import { measureHook } from '../hook.ts';
 import { measureProbe, type ProbeFigures } from '../probe.ts';
 
 export async function measureHookCost(stage: Stage): Promise<Outcome> {
-  const { bareNodeMs, beforeToolMs, afterToolMs, gitMs, target } = await measureHook({ rounds: stage.size(40, 10) });
+  const { bareNodeMs, beforeToolMs, afterToolMs, gitMs, target } = await measureHook({ rounds: stage.size(120, 10) });
   const row = (measure: string, ms: number): Row => ({
     measure,
     unit: 'ms',
