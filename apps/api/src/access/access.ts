@@ -1,6 +1,7 @@
-import { countRevocations, type Database, findAgent, findToken, type Principal } from '@muster/db';
+import { countRevocations, type Database, findAgent, findTokens, type Principal } from '@muster/db';
 import { quoted, Refusal } from '@muster/domain';
 import { LRUCache } from 'lru-cache';
+import { GroupCommit } from '../ingest/group-commit.ts';
 
 const RECHECK_MS = 1000;
 const CACHE = { max: 50_000, ttl: 10 * 60_000 };
@@ -15,6 +16,13 @@ export const agentNotFound = (field: string, instanceId: string): Refusal =>
 export class Access {
   private readonly principals = new LRUCache<string, Principal>(CACHE);
   private readonly machines = new LRUCache<string, { machine: string | null }>(CACHE);
+  /** After a start or a revocation a whole fleet is unknown at once, and a query each would take the pool. */
+  private readonly lookups = new GroupCommit<string, Principal | undefined>({
+    capacity: Infinity,
+    weigh: () => 1,
+    take: (waiting) => waiting.length,
+    flush: (secrets) => findTokens(this.db, secrets),
+  });
   private revocations = 0;
   /** Rises whenever the cache is cleared, so that a lookup begun before then is not kept. */
   private era = 0;
@@ -31,7 +39,7 @@ export class Access {
     const cached = this.principals.get(secret);
     if (cached) return cached;
     const { era } = this;
-    const principal = await findToken(this.db, secret);
+    const principal = await this.lookups.submit(secret);
     if (!principal)
       throw new Refusal(
         'unauthorized',

@@ -3,7 +3,7 @@ import {
   createWorkspace,
   type Database,
   FIRST_GRANTS,
-  findToken,
+  findTokens,
   LEAD_ID,
   listWorkspaces,
   type WorkspaceAccess,
@@ -19,7 +19,7 @@ export async function localAccess(db: Database, dataDir: string): Promise<Worksp
   const known = readLocalFile(dataDir);
   const token = async (role: keyof typeof FIRST_GRANTS): Promise<string> => {
     const kept = known?.[role];
-    const holds = kept !== undefined && (await findToken(db, kept))?.workspaceId === workspace.id;
+    const holds = kept !== undefined && (await findTokens(db, [kept]))[0]?.workspaceId === workspace.id;
     return holds ? kept : (await createToken(db, workspace.id, FIRST_GRANTS[role])).token;
   };
   return {
