@@ -142,6 +142,17 @@ test.for(Object.entries(ROUTES))('%s', async ([route, { may, absentFor, id, body
   expect(seen).toEqual(due);
 });
 
+test('tells apart tokens that it sees for the first time at once, valid or not', async () => {
+  const holders = ['lead', undefined, 'shop', 'peer', undefined, 'lead', 'shop', undefined, 'peer'];
+  const secrets = await Promise.all(
+    holders.map(async (instanceId, index) =>
+      instanceId ? (await made('/v1/tokens', { kind: 'agent', instanceId })).token : `unknown-${index}`,
+    ),
+  );
+  const replies = await Promise.all(secrets.map((secret) => home.http('GET', '/v1/whoami', undefined, secret)));
+  expect(replies.map(({ status, body }) => body.instanceId ?? status)).toEqual(holders.map((each) => each ?? 401));
+});
+
 describe.for(Object.entries(TOOL_CALLS))('%s', ([name, args]) => {
   const namesAnAgent = /shop|spare|r1/.test(JSON.stringify(args));
   const head = async () => (await home.http('GET', '/v1/events?limit=1')).body.head;
