@@ -1,25 +1,28 @@
 #!/usr/bin/env bash
 # Installs Muster outside the checkout, as a user would, and runs it there.
-# Usage: scripts/check-package.sh tarball|git     (git takes the last commit)
+# Usage: scripts/check-package.sh tarball|git|git-project     (git takes the last commit)
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+install() { npm install --prefer-offline --no-audit --no-fund --loglevel=error "$@"; }
+install_packed() { install --global --prefix "$scratch" "$scratch/$(npm pack --silent --prefer-offline --pack-destination "$scratch" "$1")"; }
+
+# In `lib`, `muster` resolves as it does in a project that depends on it.
+mkdir "$scratch/lib"
+cd "$scratch/lib"
 case "${1:-}" in
-  tarball) source="$scratch/$(cd "$root" && npm pack --silent --pack-destination "$scratch" | tail -n 1)" ;;
-  git) source="git+file://$root" ;;
-  *) echo "Usage: $0 tarball|git" >&2 && exit 2 ;;
+  tarball) install_packed "$root" ;;
+  git) install_packed "git+file://$root" ;;
+  git-project) install --prefix . "git+file://$root" ;;
+  *) echo "Usage: $0 tarball|git|git-project" >&2 && exit 2 ;;
 esac
 
-cd "$scratch"
-npm install --global --prefix "$scratch" --install-links --prefer-offline --no-audit --no-fund --loglevel=error "$source"
-export MUSTER_DATA_DIR="$scratch/data"
-bin/muster --version
-bin/muster demo
+export MUSTER_DATA_DIR="$scratch/data" PATH="$scratch/bin:$scratch/lib/node_modules/.bin:$PATH"
+muster --version
+muster demo
 
-# From here `muster` resolves as it does in a project that depends on it.
-cd lib
 test -f node_modules/muster/dist/board/index.html
 cat >consumer.mts <<'TS'
 import { connect, type Pilot } from 'muster/sdk';
