@@ -19,7 +19,7 @@ function step(title, ...args) {
 
 // npm 11 prepares a git URL's temporary clone by installing it over the folder that it is still filling.
 if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
-  console.error('This npm cannot install a git URL globally. Run: npm install --global "$(npm pack GIT_URL)"');
+  console.error('This npm cannot install a git URL globally. Run: npm install --global "$(npm pack --silent GIT_URL)"');
   process.exit(1);
 }
 
