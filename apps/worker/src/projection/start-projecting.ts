@@ -16,11 +16,12 @@ export async function startProjecting(context: WorkerContext): Promise<Projectin
   const projectors = new Map<number, LiveProjector>();
   let stopped = false;
 
-  async function wake(workspaceId: number, urgent?: boolean): Promise<void> {
-    if (stopped) return;
+  // Not `async`: a busy projector never catches up, and would keep a waiting promise for every append.
+  function wake(workspaceId: number, urgent?: boolean): Promise<void> {
+    if (stopped) return Promise.resolve();
     const projector = projectors.get(workspaceId) ?? new LiveProjector(context, workspaceId);
     projectors.set(workspaceId, projector);
-    await projector.wake(urgent);
+    return projector.wake(urgent);
   }
 
   const sweep = repeat('The sweep', SWEEP_MS, context.log, async () => {
