@@ -59,18 +59,11 @@ export async function pace(
   return delays;
 }
 
-/** The median of `count` requests in a row, in milliseconds. Neither `check` nor `prepare` is timed. */
-export function latency(
-  port: number,
-  request: Buffer,
-  count: number,
-  check: (body: string) => void,
-  prepare?: () => Promise<unknown>,
-): Promise<number> {
+/** The median of `count` requests in a row, in milliseconds. `check` is not timed. */
+export function latency(port: number, request: Buffer, count: number, check: (body: string) => void): Promise<number> {
   return withConnection(port, async (connection) => {
     const times: number[] = [];
     for (let index = 0; index < count; index++) {
-      await prepare?.();
       const began = performance.now();
       const body = await connection.send(request);
       times.push(performance.now() - began);

@@ -32,13 +32,9 @@ export function substanceOf(content: string): object {
   return { counts, roster, flagged, position, entries: subordinates.map((entry) => ({ ...entry, quietMinutes: 0 })) };
 }
 
-/** One turn of default status reads. `prepare` runs before each, untimed. */
-export function statusLatency(
-  stage: Stage,
-  { muster, fleet }: Team,
-  prepare?: () => Promise<unknown>,
-): Promise<number> {
+/** One turn of default status reads. */
+export function statusLatency(stage: Stage, { muster, fleet }: Team): Promise<number> {
   const request = muster.toolRequest('subordinate_status');
   const check = (body: string): void => checkStatus(contentOf(body), fleet.agents.length);
-  return stage.timed(() => latency(muster.server.port, request, stage.size(100, 25), check, prepare));
+  return stage.timed(() => latency(muster.server.port, request, stage.size(100, 25), check));
 }

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import type { PilotEvent } from '@muster/domain';
 import type { StatusReply } from '@muster/payload';
-import { withConnection } from '../harness/connection.ts';
-import { Muster } from '../harness/muster.ts';
+import { type Connection, withConnection } from '../harness/connection.ts';
+import { contentOf, Muster } from '../harness/muster.ts';
 import { latencyRow, type Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
+import { median } from '../harness/statistics.ts';
 import { Fleet } from '../workload/fleet.ts';
-import { statusLatency, USUAL_HISTORY } from './team.ts';
+import { checkStatus, USUAL_HISTORY } from './team.ts';
 
 const AGENTS = 1000;
 /** So that every read has changed claims to take in. */
@@ -16,11 +17,14 @@ const EVENTS_BETWEEN_READS = 5;
 const withoutClaims = (event: PilotEvent): PilotEvent =>
   event.type === 'tree.observed' ? { id: event.id, type: 'usage.reported', data: { runId: event.data.runId } } : event;
 
-async function contender(
-  stage: Stage,
-  label: string,
-  reported: (event: PilotEvent) => PilotEvent,
-): Promise<{ warned: number; turn(): Promise<number> }> {
+interface Contender {
+  warned: number;
+  port: number;
+  /** Reports a few events, then gives the milliseconds of one read. */
+  read(connection: Connection): Promise<number>;
+}
+
+async function contender(stage: Stage, label: string, reported: (event: PilotEvent) => PilotEvent): Promise<Contender> {
   const fleet = new Fleet(AGENTS);
   const muster = await Muster.start(stage, label, fleet);
   await muster.issueTokens(fleet);
@@ -29,24 +33,45 @@ async function contender(
   );
   await muster.vacuum();
   const { flagged }: StatusReply = JSON.parse(await muster.callTool('subordinate_status'));
-  const turn = (): Promise<number> =>
-    withConnection(muster.server.port, (connection) =>
-      statusLatency(stage, { muster, fleet }, async () => {
-        for (let count = 0; count < EVENTS_BETWEEN_READS; count++) {
-          const agent = fleet.nextAgent();
-          await connection.send(agent.request([reported(agent.next())]));
-        }
-        await muster.caughtUp();
-      }),
-    );
-  return { warned: flagged.warnings, turn };
+  const request = muster.toolRequest('subordinate_status');
+
+  async function read(connection: Connection): Promise<number> {
+    for (let count = 0; count < EVENTS_BETWEEN_READS; count++) {
+      const agent = fleet.nextAgent();
+      await connection.send(agent.request([reported(agent.next())]));
+    }
+    await muster.caughtUp();
+    const began = performance.now();
+    const body = await connection.send(request);
+    const ms = performance.now() - began;
+    checkStatus(contentOf(body), AGENTS);
+    return ms;
+  }
+  return { warned: flagged.warnings, port: muster.server.port, read };
+}
+
+/** The machine drifts by more than a tenth from second to second, so the two take turns read by read. */
+function byTurns(reads: number, claiming: Contender, bare: Contender): Promise<{ some: number; none: number }> {
+  return withConnection(claiming.port, (toClaiming) =>
+    withConnection(bare.port, async (toBare) => {
+      const [some, none]: [number[], number[]] = [[], []];
+      while (some.length < reads) {
+        some.push(await claiming.read(toClaiming));
+        none.push(await bare.read(toBare));
+      }
+      return { some: median(some), none: median(none) };
+    }),
+  );
 }
 
 export async function measureWarnings(stage: Stage): Promise<Outcome> {
   const claiming = await contender(stage, 'muster serve, with claims', (event) => event);
   const bare = await contender(stage, 'muster serve, with nothing to claim', withoutClaims);
   assert(claiming.warned > bare.warned, 'No agents collide, so there is nothing to measure.');
-  const { some, none } = await stage.interleave({ some: claiming.turn, none: bare.turn });
+  const { both } = await stage.interleave({
+    both: () => stage.timed(() => byTurns(stage.size(100, 25), claiming, bare)),
+  });
+  const [some, none] = [both.map((medians) => medians.some), both.map((medians) => medians.none)];
   const measure = `Status of 1,000 agents, ${claiming.warned} with warnings`;
   return { rows: [latencyRow(measure, some, 'the team with nothing to claim', none, 1.1)] };
 }
