@@ -1,26 +1,40 @@
+import type { Claims } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
 import { inScope, type Scope } from './scope.ts';
 
-/** Presence is left out for an agent that has none. */
+/** The claims of this many changed agents cost less than the query that would fetch those that differ. */
+const FEW_CHANGES = 25;
+
+/** Presence is left out for an agent that has none, and `claims` is null where they were not read. */
 export type TeamRow<Pulse> = [
   instanceId: string,
   name: string,
   supervisorId: string | null,
   seq: number,
   pulse: Pulse | null,
+  claims: Claims | null,
   seenAt?: number,
   heartbeatAt?: number,
   everySeconds?: number,
 ];
 
 /** One JSON text for all the rows of `members`: parsing it is several times faster than parsing a result row each. */
-async function readRows<Pulse>(db: Database, scope: Scope, members: RawBuilder<unknown>): Promise<TeamRow<Pulse>[]> {
+async function readRows<Pulse>(
+  db: Database,
+  scope: Scope,
+  members: RawBuilder<unknown>,
+  withClaims = false,
+): Promise<TeamRow<Pulse>[]> {
+  const claims = withClaims
+    ? sql`(select state from sections where ${inScope(scope)} and instance_id = member.instance_id and section = 'claims')`
+    : sql`null`;
   const { rows } = await sql<{ team: string | null }>`
     select string_agg(concat(
       '[', to_json(member.instance_id), ',', to_json(name), ',', coalesce(to_json(supervisor_id), 'null'), ',', seq, ',',
-      coalesce((select pulse from summaries where ${inScope(scope)} and instance_id = member.instance_id), 'null'),
+      coalesce((select pulse from summaries where ${inScope(scope)} and instance_id = member.instance_id), 'null'), ',',
+      coalesce(${claims}, 'null'),
       (select concat(',', seen_at, ',', heartbeat_at, ',', every_seconds) from presence
        where workspace_id = ${scope.workspaceId} and instance_id = member.instance_id),
       ']'), ',') as team
@@ -55,12 +69,13 @@ export async function readTeamChanges<Pulse>(
     db,
   );
   if (rows[0]?.regrouped) return undefined;
+  const instanceIds = rows[0]?.instanceIds ?? [];
   const members = sql`
     ${withLeadsUnder(scope.workspaceId, leadId)}
-    select changed.* from unnest(${rows[0]?.instanceIds ?? []}::text[]) as id,
+    select changed.* from unnest(${instanceIds}::text[]) as id,
       lateral (select * from agents where workspace_id = ${scope.workspaceId} and instance_id = id collate "C" limit 1) changed
     where not closed and supervisor_id in (select lead_id from leads)`;
-  return readRows(db, scope, members);
+  return readRows(db, scope, members, instanceIds.length <= FEW_CHANGES);
 }
 
 /** The narrow rows of these agents, open or closed. */

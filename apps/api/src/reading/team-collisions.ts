@@ -12,24 +12,28 @@ class TeamCollisions {
   private readonly digests = new Map<string, string>();
 
   async update({ db, scope }: Reading, members: Member[]): Promise<void> {
-    const changed: Member[] = [];
+    const unread: Member[] = [];
     let holders = 0;
     for (const member of members) {
       const digest = member.pulse?.claimsDigest;
       if (!digest) continue;
       holders++;
-      if (digest !== this.digests.get(member.instanceId)) changed.push(member);
+      if (digest === this.digests.get(member.instanceId)) continue;
+      if (member.claims) this.take(member, member.claims);
+      else unread.push(member);
     }
     const texts = await readSections(
       db,
       scope,
-      changed.map(({ instanceId }) => ({ instanceId, section: 'claims', rung: 'state' })),
+      unread.map(({ instanceId }) => ({ instanceId, section: 'claims', rung: 'state' })),
     );
-    for (const [index, { instanceId, pulse }] of changed.entries()) {
-      this.collisions.set(instanceId, JSON.parse(texts[index] ?? '{}') as Claims);
-      this.digests.set(instanceId, pulse?.claimsDigest ?? '');
-    }
+    for (const [index, member] of unread.entries()) this.take(member, JSON.parse(texts[index] ?? '{}'));
     if (this.digests.size > holders) this.keepOnly(members);
+  }
+
+  private take({ instanceId, pulse }: Member, claims: Claims): void {
+    this.collisions.set(instanceId, claims);
+    this.digests.set(instanceId, pulse?.claimsDigest ?? '');
   }
 
   private keepOnly(members: Member[]): void {

@@ -8,10 +8,11 @@ export function toMember([
   supervisorId,
   seq,
   pulse,
+  claims,
   seenAt,
   heartbeatAt = 0,
   everySeconds = 0,
 ]: TeamRow<PackedPulse>): Member {
   const presence = seenAt === undefined ? NO_PRESENCE : { seenAt, heartbeatAt, everySeconds };
-  return { instanceId, name, supervisorId, seq, presence, pulse: pulse ? unpackPulse(pulse) : undefined };
+  return { instanceId, name, supervisorId, seq, presence, pulse: pulse ? unpackPulse(pulse) : undefined, claims };
 }

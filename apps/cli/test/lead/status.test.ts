@@ -180,3 +180,33 @@ test('a large team, of which only the changes are read, shows every kind of chan
   await Promise.all([closing.report(start('r1')), worker.report(end())]);
   expect(await shown()).toEqual([203, ['Closing'], ['Worker', 'Beating']]);
 });
+
+test('in a large team, collisions come and go whether few agents changed or many', async () => {
+  const { lead, hire } = await team();
+  const agents = await Promise.all(Array.from({ length: 200 }, (_, index) => hire(`Coder ${index}`)));
+  const takeUp = (count: number, keyOf: (index: number) => string) =>
+    Promise.all(
+      agents.slice(0, count).map((agent, index) => agent.report(event('work.started', { key: keyOf(index) }))),
+    );
+  const warned = async () => (await lead.status()).flagged.warnings;
+  await Promise.all(agents.slice(0, 30).map((agent, index) => agent.report(start('r1'), tree(`/${index}`, []))));
+  expect(await warned()).toBe(0);
+
+  await takeUp(2, () => '#7');
+  expect(await warned()).toBe(2);
+  await takeUp(2, (index) => `#${index}`);
+  expect(await warned()).toBe(0);
+
+  await takeUp(30, (index) => `#${100 + Math.floor(index / 2)}`);
+  const { subordinates } = await lead.status({ has: 'warnings' });
+  expect(Object.fromEntries(subordinates.map(({ name, warnings }) => [name, warnings?.[0]?.message]))).toEqual(
+    Object.fromEntries(
+      Array.from({ length: 30 }, (_, index) => [
+        `Coder ${index}`,
+        `Also on #${100 + Math.floor(index / 2)}: Coder ${index ^ 1}.`,
+      ]),
+    ),
+  );
+  await takeUp(30, (index) => `#${index}`);
+  expect(await warned()).toBe(0);
+});

@@ -40,7 +40,7 @@ interface Clock {
 
 async function readNeedy(db: Database, progress: Progress, at: number): Promise<Needy[]> {
   const fleet = await readFleet<PackedPulse>(db, progress);
-  return fleet.flatMap(([instanceId, name, , , packed, seenAt, heartbeatAt = 0, everySeconds = 0]) => {
+  return fleet.flatMap(([instanceId, name, , , packed, , seenAt, heartbeatAt = 0, everySeconds = 0]) => {
     if (!packed) return [];
     const pulse = unpackPulse(packed);
     const presence = seenAt === undefined ? NO_PRESENCE : { seenAt, heartbeatAt, everySeconds };

@@ -22,6 +22,18 @@ export interface StatusPlan {
   write(textOf: SectionText): string;
 }
 
+/** Most replies name few rivals, and finding so many costs less than indexing the team. */
+const FEW_NAMES = 10;
+
+function namerFor({ everyone, label }: TeamView): (instanceId: string) => string {
+  let byId: Map<string, Judged> | undefined;
+  let asked = 0;
+  return (instanceId) => {
+    if (++asked > FEW_NAMES) byId ??= new Map(everyone.map((member) => [member.instanceId, member]));
+    return label((byId?.get(instanceId) ?? everyone.find((member) => member.instanceId === instanceId)) as Judged);
+  };
+}
+
 /** Entries for these members, with every warning that the team gives them. */
 export function entriesFor(
   view: TeamView,
@@ -31,11 +43,7 @@ export function entriesFor(
   fields: StatusQuery['fields'],
 ): Entry[] {
   const context = { leadId: view.leadId, now: view.moment.asOf, fields: fields?.length ? fields : FIELDS };
-  let everyone: Map<string, Judged> | undefined;
-  const nameOf = (instanceId: string): string => {
-    everyone ??= new Map(view.everyone.map((member) => [member.instanceId, member]));
-    return view.label(everyone.get(instanceId) as Judged);
-  };
+  const nameOf = namerFor(view);
   return members.map((member) => {
     const card = cards.get(member.instanceId);
     return new Entry(member, card, warningsOf(member, card, collisions, nameOf), view.label(member), context);

@@ -1,6 +1,7 @@
 import {
   ACTIVITIES,
   type Activity,
+  type Claims,
   judge,
   type Named,
   type Presence,
@@ -22,6 +23,8 @@ export interface Member {
   presence: Presence;
   /** Absent until the worker has projected its registration. */
   pulse?: Pulse;
+  /** Those of the pulse's digest, where they were read with it. */
+  claims?: Claims | null;
 }
 
 export interface Judged extends Member {
@@ -59,8 +62,8 @@ function rankOf({ verdict, pulse }: Judged): number {
 export function inAttentionOrder(members: Member[], now: number): Judged[] {
   const ranks: Judged[][] = Array.from({ length: ACTIVITIES.length + 2 }, () => []);
   for (const member of members) {
-    const { instanceId, name, supervisorId, seq, presence, pulse } = member;
-    const judged = { instanceId, name, supervisorId, seq, presence, pulse, verdict: verdictOf(member, now) };
+    const { instanceId, name, supervisorId, seq, presence, pulse, claims } = member;
+    const judged = { instanceId, name, supervisorId, seq, presence, pulse, claims, verdict: verdictOf(member, now) };
     ranks[rankOf(judged)]?.push(judged);
   }
   return ([] as Judged[]).concat(...ranks.map((rank) => rank.sort((one, other) => one.seq - other.seq)));
