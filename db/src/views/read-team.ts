@@ -70,9 +70,10 @@ export async function readTeamChanges<Pulse>(
   );
   if (rows[0]?.regrouped) return undefined;
   const instanceIds = rows[0]?.instanceIds ?? [];
+  // The inner select hides the array's length, for which Postgres would plan the statement anew each time.
   const members = sql`
     ${withLeadsUnder(scope.workspaceId, leadId)}
-    select changed.* from unnest(${instanceIds}::text[]) as id,
+    select changed.* from unnest((select ${instanceIds}::text[])) as id,
       lateral (select * from agents where workspace_id = ${scope.workspaceId} and instance_id = id collate "C" limit 1) changed
     where not closed and supervisor_id in (select lead_id from leads)`;
   return readRows(db, scope, members, instanceIds.length <= FEW_CHANGES);

@@ -15,7 +15,7 @@ export async function presentFleet(reading: Reading): Promise<FleetReading> {
     view,
     async entriesOf(members, rungs) {
       const cards = await readCards(reading, members);
-      const entries = await withCollisions(reading, OWNER, view.everyone, async (collisions) =>
+      const entries = await withCollisions(reading, OWNER, view.members, async (collisions) =>
         entriesFor(view, collisions, members, cards, fieldsFor(rungs)),
       );
       const requests: SectionRequest[] = members.flatMap(({ instanceId }) =>

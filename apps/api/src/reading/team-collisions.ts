@@ -5,53 +5,60 @@ import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Reading } from './read-current.ts';
 
+const digestOf = ({ pulse }: Member): string => pulse?.claimsDigest ?? '';
+
 /** A team's collisions, kept from read to read. A read fetches only the claims whose digest has changed. */
 class TeamCollisions {
   readonly collisions = new Collisions();
   readonly inTurn = pLimit(1);
   private readonly digests = new Map<string, string>();
+  /** As last seen. The team cache hands back the same object for a member that has not changed. */
+  private members: Member[] = [];
+
+  get size(): number {
+    return this.members.length + this.collisions.size;
+  }
 
   async update({ db, scope }: Reading, members: Member[]): Promise<void> {
-    const unread: Member[] = [];
-    let holders = 0;
-    for (const member of members) {
-      const digest = member.pulse?.claimsDigest;
-      if (!digest) continue;
-      holders++;
-      if (digest === this.digests.get(member.instanceId)) continue;
-      if (member.claims) this.take(member, member.claims);
-      else unread.push(member);
-    }
+    const changed: Member[] = [];
+    let regrouped = members.length !== this.members.length;
+    members.forEach((member, place) => {
+      const before = this.members[place];
+      if (member === before) return;
+      regrouped ||= member.instanceId !== before?.instanceId;
+      if (digestOf(member) !== (this.digests.get(member.instanceId) ?? '')) changed.push(member);
+    });
+    const unread = changed.filter((member) => digestOf(member) && !member.claims);
     const texts = await readSections(
       db,
       scope,
       unread.map(({ instanceId }) => ({ instanceId, section: 'claims', rung: 'state' })),
     );
-    for (const [index, member] of unread.entries()) this.take(member, JSON.parse(texts[index] ?? '{}'));
-    if (this.digests.size > holders) this.keepOnly(members);
-  }
-
-  private take({ instanceId, pulse }: Member, claims: Claims): void {
-    this.collisions.set(instanceId, claims);
-    this.digests.set(instanceId, pulse?.claimsDigest ?? '');
+    const read = new Map(unread.map((member, index) => [member, JSON.parse(texts[index] ?? '{}') as Claims]));
+    for (const member of changed) {
+      this.collisions.set(member.instanceId, member.claims ?? read.get(member));
+      this.digests.set(member.instanceId, digestOf(member));
+    }
+    if (regrouped) this.keepOnly(members);
+    this.members = members;
   }
 
   private keepOnly(members: Member[]): void {
-    const holders = new Set(members.flatMap(({ instanceId, pulse }) => (pulse?.claimsDigest ? instanceId : [])));
+    const present = new Set(members.map(({ instanceId }) => instanceId));
     for (const instanceId of this.digests.keys()) {
-      if (holders.has(instanceId)) continue;
+      if (present.has(instanceId)) continue;
       this.digests.delete(instanceId);
       this.collisions.set(instanceId);
     }
   }
 }
 
-/** Sized in claims, of about 400 bytes each. */
+/** Sized in claims and members, of about 400 bytes each. */
 const MOST_CLAIMS = 250_000;
 const TEAM_OVERHEAD = 100;
 const teams = new LRUCache<string, TeamCollisions>({
   maxSize: MOST_CLAIMS,
-  sizeCalculation: ({ collisions }) => Math.min(MOST_CLAIMS, TEAM_OVERHEAD + collisions.size),
+  sizeCalculation: ({ size }) => Math.min(MOST_CLAIMS, TEAM_OVERHEAD + size),
 });
 
 /**

@@ -182,7 +182,7 @@ test('a large team, of which only the changes are read, shows every kind of chan
 });
 
 test('in a large team, collisions come and go whether few agents changed or many', async () => {
-  const { lead, hire } = await team();
+  const { muster, lead, hire } = await team();
   const agents = await Promise.all(Array.from({ length: 200 }, (_, index) => hire(`Coder ${index}`)));
   const takeUp = (count: number, keyOf: (index: number) => string) =>
     Promise.all(
@@ -209,4 +209,11 @@ test('in a large team, collisions come and go whether few agents changed or many
   );
   await takeUp(30, (index) => `#${index}`);
   expect(await warned()).toBe(0);
+
+  await takeUp(2, () => '#7');
+  expect(await warned()).toBe(3);
+  const outsider = await muster.register('Outsider');
+  await muster.http('PATCH', `/v1/instances/${agents[7]?.instanceId}`, { supervisorId: outsider.instanceId });
+  await hire('In its place');
+  expect(await warned()).toBe(2);
 });

@@ -62,8 +62,8 @@ function rankOf({ verdict, pulse }: Judged): number {
 export function inAttentionOrder(members: Member[], now: number): Judged[] {
   const ranks: Judged[][] = Array.from({ length: ACTIVITIES.length + 2 }, () => []);
   for (const member of members) {
-    const { instanceId, name, supervisorId, seq, presence, pulse, claims } = member;
-    const judged = { instanceId, name, supervisorId, seq, presence, pulse, claims, verdict: verdictOf(member, now) };
+    const { instanceId, name, supervisorId, seq, presence, pulse } = member;
+    const judged = { instanceId, name, supervisorId, seq, presence, pulse, verdict: verdictOf(member, now) };
     ranks[rankOf(judged)]?.push(judged);
   }
   return ([] as Judged[]).concat(...ranks.map((rank) => rank.sort((one, other) => one.seq - other.seq)));

@@ -4,7 +4,9 @@ import { inAttentionOrder, type Judged, type Labeller, labellerFor, type Member,
 export interface TeamView {
   leadId: string;
   moment: Moment;
-  /** At any depth, in attention order. */
+  /** At any depth, as they were read. */
+  members: Member[];
+  /** The same, in attention order. */
   everyone: Judged[];
   /** Those in scope, in attention order. */
   team: Judged[];
@@ -19,7 +21,7 @@ export function viewTeam(
 ): TeamView {
   const everyone = inAttentionOrder(members, moment.asOf);
   const team = scope === 'all' ? everyone : everyone.filter(({ supervisorId }) => supervisorId === leadId);
-  return { leadId, moment, everyone, team, label: labellerFor(members) };
+  return { leadId, moment, members, everyone, team, label: labellerFor(members) };
 }
 
 export function beyondScopeNote({ everyone, team }: TeamView): string | undefined {

@@ -37,7 +37,7 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
     instanceId === undefined ? undefined : await findOpenSubordinate(db, call, instanceId, view.everyone, true);
   const changedSinceTime =
     changedSince === undefined ? undefined : await recordedTimeOf(db, call.workspace.id, changedSince);
-  const plan = await withCollisions(reading, call.leadId, view.everyone, async (collisions) => {
+  const plan = await withCollisions(reading, call.leadId, view.members, async (collisions) => {
     const draft = new StatusDraft(view, collisions, { ...args, target, changedSinceTime, budget: call.budget });
     return draft.plan(await readCards(reading, draft.candidates));
   });
