@@ -1,4 +1,4 @@
-import type { Claims } from '@muster/domain';
+import { type Claims, NO_PRESENCE, type Presence } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
@@ -7,8 +7,19 @@ import { inScope, type Scope } from './scope.ts';
 /** The claims of this many changed agents cost less than the query that would fetch those that differ. */
 const FEW_CHANGES = 25;
 
-/** Presence is left out for an agent that has none, and `claims` is null where they were not read. */
-export type TeamRow<Pulse> = [
+export interface TeamRow<Pulse> {
+  instanceId: string;
+  name: string;
+  supervisorId: string | null;
+  seq: number;
+  pulse: Pulse | null;
+  /** Null where they were not read. */
+  claims: Claims | null;
+  presence: Presence;
+}
+
+/** Presence is left out for an agent that has none. */
+type PackedRow<Pulse> = [
   instanceId: string,
   name: string,
   supervisorId: string | null,
@@ -19,6 +30,12 @@ export type TeamRow<Pulse> = [
   heartbeatAt?: number,
   everySeconds?: number,
 ];
+
+function unpackRow<Pulse>(packed: PackedRow<Pulse>): TeamRow<Pulse> {
+  const [instanceId, name, supervisorId, seq, pulse, claims, seenAt, heartbeatAt = 0, everySeconds = 0] = packed;
+  const presence = seenAt === undefined ? NO_PRESENCE : { seenAt, heartbeatAt, everySeconds };
+  return { instanceId, name, supervisorId, seq, pulse, claims, presence };
+}
 
 /** One JSON text for all the rows of `members`: parsing it is several times faster than parsing a result row each. */
 async function readRows<Pulse>(
@@ -39,7 +56,7 @@ async function readRows<Pulse>(
        where workspace_id = ${scope.workspaceId} and instance_id = member.instance_id),
       ']'), ',') as team
     from (${members}) member`.execute(db);
-  return JSON.parse(`[${rows[0]?.team ?? ''}]`);
+  return (JSON.parse(`[${rows[0]?.team ?? ''}]`) as PackedRow<Pulse>[]).map(unpackRow);
 }
 
 /** The narrow rows of a Lead's open subordinates, at any depth. */

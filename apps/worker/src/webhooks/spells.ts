@@ -8,15 +8,7 @@ import {
   type StoredAgent,
   type Told,
 } from '@muster/db';
-import {
-  type AgentState,
-  type Core,
-  judge,
-  NO_PRESENCE,
-  type Presence,
-  promisesHeartbeats,
-  type Verdict,
-} from '@muster/domain';
+import { type AgentState, type Core, judge, type Presence, promisesHeartbeats, type Verdict } from '@muster/domain';
 import { type PackedPulse, type Pulse, unpackPulse } from '@muster/payload';
 import { spellNotice } from './notices.ts';
 
@@ -40,10 +32,9 @@ interface Clock {
 
 async function readNeedy(db: Database, progress: Progress, at: number): Promise<Needy[]> {
   const fleet = await readFleet<PackedPulse>(db, progress);
-  return fleet.flatMap(([instanceId, name, , , packed, , seenAt, heartbeatAt = 0, everySeconds = 0]) => {
+  return fleet.flatMap(({ instanceId, name, pulse: packed, presence }) => {
     if (!packed) return [];
     const pulse = unpackPulse(packed);
-    const presence = seenAt === undefined ? NO_PRESENCE : { seenAt, heartbeatAt, everySeconds };
     const verdict = judge(pulse, presence, at);
     const needy = verdict.activity === 'needs_input' || verdict.activity === 'stalled';
     return needy ? { instanceId, name, pulse, presence, verdict } : [];
