@@ -59,16 +59,24 @@ export async function pace(
   return delays;
 }
 
-/** The median of `count` requests in a row, in milliseconds. `check` is not timed. */
+/** In milliseconds. `check` is not timed. */
+export async function timeRequest(
+  connection: Connection,
+  request: Buffer,
+  check: (body: string) => void,
+): Promise<number> {
+  const began = performance.now();
+  const body = await connection.send(request);
+  const ms = performance.now() - began;
+  check(body);
+  return ms;
+}
+
+/** The median of `count` requests in a row, in milliseconds. */
 export function latency(port: number, request: Buffer, count: number, check: (body: string) => void): Promise<number> {
   return withConnection(port, async (connection) => {
     const times: number[] = [];
-    for (let index = 0; index < count; index++) {
-      const began = performance.now();
-      const body = await connection.send(request);
-      times.push(performance.now() - began);
-      check(body);
-    }
+    while (times.length < count) times.push(await timeRequest(connection, request, check));
     return median(times);
   });
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import type { PilotEvent } from '@muster/domain';
 import type { StatusReply } from '@muster/payload';
 import { type Connection, withConnection } from '../harness/connection.ts';
+import { timeRequest } from '../harness/load.ts';
 import { contentOf, Muster } from '../harness/muster.ts';
 import { latencyRow, type Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
@@ -41,11 +42,7 @@ async function contender(stage: Stage, label: string, reported: (event: PilotEve
       await connection.send(agent.request([reported(agent.next())]));
     }
     await muster.caughtUp();
-    const began = performance.now();
-    const body = await connection.send(request);
-    const ms = performance.now() - began;
-    checkStatus(contentOf(body), AGENTS);
-    return ms;
+    return timeRequest(connection, request, (body) => checkStatus(contentOf(body), AGENTS));
   }
   return { warned: flagged.warnings, port: muster.server.port, read };
 }
