@@ -7,7 +7,7 @@ import type { Reading } from './read-current.ts';
 
 const digestOf = ({ pulse }: Member): string => pulse?.claimsDigest ?? '';
 
-/** A team's collisions, kept from read to read. A read fetches only the claims whose digest has changed. */
+/** A team's collisions, kept from read to read. A read takes in only the claims whose digest has changed. */
 class TeamCollisions {
   readonly collisions = new Collisions();
   readonly inTurn = pLimit(1);
