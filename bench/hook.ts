@@ -6,8 +6,8 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { STATUS_ARGS } from '../packages/pilot/src/git/porcelain.ts';
-import type { Server } from '../packages/pilot/src/server/locate.ts';
+import type { Server } from '../packages/pilot/src/delivery/locate.ts';
+import { STATUS_ARGS } from '../packages/pilot/src/evidence/git/porcelain.ts';
 
 /** Medians, in milliseconds. */
 export interface HookCost {

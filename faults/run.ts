@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, Option } from 'commander';
-import { wholeNumber } from '../apps/cli/src/people/whole-number.ts';
+import { wholeNumber } from '../apps/cli/src/terminal/whole-number.ts';
 import { Chance } from './chance.ts';
 import { checkNotices, checkRound } from './checks.ts';
 import { FAULTS } from './faults.ts';

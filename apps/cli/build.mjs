@@ -25,7 +25,7 @@ const bundleProgram = () =>
 const bundleHook = () =>
   build({
     ...common,
-    entryPoints: ['packages/pilot/src/hooks/main.ts'],
+    entryPoints: ['packages/pilot/src/hook/main.ts'],
     outfile: 'dist/hook.cjs',
     format: 'cjs',
     // Read and scanned at every tool call, so its size is time.

@@ -2,13 +2,19 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { addBoardCommands } from './board/index.ts';
 import { addConnectCommands } from './connect/index.ts';
-import { withExample } from './example.ts';
+import { addDemoCommand } from './demo/command.ts';
 import { restrainHeapGrowth } from './heap-growth.ts';
+import { addToolCommand } from './lead/tool.ts';
+import { addEventsCommand } from './ops/events.ts';
 import { addOpsCommands } from './ops/index.ts';
-import { addPeopleCommands } from './people/index.ts';
-import { printable } from './people/printable.ts';
+import { addSetupCommand } from './ops/setup.ts';
+import { addTokenCommand } from './ops/token.ts';
+import { addWorkspaceCommand } from './ops/workspace.ts';
 import { addPilotCommands } from './pilot/index.ts';
 import { addServerCommands } from './server/index.ts';
+import { addStatusCommand } from './status/command.ts';
+import { withExample } from './terminal/example.ts';
+import { printable } from './terminal/printable.ts';
 import { addWebhookCommands } from './webhooks/index.ts';
 
 restrainHeapGrowth();
@@ -27,7 +33,13 @@ const program = withExample(new Command('muster'), 'muster demo', 'muster serve'
 
 for (const add of [
   addServerCommands,
-  addPeopleCommands,
+  addSetupCommand,
+  addDemoCommand,
+  addStatusCommand,
+  addToolCommand,
+  addEventsCommand,
+  addTokenCommand,
+  addWorkspaceCommand,
   addBoardCommands,
   addConnectCommands,
   addPilotCommands,

@@ -1,9 +1,9 @@
-export { classifyCommand, observedActs, workEvent, workKeyOf } from './acts/index.ts';
 export * from './connect/index.ts';
-export { chooseEngine, type EngineName } from './engines/index.ts';
-export { findCheckout, probeTree } from './git/index.ts';
-export { wrapProgram } from './programs/wrap.ts';
+export * from './delivery/locate.ts';
+export * from './delivery/request.ts';
+export { classifyCommand, observedActs, workEvent, workKeyOf } from './evidence/acts/index.ts';
+export { findCheckout, probeTree } from './evidence/git/index.ts';
+export { chooseEngine, type EngineName } from './loop/choose-engine.ts';
 export { Report } from './report/report.ts';
+export { wrapProgram } from './run/wrap.ts';
 export * from './sdk/index.ts';
-export * from './server/locate.ts';
-export * from './server/request.ts';

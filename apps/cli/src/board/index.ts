@@ -1,6 +1,6 @@
 import { locateServer, request } from '@muster/pilot';
 import type { Command } from 'commander';
-import { withExample } from '../example.ts';
+import { withExample } from '../terminal/example.ts';
 
 interface Ticket {
   ticket: string;

@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from 'commander';
-import { withExample } from '../example.ts';
+import { withExample } from '../terminal/example.ts';
 
 const CLIENTS = ['claude-code', 'codex'];
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { withExample } from '../example.ts';
-import { wholeNumber } from '../people/whole-number.ts';
+import { withExample } from '../terminal/example.ts';
+import { wholeNumber } from '../terminal/whole-number.ts';
 import type { DemoOptions } from './play.ts';
 
 export function addDemoCommand(program: Command): void {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { budgetFor, DEFAULT_CEILING, type StatusReply } from '@muster/payload';
 import type { LocalFile, Server } from '@muster/pilot';
-import { callTool, contentOf } from '../people/call-tool.ts';
+import { callTool, contentOf } from '../api-client/call-tool.ts';
 import { startMuster } from '../server/serve.ts';
 import { delegate } from './delegation.ts';
 import { CAST_SIZE, hasPlayedOut, stageIncident } from './incident.ts';

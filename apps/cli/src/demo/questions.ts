@@ -1,6 +1,6 @@
 import type { StatusEntry, StatusReply } from '@muster/payload';
-import { actResult, counted, itemName, phrase, spaced } from '../people/status/phrases.ts';
-import { timeAndAge } from '../people/times.ts';
+import { actResult, counted, itemName, phrase, spaced } from '../status/phrases.ts';
+import { timeAndAge } from '../terminal/times.ts';
 import type { Transcript } from './transcript.ts';
 
 const aboutEach =

@@ -1,6 +1,6 @@
 import type { Server } from '@muster/pilot';
-import { callTool, contentOf } from '../people/call-tool.ts';
-import { currentScreen, hang } from '../people/screen.ts';
+import { callTool, contentOf } from '../api-client/call-tool.ts';
+import { currentScreen, hang } from '../terminal/screen.ts';
 
 const INDENT = '   ';
 const figure = (count: number): string => count.toLocaleString('en');

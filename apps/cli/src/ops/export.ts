@@ -3,8 +3,8 @@ import { createWriteStream, lstatSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { exportWorkspace } from '@muster/worker';
-import { printable } from '../people/printable.ts';
 import { withDatabase } from '../server/database.ts';
+import { printable } from '../terminal/printable.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 import { withProgressBar } from './progress-bar.ts';
 

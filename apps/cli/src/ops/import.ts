@@ -2,8 +2,8 @@ import { open } from 'node:fs/promises';
 import { Refusal } from '@muster/domain';
 import { dataDir, readLocalFile } from '@muster/pilot';
 import { importWorkspace } from '@muster/worker';
-import { printable } from '../people/printable.ts';
 import { withDatabase } from '../server/database.ts';
+import { printable } from '../terminal/printable.ts';
 import { plural, withProgressBar } from './progress-bar.ts';
 
 const DEFAULT_URL = 'http://127.0.0.1:7420';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { withExample } from '../example.ts';
-import { parseMoment } from '../people/times.ts';
+import { withExample } from '../terminal/example.ts';
+import { parseMoment } from '../terminal/times.ts';
 
 const WORKSPACE = ['--workspace <name>', 'the workspace (default: the only one, else "default")'] as const;
 

@@ -1,7 +1,7 @@
 import { listWorkspaces, rebuildCommands, startRebuild } from '@muster/db';
 import { completeRebuild } from '@muster/worker';
-import { printable } from '../people/printable.ts';
 import { withDatabase } from '../server/database.ts';
+import { printable } from '../terminal/printable.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 import { plural, withProgressBar } from './progress-bar.ts';
 import { requireDone } from './rebuild.ts';

@@ -1,7 +1,7 @@
 import { shorten } from '@muster/domain';
 import { type Difference, verifyWorkspace } from '@muster/worker';
-import { printable, printableJson } from '../people/printable.ts';
 import { withDatabase } from '../server/database.ts';
+import { printable, printableJson } from '../terminal/printable.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 import { plural, thousands, withProgressBar } from './progress-bar.ts';
 

@@ -1,7 +1,7 @@
 import type { EngineName } from '@muster/pilot';
 import { type Command, Option } from 'commander';
-import { withExample } from '../example.ts';
-import { wholeNumber } from '../people/whole-number.ts';
+import { withExample } from '../terminal/example.ts';
+import { wholeNumber } from '../terminal/whole-number.ts';
 import { type AgentOptions, agentOf, warn, withAgentOptions } from './options.ts';
 
 interface LoopOptions extends AgentOptions {

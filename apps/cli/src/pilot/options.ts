@@ -1,7 +1,7 @@
 import { countChars, LIMITS } from '@muster/domain';
 import type { ConnectOptions } from '@muster/pilot';
 import { type Command, InvalidArgumentError } from 'commander';
-import { printable } from '../people/printable.ts';
+import { printable } from '../terminal/printable.ts';
 
 export interface AgentOptions {
   name?: string;

@@ -1,7 +1,7 @@
 import type { PilotData } from '@muster/domain';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { withExample } from '../example.ts';
-import { wholeNumber } from '../people/whole-number.ts';
+import { withExample } from '../terminal/example.ts';
+import { wholeNumber } from '../terminal/whole-number.ts';
 import { type AgentOptions, identifier, type WorkOptions, withWorkOptions } from './options.ts';
 import { openReport, reportCommand } from './reporting.ts';
 

@@ -1,6 +1,6 @@
 import type { Report } from '@muster/pilot';
 import type { Command } from 'commander';
-import { withExample } from '../example.ts';
+import { withExample } from '../terminal/example.ts';
 import { type AgentOptions, agentOf, warn, withAgentOptions } from './options.ts';
 
 /** A subcommand of `muster report`. */

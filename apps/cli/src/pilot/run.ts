@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { withExample } from '../example.ts';
+import { withExample } from '../terminal/example.ts';
 import { type AgentOptions, agentOf, type WorkOptions, withAgentOptions, withWorkOptions } from './options.ts';
 
 /** Node ignores SIGPIPE and takes SIGUSR1 for its debugger, and the others would dump this process's core. */

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { dataDir } from '@muster/pilot';
 import type { Command } from 'commander';
-import { withExample } from '../example.ts';
-import { wholeNumber } from '../people/whole-number.ts';
+import { withExample } from '../terminal/example.ts';
+import { wholeNumber } from '../terminal/whole-number.ts';
 import { runUntilSignal } from './lifetime.ts';
 
 const DEFAULT_PORT = 7420;

@@ -2,8 +2,8 @@ import { text } from 'node:stream/consumers';
 import type { Delivery, NoticeType } from '@muster/db';
 import { locateServer, request } from '@muster/pilot';
 import { type Command, Option } from 'commander';
-import { withExample } from '../example.ts';
-import { localTime } from '../people/times.ts';
+import { withExample } from '../terminal/example.ts';
+import { localTime } from '../terminal/times.ts';
 
 const ROUTE = '/v1/webhook';
 const TYPES: NoticeType[] = ['agent.needs_input', 'agent.stalled', 'act.irreversible', 'act.violation'];
@@ -34,7 +34,7 @@ async function set(typed: string, { on: types, rotateSecret, json }: SetOptions)
 async function show({ json }: { json?: boolean }): Promise<void> {
   const webhook = await request<Shown & { deliveries: SentDelivery[] }>(locateServer('ops'), 'GET', ROUTE);
   if (json) return console.log(JSON.stringify(webhook));
-  const { table } = await import('../people/screen.ts');
+  const { table } = await import('../terminal/screen.ts');
   const rows = webhook.deliveries.map(({ createdAt, type, state, attempts, error }) => [
     localTime(createdAt),
     type,

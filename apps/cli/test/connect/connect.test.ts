@@ -19,7 +19,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { checkPilotSetup } from '@muster/pilot';
 import { parse } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
-import { connectionFor } from '../../../../packages/pilot/src/connect/connections.ts';
+import { connectionFor } from '../../../../packages/pilot/src/state/connections.ts';
 import { runCli, scratchEnv, scratchFolder, scratchRepository, serveMuster } from '../support/index.ts';
 
 const OWN_HOOK = { matcher: 'Bash', hooks: [{ type: 'command', command: 'lint' }] };

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll } from 'vitest';
-import { seatOfSession } from '../../../../packages/pilot/src/hooks/index.ts';
-import { runHook } from '../../../../packages/pilot/src/hooks/run-hook.ts';
+import { seatOfSession } from '../../../../packages/pilot/src/hook/index.ts';
+import { runHook } from '../../../../packages/pilot/src/hook/run-hook.ts';
 import { type Repository, scratchRepository, serveMuster, type TestMuster } from '../support/index.ts';
 
 export const CLIENTS = ['claude-code', 'codex'];

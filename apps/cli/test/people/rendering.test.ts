@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import { afterEach, expect, test, vi } from 'vitest';
-import { printableJson } from '../../src/people/printable.ts';
-import { agentPage } from '../../src/people/status/agent-page.ts';
-import { teamTable } from '../../src/people/status/team-table.ts';
-import { duration, localTime, parseMoment } from '../../src/people/times.ts';
+import { agentPage } from '../../src/status/agent-page.ts';
+import { teamTable } from '../../src/status/team-table.ts';
+import { printableJson } from '../../src/terminal/printable.ts';
+import { duration, localTime, parseMoment } from '../../src/terminal/times.ts';
 
 const at = '2026-08-11T01:53:00Z';
 const screen = (width = Number.POSITIVE_INFINITY) => ({ width, colors: picocolors.createColors(false) });

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { hookLogFile } from '../hooks/log.ts';
-import type { Client } from '../hooks/payload.ts';
-import { dataDir } from '../server/locate.ts';
-import { Spool } from '../spool/index.ts';
-import { SETTINGS } from './clients.ts';
-import { type Connection, destinationOf, readConnections } from './connections.ts';
-import { parseJsonSettings } from './json-settings.ts';
-import { installedHooks, reportsAsPilot } from './launch.ts';
+import type { Client } from '../clients/common/hook-payload.ts';
+import { parseJsonSettings } from '../clients/common/json-settings.ts';
+import { installedHooks, reportsAsPilot } from '../clients/common/setup.ts';
+import { SETTINGS } from '../clients/list.ts';
+import { Spool } from '../delivery/index.ts';
+import { dataDir } from '../delivery/locate.ts';
+import { type Connection, destinationOf, readConnections } from '../state/connections.ts';
+import { hookLogFile } from '../state/hook-log.ts';
 
 export interface SetupCheck {
   name: string;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { runGit } from '../git/run-git.ts';
-import type { Client } from '../hooks/payload.ts';
-import { type Edit, readSettings } from './edits.ts';
+import { type Edit, readSettings } from '../clients/common/edits.ts';
+import type { Client } from '../clients/common/hook-payload.ts';
+import { runGit } from '../evidence/git/run-git.ts';
 
 const HEADING = "# Added by `muster connect`: holds this machine's paths";
 const LOCAL_FILES: Record<Client, string[]> = {

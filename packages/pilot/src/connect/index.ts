@@ -1,9 +1,9 @@
-export { findCheckout } from '../git/checkout.ts';
-export { hookLogFile } from '../hooks/log.ts';
-export { CLIENTS, type Client } from '../hooks/payload.ts';
+export { applyEdit, type Edit, leavesNothing } from '../clients/common/edits.ts';
+export { CLIENTS, type Client } from '../clients/common/hook-payload.ts';
+export { installedClients, SETTINGS as CLIENT_SETTINGS } from '../clients/list.ts';
+export { findCheckout } from '../evidence/git/checkout.ts';
+export { type ConnectRole, ROLES as CONNECT_ROLES } from '../state/connections.ts';
+export { hookLogFile } from '../state/hook-log.ts';
 export { checkPilotSetup, type SetupCheck } from './check.ts';
-export { installedClients, SETTINGS as CLIENT_SETTINGS } from './clients.ts';
-export { type ConnectRole, ROLES as CONNECT_ROLES } from './connections.ts';
-export { applyEdit, type Edit, leavesNothing } from './edits.ts';
 export { planConnection } from './plan.ts';
 export { type Remote, tryRemote } from './remote.ts';

@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
-import type { Client } from '../hooks/payload.ts';
-import { localFilePath } from '../server/locate.ts';
-import { readText } from '../spool/files.ts';
-import { onPath, SETTINGS } from './clients.ts';
-import { type Connection, connectionsFile, readConnections } from './connections.ts';
-import { type Edit, refuseIfReadOnly } from './edits.ts';
+import { type Edit, refuseIfReadOnly } from '../clients/common/edits.ts';
+import type { Client } from '../clients/common/hook-payload.ts';
+import type { Setup } from '../clients/common/setup.ts';
+import { onPath, SETTINGS } from '../clients/list.ts';
+import { localFilePath } from '../delivery/locate.ts';
+import { type Connection, connectionsFile, readConnections } from '../state/connections.ts';
+import { readText } from '../system/files.ts';
 import { excludeFromGit } from './git-exclude.ts';
-import type { Setup } from './launch.ts';
 import { keepRemote, type Remote } from './remote.ts';
 
 export interface Change {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { localFilePath } from '../server/locate.ts';
-import { type RequestError, request } from '../server/request.ts';
-import { fingerprint, readText } from '../spool/files.ts';
-import type { Edit } from './edits.ts';
+import type { Edit } from '../clients/common/edits.ts';
+import { localFilePath } from '../delivery/locate.ts';
+import { type RequestError, request } from '../delivery/request.ts';
+import { fingerprint, readText } from '../system/files.ts';
 
 /** A server on another machine. */
 export interface Remote {

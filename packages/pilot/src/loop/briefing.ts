@@ -1,6 +1,6 @@
 import type { AgentConfig } from '@muster/domain';
-import type { TurnResult, WorkItem } from '../sdk/api.ts';
-import { AUTHORITY_RULES } from '../turns/authority.ts';
+import { AUTHORITY_RULES } from '../conversation/authority.ts';
+import type { TurnResult, WorkItem } from '../sdk-types/api.ts';
 
 const HOW_TO_END = `End your answer with one of these lines:
 MUSTER: done (the goal is met)

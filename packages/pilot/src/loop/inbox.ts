@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Inbox } from '@muster/domain';
-import type { Outbox } from '../sdk/outbox.ts';
-import type { Station } from '../sdk/station.ts';
-import { backoffMs } from '../server/backoff.ts';
-import { RequestError } from '../server/request.ts';
+import { backoffMs } from '../delivery/backoff.ts';
+import { RequestError } from '../delivery/request.ts';
+import type { Station } from '../reporter/live-agent.ts';
+import type { Outbox } from '../reporter/outbox.ts';
 
 /** Shorter than the idle limit of common proxies. */
 const LONG_POLL_MS = 25_000;

@@ -1,5 +1,5 @@
 import type { AgentConfig } from '@muster/domain';
-import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage, WorkItem } from '../sdk/api.ts';
+import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage, WorkItem } from '../sdk-types/api.ts';
 import { brief, readAnswer } from './briefing.ts';
 import { addUsage, limitReached } from './limits.ts';
 

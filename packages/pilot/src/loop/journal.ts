@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { releaseLock, takeLock } from '../programs/process-lock.ts';
-import type { WorkItem } from '../sdk/api.ts';
-import type { Station } from '../sdk/station.ts';
-import { fingerprint, readText, writeWhole } from '../spool/files.ts';
+import type { Station } from '../reporter/live-agent.ts';
+import type { WorkItem } from '../sdk-types/api.ts';
+import { fingerprint, readText, writeWhole } from '../system/files.ts';
+import { releaseLock, takeLock } from '../system/process-lock.ts';
 
 export interface Entries {
   /** Orders acted on, and runs started or stopped, newest last. */

@@ -1,5 +1,5 @@
 import type { AgentConfig } from '@muster/domain';
-import type { Usage } from '../sdk/api.ts';
+import type { Usage } from '../sdk-types/api.ts';
 
 const FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Inbox, Order } from '@muster/domain';
-import type { Engine, ServeOptions } from '../sdk/api.ts';
 import type { ConnectedPilot } from '../sdk/pilot.ts';
+import type { Engine, ServeOptions } from '../sdk-types/api.ts';
 import { pause, readInbox } from './inbox.ts';
 import { type Assignment, Job } from './job.ts';
 import { Journal } from './journal.ts';

@@ -1,12 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { PilotData, PilotEvent } from '@muster/domain';
-import { declaredWork, type Ending, observedActs, type WorkDeclaration, workEvent, workKeyOf } from '../acts/index.ts';
-import type { ConnectOptions } from '../sdk/api.ts';
-import { describeLoss } from '../sdk/outbox.ts';
-import { probeSite } from '../sdk/station.ts';
-import { Spool } from '../spool/index.ts';
-import { findSpeaker, type Speaker } from './speaker.ts';
+import { Spool } from '../delivery/index.ts';
+import {
+  declaredWork,
+  type Ending,
+  observedActs,
+  type WorkDeclaration,
+  workEvent,
+  workKeyOf,
+} from '../evidence/acts/index.ts';
+import { probeSite } from '../reporter/live-agent.ts';
+import { describeLoss } from '../reporter/outbox.ts';
+import type { ConnectOptions } from '../sdk-types/api.ts';
+import { findSpeaker, type Speaker } from './find-agent.ts';
 
 export interface RunStart extends Omit<PilotData<'run.started'>, 'runId'> {
   runId?: string;

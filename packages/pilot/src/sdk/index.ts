@@ -1,8 +1,8 @@
-import type { ConnectOptions, Pilot } from './api.ts';
+import { openStation } from '../reporter/live-agent.ts';
+import type { ConnectOptions, Pilot } from '../sdk-types/api.ts';
 import { ConnectedPilot } from './pilot.ts';
-import { openStation } from './station.ts';
 
-export type * from './api.ts';
+export type * from '../sdk-types/api.ts';
 
 /** Joins the Lead's team. Works while the server is away: events wait on disk. */
 export async function connect(options: ConnectOptions = {}): Promise<Pilot> {

@@ -1,9 +1,9 @@
 import { hostname } from 'node:os';
 import { PilotLoop } from '../loop/loop.ts';
-import type { ConnectOptions, Engine, Pilot, Run, RunOptions, ServeOptions } from './api.ts';
-import { Outbox } from './outbox.ts';
-import { ReportedRun } from './run.ts';
-import type { Station } from './station.ts';
+import type { Station } from '../reporter/live-agent.ts';
+import { ReportedRun } from '../reporter/live-run.ts';
+import { Outbox } from '../reporter/outbox.ts';
+import type { ConnectOptions, Engine, Pilot, Run, RunOptions, ServeOptions } from '../sdk-types/api.ts';
 
 const HEARTBEAT_SECONDS = 20;
 const SNAPSHOT_SECONDS = 15;

@@ -8,8 +8,8 @@ import {
   request,
   type SetupCheck,
 } from '@muster/pilot';
-import { printable, printableJson } from '../../people/printable.ts';
-import { currentScreen, hang } from '../../people/screen.ts';
+import { printable, printableJson } from '../../terminal/printable.ts';
+import { currentScreen, hang } from '../../terminal/screen.ts';
 import { plural } from '../progress-bar.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { checkDatabase } from './check-database.ts';

@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Table } from '../common/edits.ts';
+import { asRecord } from '../common/hook-payload.ts';
+import { editJson, parseJsonSettings } from '../common/json-settings.ts';
+import { COMMON_HOOK_EVENTS, installedHooks, mergeHooks, mergeServers } from '../common/setup.ts';
+import type { ClientSettings } from '../list.ts';
+import { editTomlServers, parseTomlSettings } from './toml-settings.ts';
+
+const EVENTS = [...COMMON_HOOK_EVENTS, 'PostModelRequest', 'Interrupt'];
+/** A little over the longest wait that a Lead may ask for. */
+const TOOL_TIMEOUT_SECONDS = 630;
+
+const home = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+const inScope = (folder: string | undefined, env: NodeJS.ProcessEnv): string =>
+  folder ? join(folder, '.codex') : home(env);
+const hooksFile = (folder: string | undefined, env: NodeJS.ProcessEnv): string =>
+  join(inScope(folder, env), 'hooks.json');
+
+/** What Codex records when the user approves a hook. It is only ever compared here, never written. */
+function reviewHash(event: string, { command, timeout }: Table): string {
+  const definition = { event_name: event, hooks: [{ async: false, command, timeout, type: 'command' }] };
+  return `sha256:${createHash('sha256').update(JSON.stringify(definition)).digest('hex')}`;
+}
+
+export const codex: ClientSettings = {
+  title: 'Codex',
+  executable: 'codex',
+  events: EVENTS,
+  home,
+  hooksFile,
+  trustStep:
+    'Codex runs no hook until you have reviewed it: start `codex` and trust the hooks that it lists. ' +
+    'Until then `codex exec` skips them without a word.',
+
+  edits(setup) {
+    const { folder, env, connection, previous } = setup;
+    const lead = {
+      tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+      // A Pilot that also leads must not record its own work on the Lead.
+      ...(previous?.role === 'both' && { disabled_tools: undefined }),
+      ...(connection?.role === 'both' && { disabled_tools: ['report_work'] }),
+      ...(previous?.allowOrders && { default_tools_approval_mode: undefined }),
+      ...(connection?.allowOrders && { default_tools_approval_mode: 'approve' }),
+    };
+    return [
+      ...editJson(hooksFile(folder, env), 'hooks', (settings) => mergeHooks(settings, EVENTS, setup)),
+      ...editTomlServers(join(inScope(folder, env), 'config.toml'), 'MCP servers', (servers) =>
+        mergeServers(servers, setup, { pilot: {}, lead }),
+      ),
+    ];
+  },
+
+  distrust(folder, env) {
+    const file = hooksFile(folder, env);
+    const { hooks, projects } = parseTomlSettings(join(home(env), 'config.toml'));
+    const reviews = asRecord(asRecord(hooks).state);
+    if (folder && asRecord(asRecord(projects)[folder]).trust_level === 'untrusted') {
+      return { detail: `Codex ignores ${file}: you chose not to trust the folder.`, remedy: 'Trust it in Codex.' };
+    }
+    const untrusted = installedHooks(parseJsonSettings(file)).filter(({ event, position, entry }) => {
+      const name = event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+      const review = asRecord(reviews[`${file}:${name}:${position}`]);
+      return review.enabled === false || review.trusted_hash !== reviewHash(name, entry);
+    });
+    if (untrusted.length === 0) return undefined;
+    return {
+      detail: `Codex skips ${untrusted.length} of Muster's hooks in ${file}: not reviewed, changed since, or disabled.`,
+      remedy: `Start \`codex\`${folder ? ` in ${folder}` : ''} and trust the hooks that it lists.`,
+    };
+  },
+};

@@ -1,0 +1,55 @@
+import { chmodSync, lstatSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { unlessMissing, writeWhole } from '../../system/files.ts';
+
+/** A change that is worked out but not yet made, so that one bad file stops them all. */
+export interface Edit {
+  file: string;
+  /** What the file has to do with Muster, in a few words. */
+  subject: string;
+  /** The whole new text; empty where nothing is left. */
+  text: string;
+}
+
+export type Table = Record<string, unknown>;
+
+export const unusable = (file: string, cause: string): Error =>
+  new Error(`${file} ${cause}. Nothing was changed; mend the file and try again.`);
+
+/** Empty for a missing file. Text that is not UTF-8 is refused, because writing it back would damage it. */
+export function readSettings(file: string): string {
+  try {
+    return unlessMissing(() => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file))) ?? '';
+  } catch (error) {
+    throw unusable(file, `cannot be read as UTF-8 text (${(error as Error).message})`);
+  }
+}
+
+export const withLineEndsOf = (original: string, text: string): string =>
+  original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
+
+export const leavesNothing = ({ text }: Pick<Edit, 'text'>): boolean => ['', '{}', '[]'].includes(text.trim());
+
+const modeOf = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.mode;
+const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
+/** Unlike `realpath`, it follows a link to a file that is not there yet. */
+const behindLinks = (file: string): string =>
+  isLink(file) ? behindLinks(resolve(realpathSync(dirname(file)), readlinkSync(file))) : file;
+
+/** Replacing a file needs no right to write to it, so the owner's wish is checked by hand. */
+export function refuseIfReadOnly({ file }: Edit): void {
+  const mode = modeOf(file);
+  if (mode !== undefined && (mode & 0o200) === 0) throw unusable(file, 'is read-only');
+}
+
+/** Keeps the file's mode, and the link where it is one, as in a repository of dotfiles. */
+export function applyEdit({ file, text }: Edit): void {
+  if (!isLink(file) && leavesNothing({ text })) {
+    rmSync(file, { force: true });
+    return;
+  }
+  const mode = modeOf(file);
+  writeWhole(behindLinks(file), text);
+  if (mode !== undefined) chmodSync(file, mode);
+}

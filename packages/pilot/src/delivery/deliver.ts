@@ -1,0 +1,84 @@
+import type { Server } from './locate.ts';
+import type { Loss } from './losses.ts';
+import { type Contents, type Parcel, readParcel, removeParcel, type SpoolAgent } from './parcels.ts';
+import { RequestError, request } from './request.ts';
+import type { StampedEvent } from './stamp.ts';
+
+export interface Delivery {
+  server: Server;
+  deadline: number;
+  signal?: AbortSignal;
+  onSent(count: number): void;
+  onLoss(loss: Omit<Loss, 'at'>): void;
+}
+
+const REFUSED_FOR_GOOD = new Set([400, 403, 409, 413, 422]);
+
+/**
+ * Sends one agent's parcels and then removes them. No lock is needed: every sender starts from the oldest parcel and
+ * the server stores an id once, so senders that overlap or are killed change neither the order nor the count.
+ */
+export async function deliver(parcels: Parcel[], delivery: Delivery): Promise<void> {
+  const contents = parcels.flatMap((parcel) => open(parcel, delivery) ?? []);
+  const agent = contents[0]?.agent;
+  const events = contents.flatMap((parcel) => parcel.events);
+  if (agent) await sendAcceptable(agent, events, delivery);
+  parcels.forEach(removeParcel);
+}
+
+function open(parcel: Parcel, delivery: Delivery): Contents | undefined {
+  try {
+    return readParcel(parcel);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    removeParcel(parcel);
+    delivery.onLoss({ kind: 'dropped', count: parcel.events, reason: `${parcel.name} is damaged: ${error.message}` });
+    return undefined;
+  }
+}
+
+async function sendAcceptable(agent: SpoolAgent, events: StampedEvent[], delivery: Delivery): Promise<void> {
+  if (events.length === 0) return;
+  try {
+    await send(agent, events, delivery);
+    delivery.onSent(events.length);
+  } catch (error) {
+    if (!isFinal(error)) throw error;
+    const refuse = (event: StampedEvent): void =>
+      delivery.onLoss({ kind: 'refused', count: 1, reason: error.message, instanceId: agent.instanceId, event });
+    const culprit = events[error.index ?? -1];
+    if (culprit) {
+      refuse(culprit);
+      return sendAcceptable(agent, events.toSpliced(events.indexOf(culprit), 1), delivery);
+    }
+    if (events.length === 1 || error.status === 403) return events.forEach(refuse);
+    const half = Math.ceil(events.length / 2);
+    await sendAcceptable(agent, events.slice(0, half), delivery);
+    await sendAcceptable(agent, events.slice(half), delivery);
+  }
+}
+
+/** Only Muster's own verdict counts: a proxy's, or that of another program on the port, may pass. */
+const isFinal = (error: unknown): error is RequestError =>
+  error instanceof RequestError && error.code !== 'unexpected_reply' && REFUSED_FOR_GOOD.has(error.status ?? 0);
+
+async function send(agent: SpoolAgent, events: StampedEvent[], { server, deadline, signal }: Delivery): Promise<void> {
+  const post = async <Reply>(route: string, body: object): Promise<Reply | undefined> => {
+    const timeoutMs = Math.min(deadline - Date.now(), 30_000);
+    if (timeoutMs <= 0) throw new RequestError(`Time ran out while sending to ${server.url}.`, 'unreachable');
+    return request(server, 'POST', route, { body, timeoutMs, signal });
+  };
+  const postEvents = async (): Promise<void> => {
+    const route = `/v1/instances/${encodeURIComponent(agent.instanceId)}/events`;
+    const receipt = await post<{ accepted?: unknown }>(route, { events, sentAt: new Date().toISOString() });
+    if (typeof receipt?.accepted === 'number') return;
+    throw new RequestError(`${server.url} gave no receipt for the events. Is it a Muster server?`, 'unexpected_reply');
+  };
+  try {
+    await postEvents();
+  } catch (error) {
+    if (!(error instanceof RequestError && error.code === 'agent_not_found')) throw error;
+    await post('/v1/instances', { name: agent.name, instanceId: agent.instanceId });
+    await postEvents();
+  }
+}

@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { renameSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { fingerprint, namesIn, readText, unlessMissing, writeWhole } from '../system/files.ts';
+import { isRoutine, type StampedEvent } from './stamp.ts';
+
+export interface SpoolAgent {
+  instanceId: string;
+  name: string;
+}
+
+/** One file of events. Its name holds all that ordering and bounding need, so neither opens it. */
+export interface Parcel {
+  name: string;
+  file: string;
+  /** Microseconds since the epoch, raised where the clock went back. */
+  order: number;
+  agentKey: string;
+  events: number;
+  bytes: number;
+  routine: boolean;
+}
+
+export interface Contents {
+  agent: SpoolAgent;
+  events: StampedEvent[];
+}
+
+const PARCEL_NAME = /^(\d{16})-(\w+)-(\d+)-(\d+)-(routine|vital)-\w+\.json$/;
+/** Small enough for a slow line to carry within a hook's second, or a backlog would never drain. */
+const REQUEST = { events: 500, bytes: 128 * 1024 };
+
+export function listParcels(folder: string): Parcel[] {
+  return namesIn(folder).flatMap((name) => {
+    const [, order, agentKey, events, bytes, worth] = PARCEL_NAME.exec(name) ?? [];
+    if (!agentKey) return [];
+    const sizes = { order: Number(order), events: Number(events), bytes: Number(bytes) };
+    return { name, file: join(folder, name), agentKey, routine: worth === 'routine', ...sizes };
+  });
+}
+
+export function writeParcel(folder: string, order: number, contents: Contents): void {
+  const text = JSON.stringify(contents);
+  const name = [
+    String(order).padStart(16, '0'),
+    fingerprint(contents.agent.instanceId),
+    contents.events.length,
+    Buffer.byteLength(text),
+    contents.events.every(isRoutine) ? 'routine' : 'vital',
+    randomUUID().slice(0, 8),
+  ].join('-');
+  writeWhole(join(folder, `${name}.json`), text);
+}
+
+/** Undefined once another process has sent it. Throws a SyntaxError for a file that a power cut left short. */
+export function readParcel(parcel: Parcel): Contents | undefined {
+  const text = readText(parcel.file);
+  return text === undefined ? undefined : JSON.parse(text);
+}
+
+export const removeParcel = (parcel: Parcel): void => unlessMissing(() => unlinkSync(parcel.file));
+
+export const moveParcel = (parcel: Parcel, folder: string): void =>
+  unlessMissing(() => renameSync(parcel.file, join(folder, parcel.name)));
+
+/** Groups items, in order, into loads that one request can carry. */
+export function inLoads<Item>(items: Item[], sizeOf: (item: Item) => { events: number; bytes: number }): Item[][] {
+  const loads: Item[][] = [];
+  let room = { events: 0, bytes: 0 };
+  for (const item of items) {
+    const { events, bytes } = sizeOf(item);
+    if (events > room.events || bytes > room.bytes) {
+      loads.push([]);
+      room = REQUEST;
+    }
+    loads.at(-1)?.push(item);
+    room = { events: room.events - events, bytes: room.bytes - bytes };
+  }
+  return loads;
+}

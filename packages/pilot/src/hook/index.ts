@@ -1,0 +1,1 @@
+export { seatOfSession } from '../state/origins.ts';

@@ -1,0 +1,48 @@
+import type { Inbox, PilotEvent } from '@muster/domain';
+import { Spool, type SpoolAgent } from '../delivery/index.ts';
+import type { Server } from '../delivery/locate.ts';
+import { type RequestError, request } from '../delivery/request.ts';
+import { logTrouble } from '../state/hook-log.ts';
+
+const SERVER_ALLOWANCE_MS = 1000;
+
+/** A hook's dealings with the server, which gets one second for all of them. */
+export class Courier {
+  private readonly spool: Spool;
+  private allowanceMs = SERVER_ALLOWANCE_MS;
+
+  constructor(
+    private readonly dir: string,
+    private readonly server: Server | undefined,
+    private readonly deadline: number,
+  ) {
+    this.spool = new Spool(dir, server);
+  }
+
+  /** Takes at most half of the allowance, so that a slow server still gets the events. */
+  async inbox(instanceId: string): Promise<Inbox | undefined> {
+    if (!this.server) return undefined;
+    const began = Date.now();
+    const route = `/v1/instances/${encodeURIComponent(instanceId)}/inbox`;
+    const inbox = await request<Inbox>(this.server, 'GET', route, { timeoutMs: SERVER_ALLOWANCE_MS / 2 }).catch(
+      (error: RequestError) => {
+        if (error.status && error.code !== 'agent_not_found') logTrouble(this.dir, `No orders read: ${error.message}`);
+      },
+    );
+    this.allowanceMs -= Math.min(Date.now() - began, SERVER_ALLOWANCE_MS / 2);
+    return inbox && Array.isArray(inbox.orders) ? { orders: inbox.orders, config: inbox.config ?? {} } : undefined;
+  }
+
+  keep(agent: SpoolAgent, events: PilotEvent[]): void {
+    if (events.length === 0) return;
+    for (const { count, reason } of this.spool.append(agent, events)) logTrouble(this.dir, `${count} lost: ${reason}`);
+  }
+
+  async send(): Promise<void> {
+    if (!this.server) return logTrouble(this.dir, 'Events wait for a server: run `muster serve`.');
+    const deadline = Math.min(this.deadline, Date.now() + this.allowanceMs);
+    const { error, pending, losses } = await this.spool.flush(this.server, { deadline });
+    if (error) logTrouble(this.dir, `${pending} events wait for the next hook: ${error.message}`);
+    for (const { count, kind, reason } of losses) logTrouble(this.dir, `${count} ${kind}: ${reason}`);
+  }
+}

@@ -1,1 +1,0 @@
-export { seatOfSession } from '../seats/sessions.ts';

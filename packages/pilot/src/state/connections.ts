@@ -1,0 +1,59 @@
+import { join, sep } from 'node:path';
+import type { Client } from '../clients/common/hook-payload.ts';
+import { locateServer, readLocalFile, type Server } from '../delivery/locate.ts';
+import { fingerprint, readText } from '../system/files.ts';
+
+export const ROLES = ['pilot', 'lead', 'both'] as const;
+export type ConnectRole = (typeof ROLES)[number];
+
+/** One `muster connect`. It lives in the data folder, so that changing it never asks for a new review of the hooks. */
+export interface Connection {
+  client: Client;
+  /** A checkout; absent for all of the user's folders. */
+  folder?: string;
+  role: ConnectRole;
+  private?: boolean;
+  /** The client was told not to ask before the Lead's tools that change something. */
+  allowOrders?: boolean;
+  /** An order starts a turn in an idle conversation. */
+  wake?: boolean;
+  /** The folder whose `local.json` holds another machine's address and tokens. */
+  remoteDir?: string;
+}
+
+export interface Destination {
+  /** Absent until the local server's first start. */
+  server?: Server;
+  /** Tells servers apart, whatever their port. */
+  serverKey: string;
+}
+
+export const connectionsFile = (dir: string): string => join(dir, 'connections.json');
+
+export function readConnections(dir: string): Connection[] {
+  try {
+    return JSON.parse(readText(connectionsFile(dir)) ?? '[]');
+  } catch (error) {
+    throw new Error(
+      `${connectionsFile(dir)} cannot be read (${(error as Error).message}). Delete it and connect again.`,
+    );
+  }
+}
+
+/** The innermost connection that covers a checkout. Where it is silent on privacy, one around it decides. */
+export function connectionFor(dir: string, client: Client, checkout: string): Connection | undefined {
+  const covering = readConnections(dir)
+    .filter((known) => known.client === client && (!known.folder || (checkout + sep).startsWith(known.folder + sep)))
+    .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
+  const [innermost] = covering;
+  return innermost && { ...innermost, private: covering.find((known) => known.private !== undefined)?.private };
+}
+
+/** A server named when connecting wins over the environment, which wins over `local.json`. */
+export function destinationOf(dir: string, connection: Connection | undefined, env: NodeJS.ProcessEnv): Destination {
+  const local = readLocalFile(dir);
+  const remoteDir = connection?.remoteDir;
+  if (!remoteDir && !local && !env.MUSTER_URL) return { serverKey: 'local' };
+  const server = locateServer('runner', remoteDir ? { MUSTER_DATA_DIR: remoteDir } : { ...env, MUSTER_DATA_DIR: dir });
+  return { server, serverKey: server.token === local?.runnerToken ? 'local' : fingerprint(server.token) };
+}

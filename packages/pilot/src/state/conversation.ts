@@ -1,0 +1,77 @@
+import type { AgentConfig, PilotData } from '@muster/domain';
+import type { Tokens, TranscriptCursor } from '../clients/claude-code/transcript.ts';
+import type { Repository } from '../evidence/references/prompt.ts';
+
+export type WorkSource = NonNullable<PilotData<'work.started'>['source']>;
+
+export interface Run {
+  id: string;
+  objective: string;
+  turnId?: string;
+  open: boolean;
+  /** The transcript's totals when the run began, and the run's own share as last reported. */
+  tokensBefore: Tokens;
+  tokens?: Tokens;
+  subagentTokens?: Record<string, Tokens>;
+  /** `agentId` is the sub-agent that asked. */
+  pause?: { reason: PilotData<'run.paused'>['reason']; agentId?: string };
+  /** The turn came to its own end. A run that is still open waits only for its sub-agents. */
+  turnOver?: boolean;
+  /** Why the run must stop. It outlasts the run, since calls made in parallel must be refused too. */
+  halt?: { outcome: 'cancelled' | 'failed'; stopReason: string };
+  /** Orders handed over at the turn's end since the last tool call. */
+  blocksInARow?: number;
+}
+
+/** A shell command whose result has not been seen. */
+export interface OpenCall {
+  command: string;
+  cwd: string;
+  startedAt: number;
+  agentId?: string;
+  /** It waited for permission, so without a result it probably never ran. */
+  asked?: boolean;
+  /** Its acts are recorded already. */
+  settled?: boolean;
+}
+
+/** What hooks remember of one conversation. It is written to disk, so its text is masked. */
+export interface Conversation {
+  sessionId: string;
+  heardAt: number;
+  connected?: boolean;
+  ended?: boolean;
+  actsAsLead?: boolean;
+  /** It is idle, and the server has been told that an order would wake it. */
+  listening?: boolean;
+  /** The open run, else the last. */
+  run?: Run;
+  item?: { key: string; source: WorkSource };
+  /** The prompt named several items, so the branch may not choose among them. */
+  undecided?: boolean;
+  /** The last snapshot sent. */
+  tree?: { digest: string; probedAt: number; branch?: string; repo: Repository };
+  calls: Record<string, OpenCall>;
+  /** When each running sub-agent was last heard. */
+  subagents: Record<string, number>;
+  transcript?: TranscriptCursor;
+  /** The conversation's cost as last known, and how many runs have shared what it has cost since. */
+  cost?: { usd: number; runsSince: number };
+  /** As the inbox last gave it, so that limits hold while the server is away. */
+  config: AgentConfig;
+  /** A digest of the standing instructions that the model has been given. */
+  briefed?: string;
+  acceptedOrders: string[];
+  /** Payloads that arrived through one installation of the hooks and may yet arrive through another. */
+  echoes: string[];
+}
+
+export const newConversation = (sessionId: string, now: number): Conversation => ({
+  sessionId,
+  heardAt: now,
+  calls: {},
+  subagents: {},
+  config: {},
+  acceptedOrders: [],
+  echoes: [],
+});

@@ -1,0 +1,39 @@
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { SpoolAgent } from '../delivery/index.ts';
+import { dataDir } from '../delivery/locate.ts';
+import { fingerprint, namesIn, readText, writeWhole } from '../system/files.ts';
+import { Seats } from './seats.ts';
+
+/** Where a conversation began. Its `cwd` moves, and its seat must not. */
+export interface Origin {
+  checkout: string;
+  serverKey: string;
+}
+
+const KEPT_FOR_MS = 90 * 86_400_000;
+
+const originFile = (dir: string, sessionId: string): string => join(dir, 'sessions', fingerprint(sessionId));
+
+export function readOrigin(dir: string, sessionId: string): Origin | undefined {
+  const [serverKey, ...path] = readText(originFile(dir, sessionId))?.split('\n') ?? [];
+  return serverKey && path.length > 0 ? { serverKey, checkout: path.join('\n') } : undefined;
+}
+
+export function writeOrigin(dir: string, sessionId: string, { serverKey, checkout }: Origin): void {
+  writeWhole(originFile(dir, sessionId), `${serverKey}\n${checkout}`);
+}
+
+export function forgetOldOrigins(dir: string): void {
+  for (const name of namesIn(join(dir, 'sessions'))) {
+    const file = join(dir, 'sessions', name);
+    const writtenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - writtenAt > KEPT_FOR_MS) rmSync(file, { force: true });
+  }
+}
+
+/** The agent that a Claude Code or Codex conversation reports as, if it holds a seat. */
+export function seatOfSession(sessionId: string, dir: string = dataDir()): SpoolAgent | undefined {
+  const origin = readOrigin(dir, sessionId);
+  return origin && new Seats(dir, origin.checkout, origin.serverKey).find(sessionId)?.agent;
+}
