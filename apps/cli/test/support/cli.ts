@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findBinaries } from '@muster/db/launcher';
-import { scratchFolder } from './scratch.ts';
+import { scratchFolder } from '../../../../testing/scratch.ts';
 
 export const musterBin = fileURLToPath(new URL('../../../../dist/muster.cjs', import.meta.url));
 

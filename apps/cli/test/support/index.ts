@@ -1,5 +1,5 @@
+export * from '../../../../testing/programs.ts';
+export * from '../../../../testing/scratch.ts';
 export * from './api.ts';
 export * from './cli.ts';
-export * from './programs.ts';
-export * from './scratch.ts';
 export * from './server.ts';

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { createTestDatabase } from '@muster/db/testing';
 import { type LocalFile, localFilePath, readLocalFile } from '@muster/pilot';
 import { vi } from 'vitest';
+import { scratchFolder } from '../../../../testing/scratch.ts';
 import { type Api, apiOf } from './api.ts';
 import { type CliOptions, type CliResult, type RunningCli, runCli, spawnCli } from './cli.ts';
-import { scratchFolder } from './scratch.ts';
 
 export interface ServeOptions {
   /** Give an earlier server's `home` to start it again. */

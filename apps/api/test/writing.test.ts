@@ -1,9 +1,8 @@
 import { request } from 'node:http';
 import { expect, test } from 'vitest';
-import { serveForFile, start } from '../lead/team.ts';
-import { event } from '../support/index.ts';
+import { event, start, teamsForFile } from '../../../testing/index.ts';
 
-const { team, pair } = serveForFile();
+const { team, pair } = teamsForFile();
 
 async function reporter() {
   const { muster, lead, pilot } = await pair();
