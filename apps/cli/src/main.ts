@@ -1,21 +1,7 @@
-import { Command, CommanderError } from 'commander';
-import { version } from '../../../package.json';
-import { addBoardCommands } from './board/index.ts';
-import { addConnectCommands } from './connect/index.ts';
-import { addDemoCommand } from './demo/command.ts';
+import { CommanderError } from 'commander';
 import { restrainHeapGrowth } from './heap-growth.ts';
-import { addToolCommand } from './lead/tool.ts';
-import { addEventsCommand } from './ops/events.ts';
-import { addOpsCommands } from './ops/index.ts';
-import { addSetupCommand } from './ops/setup.ts';
-import { addTokenCommand } from './ops/token.ts';
-import { addWorkspaceCommand } from './ops/workspace.ts';
-import { addPilotCommands } from './pilot/index.ts';
-import { addServerCommands } from './server/index.ts';
-import { addStatusCommand } from './status/command.ts';
-import { withExample } from './terminal/example.ts';
+import { buildProgram } from './program.ts';
 import { printable } from './terminal/printable.ts';
-import { addWebhookCommands } from './webhooks/index.ts';
 
 restrainHeapGrowth();
 
@@ -25,32 +11,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? 0 : 1);
 });
 
-const program = withExample(new Command('muster'), 'muster demo', 'muster serve', 'muster status --watch')
-  .version(version)
-  .description('Supervise a fleet of coding agents.')
-  .enablePositionalOptions()
-  .exitOverride();
-
-for (const add of [
-  addServerCommands,
-  addSetupCommand,
-  addDemoCommand,
-  addStatusCommand,
-  addToolCommand,
-  addEventsCommand,
-  addTokenCommand,
-  addWorkspaceCommand,
-  addBoardCommands,
-  addConnectCommands,
-  addPilotCommands,
-  addOpsCommands,
-  addWebhookCommands,
-]) {
-  add(program);
-}
-
 try {
-  await program.parseAsync();
+  await buildProgram().parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -14,6 +14,7 @@ export * from './rebuilds/end-rebuild.ts';
 export * from './rebuilds/find-rebuilds.ts';
 export * from './rebuilds/hold-rebuild.ts';
 export * from './rebuilds/lock-generation.ts';
+export * from './rebuilds/pending-upgrade.ts';
 export * from './rebuilds/remove-retired.ts';
 export * from './rebuilds/start-rebuild.ts';
 export * from './replay/events-by-agent.ts';

@@ -7,6 +7,7 @@ import { startWorker } from '@muster/worker';
 import { assemble, listen, type Service } from './lifetime.ts';
 import { localAccess } from './local-access.ts';
 import { createLog, queueSettings, resultCeiling } from './settings.ts';
+import { announceUpgrade } from './upgrade-notice.ts';
 
 export interface ServeOptions {
   dataDir: string;
@@ -37,6 +38,7 @@ export function startMuster({
     defer(() => Promise.all([apiDb.destroy(), workerDb.destroy()]));
     const log = createLog(quiet);
     const queues = queueSettings(postgres.url, log);
+    defer(await announceUpgrade(apiDb));
     const worker = await startWorker({ db: workerDb, queues, log });
     defer(worker.stop);
     const api = await buildApi({
