@@ -9,17 +9,17 @@ import { addHealthRoutes } from './http/health-routes.ts';
 import { guardLoopback } from './http/loopback-guard.ts';
 import { addOpenApi } from './http/openapi.ts';
 import { addInboxRoutes } from './inbox/routes.ts';
-import { openQueueWaker } from './ingest/queue-waker.ts';
 import { addIngestRoutes } from './ingest/routes.ts';
 import { addInstanceRoutes } from './instances/routes.ts';
 import { addLogRoutes } from './log/routes.ts';
 import { addMcpRoutes } from './mcp/routes.ts';
 import { addMetricsRoutes } from './metrics/routes.ts';
-import { addOpsRoutes } from './ops/index.ts';
+import { addRebuildRoutes } from './ops/rebuild-routes.ts';
 import { addTokenRoutes } from './tokens/routes.ts';
 import { addToolRoutes } from './tools/routes.ts';
-import { addWebhookRoutes } from './webhooks/index.ts';
-import { Workspaces } from './workspaces.ts';
+import { addWebhookRoutes } from './webhooks/routes.ts';
+import { openQueueWaker } from './workspace/queue-waker.ts';
+import { Workspaces } from './workspace/workspaces.ts';
 
 const ROUTES = [
   addHealthRoutes,
@@ -31,7 +31,7 @@ const ROUTES = [
   addTokenRoutes,
   addLogRoutes,
   addMetricsRoutes,
-  addOpsRoutes,
+  addRebuildRoutes,
   addWebhookRoutes,
   addBoardRoutes,
 ];

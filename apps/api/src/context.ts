@@ -1,7 +1,7 @@
 import type { Database, QueueSettings } from '@muster/db';
 import type { Logger } from 'pino';
 import type { Access } from './access/access.ts';
-import type { Workspaces } from './workspaces.ts';
+import type { Workspaces } from './workspace/workspaces.ts';
 
 export interface ApiSettings {
   db: Database;

@@ -14,6 +14,8 @@ export * from './render/card.ts';
 export * from './render/fragment.ts';
 export * from './render/pulse.ts';
 export * from './render/render-agent.ts';
+export * from './replies/common.ts';
+export * from './replies/json.ts';
 export * from './status/entry.ts';
 export type * from './status/reply.ts';
 export * from './status/rungs.ts';

@@ -1,7 +1,7 @@
 import { countRevocations, type Database, findAgent, findTokens, type Principal } from '@muster/db';
 import { quoted, Refusal } from '@muster/domain';
 import { LRUCache } from 'lru-cache';
-import { GroupCommit } from '../ingest/group-commit.ts';
+import { GroupCommit } from '../workspace/group-commit.ts';
 
 const RECHECK_MS = 1000;
 const CACHE = { max: 50_000, ttl: 10 * 60_000 };

@@ -1,7 +1,13 @@
 import type { Principal, TokenKind } from '@muster/db';
 import { Refusal } from '@muster/domain';
 import type { FastifyRequest } from 'fastify';
-import type { ApiContext } from '../context.ts';
+import type { Workspaces } from '../workspace/workspaces.ts';
+import type { Access } from './access.ts';
+
+interface Gate {
+  access: Access;
+  workspaces: Workspaces;
+}
 
 /** `pilot` and `lead` are roles towards the agent that the route's `:id` names. */
 type Rule = TokenKind[] | 'pilot' | 'lead';
@@ -10,7 +16,7 @@ const forbidden = ({ kind }: Principal, remedy: string): Refusal =>
   new Refusal('forbidden', `This ${kind} token may not do that; use ${remedy}.`);
 
 async function checkRole(
-  { access }: ApiContext,
+  { access }: Gate,
   principal: Principal,
   role: 'pilot' | 'lead',
   instanceId: string,
@@ -25,7 +31,7 @@ async function checkRole(
 }
 
 /** An `onRequest` hook, so that a caller who may not is refused before the body is read. */
-export function allow(context: ApiContext, rule: Rule): (request: FastifyRequest) => Promise<void> {
+export function allow(context: Gate, rule: Rule): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
     const principal = await context.access.authenticate(request.headers.authorization);
     request.principal = principal;

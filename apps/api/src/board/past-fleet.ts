@@ -1,7 +1,7 @@
 import { type AgentState, Refusal } from '@muster/domain';
 import { entriesFor, RICH_RUNGS, renderAgent, viewTeam } from '@muster/payload';
 import { readPastTeam } from '../past/past-team.ts';
-import type { Workspace } from '../workspaces.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
 import { type FleetReading, fieldsFor, OWNER, readBack } from './fleet-reading.ts';
 
 export async function pastFleet({ db, id }: Workspace, asOf: string, signal: AbortSignal): Promise<FleetReading> {

@@ -1,15 +1,25 @@
-import { pendingMigrations } from '@muster/db';
+import { type Database, pendingMigrations } from '@muster/db';
 import { Refusal } from '@muster/domain';
 import type { FastifyInstance } from 'fastify';
-import type { ApiContext } from '../context.ts';
-import { documented } from './route.ts';
+import { z } from 'zod';
+import { addRoute } from './route.ts';
 
-export function addHealthRoutes(app: FastifyInstance, { db }: Pick<ApiContext, 'db'>): void {
-  app.get('/healthz', documented('The process is alive.', { security: [] }), async () => ({ status: 'ok' }));
+export function addHealthRoutes(app: FastifyInstance, { db }: { db: Database }): void {
+  addRoute(app, 'GET /healthz', {
+    id: 'checkHealth',
+    summary: 'The process is alive.',
+    replies: { 200: z.object({ status: z.literal('ok') }) },
+    handle: async () => ({ status: 'ok' as const }),
+  });
 
-  app.get('/readyz', documented('The database answers and is migrated.', { security: [] }), async () => {
-    if ((await pendingMigrations(db)).length > 0)
-      throw new Refusal('not_ready', 'The database lacks migrations. Run `muster migrate`.');
-    return { status: 'ready' };
+  addRoute(app, 'GET /readyz', {
+    id: 'checkReadiness',
+    summary: 'The database answers and is migrated.',
+    replies: { 200: z.object({ status: z.literal('ready') }) },
+    async handle() {
+      if ((await pendingMigrations(db)).length > 0)
+        throw new Refusal('not_ready', 'The database lacks migrations. Run `muster migrate`.');
+      return { status: 'ready' as const };
+    },
   });
 }

@@ -2,6 +2,20 @@ import { STATUS_CODES } from 'node:http';
 import { DatabaseUnavailable } from '@muster/db';
 import { LIMITS, Refusal } from '@muster/domain';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+export const problem = z.object({
+  type: z.string(),
+  title: z.string().optional(),
+  status: z.int(),
+  code: z.string(),
+  detail: z.string(),
+  field: z.string().optional(),
+  index: z.int().optional().describe('Of the event at fault, in a batch'),
+  candidates: z.array(z.string()).optional(),
+  candidatesOmitted: z.int().optional(),
+  requestId: z.string(),
+});
 
 const STATUSES: [code: RegExp, status: number][] = [
   [/^unauthorized$/, 401],
@@ -53,7 +67,7 @@ export function sendProblem(error: unknown, request: FastifyRequest, reply: Fast
     { method: request.method, route: request.routeOptions.url, status, code },
     'Refused',
   );
-  const problem = {
+  const body: z.infer<typeof problem> = {
     type: 'about:blank',
     title: STATUS_CODES[status],
     status,
@@ -62,5 +76,5 @@ export function sendProblem(error: unknown, request: FastifyRequest, reply: Fast
     ...details,
     requestId: request.id,
   };
-  return reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+  return reply.code(status).type('application/problem+json').send(JSON.stringify(body));
 }

@@ -1,8 +1,17 @@
 import type { Principal } from '@muster/db';
 import { parseInput, type Warning } from '@muster/domain';
-import type { FastifyReply, FastifyRequest, FastifySchema } from 'fastify';
+import type { Exactly } from '@muster/payload';
+import type {
+  FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
+  FastifySchema,
+  HTTPMethods,
+  RouteShorthandOptions,
+} from 'fastify';
 import { z } from 'zod';
-import type { Workspace } from '../workspaces.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
+import { problem } from './problems.ts';
 
 declare module 'fastify' {
   /** Set by `allow`. */
@@ -12,16 +21,54 @@ declare module 'fastify' {
   }
 }
 
-export interface AgentRoute {
-  Params: { id: string };
+/** A request whose `:id` and `:tool` are those of its route's path. */
+export type RouteRequest = FastifyRequest<{ Params: { id: string; tool: string } }>;
+
+type Replies = Record<number, z.ZodType>;
+type ReplyOf<Declared extends Replies> = z.infer<Declared[keyof Declared & number]>;
+
+interface Route<Declared extends Replies, Reply>
+  extends Pick<RouteShorthandOptions, 'onRequest' | 'preParsing' | 'errorHandler'> {
+  /** OpenAPI's `operationId`. Generated clients name their methods by it, so it never changes. */
+  id: string;
+  summary: string;
+  /** These two only feed OpenAPI: `handle` validates with `bodyOf` and `queryOf`, whose errors name cause and remedy. */
+  body?: z.ZodType;
+  querystring?: z.ZodType;
+  /** The reply's media type, where it is not JSON. */
+  produces?: string;
+  /** By status. The lowest is sent, unless `handle` sets another. */
+  replies: Declared;
+  handle(request: RouteRequest, reply: FastifyReply): Promise<Exactly<Reply, ReplyOf<Declared>>>;
 }
 
-export const warningList = z.array(z.object({ code: z.string(), message: z.string() })).optional();
+/** Serves a route and describes it in OpenAPI. The compiler holds `handle` to `replies`; nothing is checked at run time. */
+export function addRoute<Declared extends Replies, Reply extends ReplyOf<Declared>>(
+  app: FastifyInstance,
+  address: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`,
+  { id, summary, body, querystring, produces, replies, handle, ...hooks }: Route<Declared, Reply>,
+): void {
+  const [method, url] = address.split(' ') as [HTTPMethods, string];
+  const status = Number(Object.keys(replies)[0]);
+  const schema: FastifySchema = {
+    operationId: id,
+    summary,
+    ...(body && { body }),
+    ...(querystring && { querystring }),
+    ...(produces && { produces: [produces] }),
+    ...(!hooks.onRequest && { security: [] }),
+    response: { ...replies, default: { content: { 'application/problem+json': { schema: problem } } } },
+  };
+  app.route({
+    ...hooks,
+    method,
+    url,
+    schema,
+    handler: (request, reply): Promise<unknown> => handle(request as RouteRequest, reply.code(status)),
+  });
+}
 
-/** The schemas only feed OpenAPI. A handler validates with `bodyOf` and `queryOf`, whose errors name cause and remedy. */
-export const documented = (summary: string, schema: FastifySchema = {}): { schema: FastifySchema } => ({
-  schema: { summary, ...schema },
-});
+export const NO_CONTENT = { 204: z.void() };
 
 export const bodyOf = <Body>(request: FastifyRequest, schema: z.ZodType<Body>, warnings: Warning[] = []): Body =>
   parseInput(schema, request.body ?? {}, warnings);
@@ -34,11 +81,6 @@ export function queryOf<Query>(request: FastifyRequest, schema: z.ZodType<Query>
     [],
   );
 }
-
-export const withWarnings = <Reply extends object>(
-  reply: Reply,
-  warnings: Warning[],
-): Reply & { warnings?: Warning[] } => (warnings.length === 0 ? reply : { ...reply, warnings });
 
 /** Aborts when the caller leaves or the server stops, so that nothing waits for nobody. */
 export function untilGone(reply: FastifyReply, closing: AbortSignal): AbortSignal {

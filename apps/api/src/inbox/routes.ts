@@ -4,8 +4,8 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
-import { type AgentRoute, documented, queryOf, untilGone } from '../http/route.ts';
-import type { Workspace } from '../workspaces.ts';
+import { addRoute, queryOf, untilGone } from '../http/route.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
 
 /** A longer wait is ended early with no orders: proxies cut requests that stay silent. */
 export const LONGEST_POLL_MS = 60_000;
@@ -37,20 +37,17 @@ async function awaitOrders(
 }
 
 export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void {
-  app.get<AgentRoute>(
-    '/v1/instances/:id/inbox',
-    {
-      ...documented('Read the orders not yet accepted, oldest first, waiting up to waitMs for one.', {
-        querystring: poll,
-        response: { 200: z.object({ orders: z.array(order), config: agentConfig }) },
-      }),
-      onRequest: allow(context, 'pilot'),
-    },
-    async (request, reply) => {
+  addRoute(app, 'GET /v1/instances/:id/inbox', {
+    id: 'readInbox',
+    summary: 'Read the orders not yet accepted, oldest first, waiting up to waitMs for one.',
+    querystring: poll,
+    replies: { 200: z.object({ orders: z.array(order), config: agentConfig }) },
+    onRequest: allow(context, 'pilot'),
+    async handle(request, reply) {
       const { workspace, params } = request;
       const waitMs = Math.min(LONGEST_POLL_MS, queryOf(request, poll).waitMs);
       await workspace.presence.submit({ instanceId: params.id });
       return awaitOrders(workspace, params.id, waitMs, untilGone(reply, context.closing));
     },
-  );
+  });
 }

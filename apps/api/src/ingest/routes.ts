@@ -7,12 +7,13 @@ import {
   timestamp,
   type Warning,
 } from '@muster/domain';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { warningList, withWarnings } from '@muster/payload';
+import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
-import { type AgentRoute, bodyOf, documented, warningList, withWarnings } from '../http/route.ts';
-import { overloaded } from './group-commit.ts';
+import { addRoute, bodyOf, NO_CONTENT, type RouteRequest } from '../http/route.ts';
+import { overloaded } from '../workspace/group-commit.ts';
 
 const report = z.union([
   z.object({ events: z.array(pilotEventSchema), sentAt: timestamp.optional() }),
@@ -23,7 +24,7 @@ const appended = z.object({ accepted: z.int(), duplicates: z.int(), position: z.
 const heartbeat = z.object({ everySeconds: z.number().positive().max(86_400) });
 
 /** Lets go of the parsed body, which would otherwise live, and be copied by the collector, until the commit. */
-function takeReport(request: FastifyRequest<AgentRoute>): { prepared: NewEvent[]; warnings: Warning[] } {
+function takeReport(request: RouteRequest): { prepared: NewEvent[]; warnings: Warning[] } {
   const { events, sentAt, warnings } = parseReport(request.body);
   request.body = undefined;
   const correct = clockCorrection(sentAt, Date.now());
@@ -33,35 +34,31 @@ function takeReport(request: FastifyRequest<AgentRoute>): { prepared: NewEvent[]
 export function addIngestRoutes(app: FastifyInstance, context: ApiContext): void {
   const asPilot = allow(context, 'pilot');
 
-  app.post<AgentRoute>(
-    '/v1/instances/:id/events',
-    {
-      ...documented('Report events. Also takes NDJSON.', { body: report, response: { 200: appended } }),
-      onRequest: asPilot,
-      preParsing: (request, _reply, payload, done) =>
-        done(request.workspace.appender.overloaded ? overloaded() : null, payload),
-    },
-    async (request) => {
+  addRoute(app, 'POST /v1/instances/:id/events', {
+    id: 'reportEvents',
+    summary: 'Report events. Also takes NDJSON.',
+    body: report,
+    replies: { 200: appended },
+    onRequest: asPilot,
+    preParsing: (request, _reply, payload, done) =>
+      done(request.workspace.appender.overloaded ? overloaded() : null, payload),
+    async handle(request) {
       const { prepared, warnings } = takeReport(request);
-      return withWarnings(await request.workspace.appender.append(prepared), warnings);
+      const { accepted, duplicates, position } = await request.workspace.appender.append(prepared);
+      return withWarnings({ accepted, duplicates, position }, warnings);
     },
-  );
+  });
 
-  app.post<AgentRoute>(
-    '/v1/instances/:id/heartbeat',
-    {
-      ...documented('Promise contact every so many seconds. Not an event.', {
-        body: heartbeat,
-        response: { 204: z.undefined() },
-      }),
-      onRequest: asPilot,
-    },
-    async (request, reply) => {
-      await request.workspace.presence.submit({
+  addRoute(app, 'POST /v1/instances/:id/heartbeat', {
+    id: 'sendHeartbeat',
+    summary: 'Promise contact every so many seconds. Not an event.',
+    body: heartbeat,
+    replies: NO_CONTENT,
+    onRequest: asPilot,
+    handle: (request) =>
+      request.workspace.presence.submit({
         instanceId: request.params.id,
         everySeconds: bodyOf(request, heartbeat).everySeconds,
-      });
-      return reply.code(204).send();
-    },
-  );
+      }),
+  });
 }

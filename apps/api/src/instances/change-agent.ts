@@ -2,7 +2,7 @@ import { findAgent, type RosterEntry } from '@muster/db';
 import { type AgentConfig, agentConfig, identifier } from '@muster/domain';
 import { z } from 'zod';
 import { agentNotFound } from '../access/access.ts';
-import type { Workspace } from '../workspaces.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
 import { checkSupervisor } from './place-agent.ts';
 import { agentName } from './register-agent.ts';
 

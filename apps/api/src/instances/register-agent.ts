@@ -1,7 +1,7 @@
 import { createToken, findAgent, newId, type Principal } from '@muster/db';
 import { agentConfig, identifier, LIMITS, label, Refusal } from '@muster/domain';
 import { z } from 'zod';
-import type { Workspace } from '../workspaces.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
 import { checkSupervisor } from './place-agent.ts';
 
 export const agentName = z.string().trim().pipe(label(LIMITS.nameChars));

@@ -1,10 +1,11 @@
 import { listAgents, type RosterEntry } from '@muster/db';
 import { agentConfig, storable, type Warning } from '@muster/domain';
+import { warningList, withWarnings } from '@muster/payload';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
-import { type AgentRoute, bodyOf, documented, queryOf, warningList, withWarnings } from '../http/route.ts';
+import { addRoute, bodyOf, queryOf } from '../http/route.ts';
 import { agentChange, changeAgent } from './change-agent.ts';
 import { registerAgent, registration } from './register-agent.ts';
 
@@ -29,32 +30,27 @@ function shown({ instanceId, name, supervisorId, config, closed }: RosterEntry):
 export function addInstanceRoutes(app: FastifyInstance, context: ApiContext): void {
   const asOps = allow(context, ['ops']);
 
-  app.post(
-    '/v1/instances',
-    {
-      ...documented('Register an agent. An existing instanceId is left unchanged.', {
-        body: registration,
-        response: { 201: registered.extend({ token: z.string() }), 200: registered },
-      }),
-      onRequest: allow(context, ['ops', 'runner']),
-    },
-    async (request, reply) => {
+  addRoute(app, 'POST /v1/instances', {
+    id: 'registerAgent',
+    summary: 'Register an agent. An existing instanceId is left unchanged.',
+    body: registration,
+    replies: { 200: registered, 201: registered.extend({ token: z.string() }) },
+    onRequest: allow(context, ['ops', 'runner']),
+    async handle(request, reply) {
       const warnings: Warning[] = [];
       const agent = await registerAgent(request.workspace, request.principal, bodyOf(request, registration, warnings));
-      return reply.code(agent.token ? 201 : 200).send(withWarnings(agent, warnings));
+      if (agent.token) reply.code(201);
+      return withWarnings(agent, warnings);
     },
-  );
+  });
 
-  app.get(
-    '/v1/instances',
-    {
-      ...documented('List the agents of the workspace.', {
-        querystring: listing,
-        response: { 200: z.object({ instances: z.array(instance), nextCursor: z.string().optional() }) },
-      }),
-      onRequest: asOps,
-    },
-    async (request) => {
+  addRoute(app, 'GET /v1/instances', {
+    id: 'listAgents',
+    summary: 'List the agents of the workspace.',
+    querystring: listing,
+    replies: { 200: z.object({ instances: z.array(instance), nextCursor: z.string().optional() }) },
+    onRequest: asOps,
+    async handle(request) {
       const after = storable(Buffer.from(queryOf(request, listing).cursor ?? '', 'base64url').toString());
       const agents = await listAgents(context.db, request.workspace.id, after, PAGE + 1);
       const last = agents.length > PAGE ? agents[PAGE - 1] : undefined;
@@ -63,22 +59,18 @@ export function addInstanceRoutes(app: FastifyInstance, context: ApiContext): vo
         nextCursor: last && Buffer.from(last.instanceId).toString('base64url'),
       };
     },
-  );
+  });
 
-  app.patch<AgentRoute>(
-    '/v1/instances/:id',
-    {
-      ...documented('Rename, move or configure an agent.', { body: agentChange, response: { 200: instance } }),
-      onRequest: asOps,
-    },
-    async (request) => {
+  addRoute(app, 'PATCH /v1/instances/:id', {
+    id: 'changeAgent',
+    summary: 'Rename, move or configure an agent.',
+    body: agentChange,
+    replies: { 200: instance.extend({ warnings: warningList }) },
+    onRequest: asOps,
+    async handle(request) {
       const warnings: Warning[] = [];
-      const changed = await changeAgent(
-        request.workspace,
-        storable(request.params.id),
-        bodyOf(request, agentChange, warnings),
-      );
-      return withWarnings(shown(changed), warnings);
+      const change = bodyOf(request, agentChange, warnings);
+      return withWarnings(shown(await changeAgent(request.workspace, storable(request.params.id), change)), warnings);
     },
-  );
+  });
 }

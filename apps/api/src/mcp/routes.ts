@@ -4,7 +4,7 @@ import { DatabaseUnavailable } from '@muster/db';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
-import { documented, untilGone } from '../http/route.ts';
+import { untilGone } from '../http/route.ts';
 import { callTool, refusedResult } from '../tools/call-tool.ts';
 import { buildMcpServer, type CallTool } from './build-server.ts';
 
@@ -35,11 +35,9 @@ export function addMcpRoutes(app: FastifyInstance, context: ApiContext): void {
     await serve(request.raw, reply.raw, request.body);
   }
 
-  app.post(
-    '/mcp',
-    { ...documented("The tools over MCP's Streamable HTTP, as the token's agent."), onRequest },
-    handler,
-  );
+  // The protocol declares these replies, and its library writes them.
+  const schema = { operationId: 'callMcp', summary: "The tools over MCP's Streamable HTTP, as the token's agent." };
+  app.post('/mcp', { schema, onRequest }, handler);
   // The server is stateless, and the protocol wants a 405 for these.
   app.route({ method: ['GET', 'DELETE'], url: '/mcp', schema: { hide: true }, onRequest, handler });
 }

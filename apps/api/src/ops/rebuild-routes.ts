@@ -9,11 +9,11 @@ import {
   startRebuild,
 } from '@muster/db';
 import { quoted, Refusal, storable } from '@muster/domain';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
-import { documented } from '../http/route.ts';
+import { addRoute, type RouteRequest } from '../http/route.ts';
 
 const rebuildReply = z.object({
   id: z.string(),
@@ -26,11 +26,16 @@ const rebuildReply = z.object({
 });
 type RebuildReply = z.infer<typeof rebuildReply>;
 
-const ofOne = { params: z.object({ id: z.string() }), response: { 200: rebuildReply } };
-
 function shown({ id, state, done, total, error, startedAt, endedAt }: Rebuild): RebuildReply {
-  const times = { startedAt: startedAt.toISOString(), endedAt: endedAt?.toISOString() };
-  return { id, state, done, total, error: error ?? undefined, ...times };
+  return {
+    id,
+    state,
+    done,
+    total,
+    error: error ?? undefined,
+    startedAt: startedAt.toISOString(),
+    endedAt: endedAt?.toISOString(),
+  };
 }
 
 export function addRebuildRoutes(app: FastifyInstance, context: ApiContext): void {
@@ -47,50 +52,51 @@ export function addRebuildRoutes(app: FastifyInstance, context: ApiContext): voi
     await (await sender).add({ id });
   }
 
-  async function named({ workspace, params }: FastifyRequest): Promise<Rebuild> {
-    const id = storable((params as { id: string }).id);
+  async function named({ workspace, params }: RouteRequest): Promise<Rebuild> {
+    const id = storable(params.id);
     const rebuild = await findRebuild(db, workspace.id, id);
     if (rebuild) return rebuild;
     throw new Refusal('rebuild_not_found', `id ${quoted(id)} is no rebuild of this workspace; see GET /v1/rebuilds.`);
   }
 
-  app.post(
-    '/v1/rebuilds',
-    {
-      ...documented('Rebuild the views from the log while the old ones serve. One that is running is given back.', {
-        response: { 202: rebuildReply },
-      }),
-      onRequest,
-    },
-    async ({ workspace }, reply) => {
+  addRoute(app, 'POST /v1/rebuilds', {
+    id: 'startRebuild',
+    summary: 'Rebuild the views from the log while the old ones serve. One that is running is given back.',
+    replies: { 202: rebuildReply },
+    onRequest,
+    async handle({ workspace }, reply) {
       const rebuild = await startRebuild(db, workspace.id);
       // No request waits on the queue: without the job, a worker's sweep finds the rebuild.
       wakeWorker(rebuild.id).catch(queues.onError);
-      return reply.code(202).header('location', `/v1/rebuilds/${rebuild.id}`).send(shown(rebuild));
+      reply.header('location', `/v1/rebuilds/${rebuild.id}`);
+      return shown(rebuild);
     },
-  );
+  });
 
-  app.get(
-    '/v1/rebuilds',
-    {
-      ...documented('The latest rebuilds, newest first.', {
-        response: { 200: z.object({ rebuilds: z.array(rebuildReply) }) },
-      }),
-      onRequest,
-    },
-    async ({ workspace }) => ({ rebuilds: (await recentRebuilds(db, workspace.id)).map(shown) }),
-  );
+  addRoute(app, 'GET /v1/rebuilds', {
+    id: 'listRebuilds',
+    summary: 'The latest rebuilds, newest first.',
+    replies: { 200: z.object({ rebuilds: z.array(rebuildReply) }) },
+    onRequest,
+    handle: async ({ workspace }) => ({ rebuilds: (await recentRebuilds(db, workspace.id)).map(shown) }),
+  });
 
-  app.get('/v1/rebuilds/:id', { ...documented('How far a rebuild is.', ofOne), onRequest }, async (request) =>
-    shown(await named(request)),
-  );
+  addRoute(app, 'GET /v1/rebuilds/:id', {
+    id: 'readRebuild',
+    summary: 'How far a rebuild is.',
+    replies: { 200: rebuildReply },
+    onRequest,
+    handle: async (request) => shown(await named(request)),
+  });
 
-  app.delete(
-    '/v1/rebuilds/:id',
-    { ...documented('Cancel a rebuild. One that has ended stays as it is.', ofOne), onRequest },
-    async (request) => {
+  addRoute(app, 'DELETE /v1/rebuilds/:id', {
+    id: 'cancelRebuild',
+    summary: 'Cancel a rebuild. One that has ended stays as it is.',
+    replies: { 200: rebuildReply },
+    onRequest,
+    async handle(request) {
       await abandonRebuild(db, await named(request), 'cancelled');
       return shown(await named(request));
     },
-  );
+  });
 }

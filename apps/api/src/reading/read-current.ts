@@ -1,7 +1,7 @@
 import { type Database, inSnapshot, type Progress, readProgress } from '@muster/db';
 import { FOLD_VERSION, OLDEST_READABLE_FOLD_VERSION, Refusal, type Warning } from '@muster/domain';
 import type { Moment } from '@muster/payload';
-import type { Workspace } from '../workspaces.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
 
 const PATIENCE_MS = 1000;
 

@@ -3,7 +3,7 @@ import { quoted, Refusal } from '@muster/domain';
 import { budgetFor, bytesOf, capToolResult, writeRefusal } from '@muster/payload';
 import type { FastifyBaseLogger } from 'fastify';
 import { refusalFor } from '../http/problems.ts';
-import type { Workspace } from '../workspaces.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
 import { parseArguments } from './arguments.ts';
 import { TOOLS } from './catalog.ts';
 import type { Tool, ToolResult } from './tool.ts';

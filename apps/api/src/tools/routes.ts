@@ -4,19 +4,12 @@ import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
 import { sendProblem } from '../http/problems.ts';
-import { documented, untilGone } from '../http/route.ts';
+import { addRoute, type RouteRequest, untilGone } from '../http/route.ts';
 import { callTool, refusedResult, toolNamed } from './call-tool.ts';
 import { TOOLS } from './catalog.ts';
-import type { ToolResult } from './tool.ts';
+import { type ToolResult, toolResult } from './tool.ts';
 
-interface ToolRoute {
-  Params: { id?: string; tool: string };
-}
-
-const schema = {
-  body: z.union(TOOLS.map(({ name, description, input }) => input.meta({ title: name, description }))),
-  response: { 200: z.object({ success: z.boolean(), content: z.string() }) },
-};
+const body = z.union(TOOLS.map(({ name, description, input }) => input.meta({ title: name, description })));
 
 /** Even where the token could not be checked, a failed read reaches the Lead as a tool's refusal. */
 function errorHandler(error: Error, request: FastifyRequest, reply: FastifyReply): FastifyReply {
@@ -26,7 +19,7 @@ function errorHandler(error: Error, request: FastifyRequest, reply: FastifyReply
 }
 
 export function addToolRoutes(app: FastifyInstance, context: ApiContext): void {
-  async function handler(request: FastifyRequest<ToolRoute>, reply: FastifyReply): Promise<ToolResult> {
+  async function handle(request: RouteRequest, reply: FastifyReply): Promise<ToolResult> {
     const { workspace, principal, params, log } = request;
     const leadId = params.id ?? (principal.instanceId as string);
     const signal = untilGone(reply, context.closing);
@@ -39,18 +32,17 @@ export function addToolRoutes(app: FastifyInstance, context: ApiContext): void {
     });
   }
 
-  app.post<ToolRoute>(
-    '/v1/instances/:id/tools/:tool',
-    { ...documented('Call a tool as this Lead.', schema), onRequest: allow(context, 'lead'), errorHandler },
-    handler,
-  );
-  app.post<ToolRoute>(
-    '/v1/tools/:tool',
-    {
-      ...documented("Call a tool as the token's own agent.", schema),
-      onRequest: allow(context, ['agent']),
-      errorHandler,
-    },
-    handler,
-  );
+  const shared = { body, replies: { 200: toolResult }, errorHandler, handle };
+  addRoute(app, 'POST /v1/instances/:id/tools/:tool', {
+    ...shared,
+    id: 'callToolAsLead',
+    summary: 'Call a tool as this Lead.',
+    onRequest: allow(context, 'lead'),
+  });
+  addRoute(app, 'POST /v1/tools/:tool', {
+    ...shared,
+    id: 'callTool',
+    summary: "Call a tool as the token's own agent.",
+    onRequest: allow(context, ['agent']),
+  });
 }

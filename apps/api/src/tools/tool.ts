@@ -1,6 +1,6 @@
 import type { Warning } from '@muster/domain';
-import type { z } from 'zod';
-import type { Workspace } from '../workspaces.ts';
+import { z } from 'zod';
+import type { Workspace } from '../workspace/workspaces.ts';
 
 /** One call of a tool, by one Lead. */
 export interface ToolCall {
@@ -27,7 +27,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
 
 export const defineTool = <Input extends z.ZodObject>(tool: Tool<Input>): Tool => tool as Tool;
 
-export interface ToolResult {
-  success: boolean;
-  content: string;
-}
+export const toolResult = z.object({
+  success: z.boolean(),
+  content: z.string().describe('JSON: the component named after the tool or, without success, `refusal`'),
+});
+export type ToolResult = z.infer<typeof toolResult>;

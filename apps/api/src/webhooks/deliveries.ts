@@ -19,8 +19,11 @@ export const delivery = z.object({
 export const noWebhook = (): Refusal =>
   new Refusal('webhook_not_found', 'This workspace has no webhook; set one with `muster webhook set URL`.');
 
-export const viewDelivery = ({ error, createdAt, ...rest }: Delivery): z.infer<typeof delivery> => ({
-  ...rest,
+export const viewDelivery = ({ id, type, state, attempts, error, createdAt }: Delivery): z.infer<typeof delivery> => ({
+  id,
+  type,
+  state,
+  attempts,
   error: error ?? undefined,
   createdAt: createdAt.toISOString(),
 });

@@ -1,7 +1,7 @@
 import { lastFlaggedAct } from '@muster/db';
 import { type ActTotals, type AgentReplay, count, factKey, Refusal } from '@muster/domain';
+import { withWarnings } from '@muster/payload';
 import { z } from 'zod';
-import { withWarnings } from '../../http/route.ts';
 import { agentRef } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 import { decideOnState } from './decide-on-state.ts';

@@ -1,7 +1,7 @@
 import { type Database, hasMovedSince, type Scope } from '@muster/db';
 import { Refusal } from '@muster/domain';
-import type { RecordEvents } from '../../ingest/appender.ts';
-import type { Workspace } from '../../workspaces.ts';
+import type { RecordEvents } from '../../workspace/appender.ts';
+import type { Workspace } from '../../workspace/workspaces.ts';
 import { type Present, readPresent } from './present-state.ts';
 
 const MOST_TRIES = 8;

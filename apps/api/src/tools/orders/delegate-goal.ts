@@ -1,7 +1,7 @@
 import { newId } from '@muster/db';
 import { between, identifier, workItemRef } from '@muster/domain';
+import { withWarnings } from '@muster/payload';
 import { z } from 'zod';
-import { withWarnings } from '../../http/route.ts';
 import { agentRef } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 import { idempotencyKey, issueOrder, orderText } from './issue-order.ts';

@@ -1,7 +1,7 @@
 import { lastInboxPoll } from '@muster/db';
 import { type AgentState, type Order, ownWarningsOf, type Warning } from '@muster/domain';
 import { LONGEST_POLL_MS } from '../../inbox/routes.ts';
-import type { Workspace } from '../../workspaces.ts';
+import type { Workspace } from '../../workspace/workspaces.ts';
 import { readPresent } from './present-state.ts';
 
 const LISTENING_MS = LONGEST_POLL_MS * 1.5;

@@ -1,6 +1,6 @@
 import { type Database, inSnapshot, loadAgents, loadFactsFor, readEvents, readProgress, type Scope } from '@muster/db';
 import { AgentReplay, EVENT_VERSION, FOLD_VERSION, Refusal, tryDecode } from '@muster/domain';
-import type { Workspace } from '../../workspaces.ts';
+import type { Workspace } from '../../workspace/workspaces.ts';
 
 const PAGE = 2000;
 

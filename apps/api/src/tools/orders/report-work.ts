@@ -1,5 +1,5 @@
 import { type PilotEvent, preparePilotEvent, workItemRef, workOutcome } from '@muster/domain';
-import { withWarnings } from '../../http/route.ts';
+import { withWarnings } from '@muster/payload';
 import { defineTool } from '../tool.ts';
 
 export const reportWork = defineTool({

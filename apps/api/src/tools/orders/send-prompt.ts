@@ -1,5 +1,5 @@
+import { withWarnings } from '@muster/payload';
 import { z } from 'zod';
-import { withWarnings } from '../../http/route.ts';
 import { agentRef } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 import { idempotencyKey, issueOrder, orderText } from './issue-order.ts';

@@ -1,7 +1,7 @@
 import { newId, readFacts } from '@muster/db';
 import { type Core, factKey, identifier, type Run, type ServerEvent } from '@muster/domain';
+import { withWarnings } from '@muster/payload';
 import { z } from 'zod';
-import { withWarnings } from '../../http/route.ts';
 import { agentRef } from '../arguments.ts';
 import { runNotFound } from '../find-runs.ts';
 import { defineTool } from '../tool.ts';

@@ -1,9 +1,9 @@
 import { type Database, type Touch, touchPresence } from '@muster/db';
-import { Appender } from './ingest/appender.ts';
-import { GroupCommit } from './ingest/group-commit.ts';
-import { WorkspaceMetrics } from './metrics/workspace-metrics.ts';
-import { ProjectionWatch } from './reading/projection-watch.ts';
-import { TurnWatch } from './reading/turn-watch.ts';
+import { Appender } from './appender.ts';
+import { GroupCommit } from './group-commit.ts';
+import { ProjectionWatch } from './projection-watch.ts';
+import { TurnWatch } from './turn-watch.ts';
+import { WorkspaceMetrics } from './workspace-metrics.ts';
 
 const MOST_TOUCHES = 20_000;
 const TOUCH_GAP_MS = 10;

@@ -1,8 +1,8 @@
 import { type Appended, appendEvents, type Database, withLogLocked } from '@muster/db';
 import { type NewEvent, prepareServerEvent, quoted, Refusal, type ServerEvent } from '@muster/domain';
 import pLimit from 'p-limit';
-import type { WorkspaceMetrics } from '../metrics/workspace-metrics.ts';
 import { GroupCommit, overloaded } from './group-commit.ts';
+import type { WorkspaceMetrics } from './workspace-metrics.ts';
 
 /** Weights are characters of data, plus this much an event for its row and its indexes. */
 const EVENT_WEIGHT = 1000;

@@ -1,1 +1,0 @@
-export { addRebuildRoutes as addOpsRoutes } from './rebuild-routes.ts';
