@@ -41,7 +41,7 @@ function pulseOf(state: AgentState): Pulse {
     leftover: treeCountsOf(state)?.leftover ?? 0,
     unpushed: state.repo?.snapshot?.unpushed ?? 0,
     ownWarnings: ownWarningsOf(state).length,
-    lineBytes: 0,
+    summaryBytes: 0,
     claimsDigest: '',
   });
 }

@@ -16,7 +16,7 @@ import { addMcpRoutes } from './mcp/routes.ts';
 import { addMetricsRoutes } from './metrics/routes.ts';
 import { addRebuildRoutes } from './ops/rebuild-routes.ts';
 import { addTokenRoutes } from './tokens/routes.ts';
-import { addToolRoutes } from './tools/routes.ts';
+import { addToolRoutes, TOOL_REPLIES } from './tools/routes.ts';
 import { addWebhookRoutes } from './webhooks/routes.ts';
 import { openQueueWaker } from './workspace/queue-waker.ts';
 import { Workspaces } from './workspace/workspaces.ts';
@@ -50,7 +50,7 @@ export async function buildApi(settings: ApiSettings): Promise<FastifyInstance> 
 
   const app = createServer(settings.log);
   if (settings.loopbackOnly) guardLoopback(app);
-  await addOpenApi(app);
+  await addOpenApi(app, TOOL_REPLIES);
   for (const addRoutes of ROUTES) await addRoutes(app, context);
 
   const stopListening = listenForProjections(settings.queues.databaseUrl, (id, position) =>

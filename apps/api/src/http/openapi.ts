@@ -1,9 +1,14 @@
 import swagger from '@fastify/swagger';
 import type { FastifyInstance } from 'fastify';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import { z } from 'zod';
 import { VERSION } from '../version.ts';
 
-export async function addOpenApi(app: FastifyInstance): Promise<void> {
+/** `components` are the schemas that no route gives as a whole: those of the JSON inside a tool's result. */
+export async function addOpenApi(app: FastifyInstance, components: Record<string, z.ZodType>): Promise<void> {
+  const schemas = Object.fromEntries(
+    Object.entries(components).map(([name, schema]) => [name, z.toJSONSchema(schema) as object]),
+  );
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -12,7 +17,7 @@ export async function addOpenApi(app: FastifyInstance): Promise<void> {
         version: VERSION,
         description: 'Every error is application/problem+json with a stable `code`.',
       },
-      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+      components: { schemas, securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
       security: [{ token: [] }],
     },
     transform: jsonSchemaTransform,

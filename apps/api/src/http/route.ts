@@ -68,7 +68,7 @@ export function addRoute<Declared extends Replies, Reply extends ReplyOf<Declare
   });
 }
 
-export const NO_CONTENT = { 204: z.void() };
+export const NO_CONTENT = { 204: z.undefined() as z.ZodType<void> };
 
 export const bodyOf = <Body>(request: FastifyRequest, schema: z.ZodType<Body>, warnings: Warning[] = []): Body =>
   parseInput(schema, request.body ?? {}, warnings);

@@ -8,6 +8,8 @@ export const maxBytes = z.int().min(LEAST_BUDGET).optional();
 export const activityList = z.array(z.enum(ACTIVITIES)).optional();
 export const scope = z.enum(['direct', 'all']).optional();
 export const cursor = z.string().optional();
+/** What every tool that pages adds to its own arguments. */
+export const pageArguments = { cursor, maxBytes };
 
 /** Warnings share the budget with the answer. This holds the longest one, or about six. */
 const WARNING_BYTES = 520;

@@ -1,4 +1,5 @@
 import { DatabaseUnavailable } from '@muster/db';
+import { refusalReply } from '@muster/payload';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
@@ -8,6 +9,11 @@ import { addRoute, type RouteRequest, untilGone } from '../http/route.ts';
 import { callTool, refusedResult, toolNamed } from './call-tool.ts';
 import { TOOLS } from './catalog.ts';
 import { type ToolResult, toolResult } from './tool.ts';
+
+export const TOOL_REPLIES = {
+  ...Object.fromEntries(TOOLS.map(({ name, reply }) => [name, reply])),
+  refusal: refusalReply,
+};
 
 const body = z.union(TOOLS.map(({ name, description, input }) => input.meta({ title: name, description })));
 

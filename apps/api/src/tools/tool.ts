@@ -1,4 +1,5 @@
 import type { Warning } from '@muster/domain';
+import type { JsonOf } from '@muster/payload';
 import { z } from 'zod';
 import type { Workspace } from '../workspace/workspaces.ts';
 
@@ -14,18 +15,21 @@ export interface ToolCall {
   signal: AbortSignal;
 }
 
-export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Reply extends z.ZodType = z.ZodType> {
   name: string;
   /** Says when to call it, and when to call another. */
   description: string;
   input: Input;
+  /** What the result holds. It types `run` and is published in OpenAPI, but is no part of the tool list. */
+  reply: Reply;
   /** `reads` changes nothing; `orders` is safe to grant unasked; `ends` stops or closes something. */
   effect: 'reads' | 'orders' | 'ends';
   /** Gives the result's JSON, within the budget, or throws a `Refusal`. */
-  run(args: z.infer<Input>, call: ToolCall): Promise<string>;
+  run(args: z.infer<Input>, call: ToolCall): Promise<NoInfer<JsonOf<Reply>>>;
 }
 
-export const defineTool = <Input extends z.ZodObject>(tool: Tool<Input>): Tool => tool as Tool;
+export const defineTool = <Input extends z.ZodObject, Reply extends z.ZodType>(tool: Tool<Input, Reply>): Tool =>
+  tool as Tool;
 
 export const toolResult = z.object({
   success: z.boolean(),

@@ -13,8 +13,11 @@ interface Cell {
 const readPulse = (text: string): unknown => unpackPulse(JSON.parse(text));
 
 function readCard(text: string): unknown {
-  const { notes, line } = unpackCard(text);
-  return { ...notes, ...Object.fromEntries(SECTIONS.map((section, index) => [section, fieldsOf(line[index] ?? '')])) };
+  const { notes, summary } = unpackCard(text);
+  return {
+    ...notes,
+    ...Object.fromEntries(SECTIONS.map((section, index) => [section, fieldsOf(summary[index] ?? '')])),
+  };
 }
 
 function cellsOf({ summaries, sections, facts, failures }: ViewRows): Map<string, Cell> {

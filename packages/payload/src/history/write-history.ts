@@ -1,10 +1,14 @@
 import { countChars, cutMarker, type Warning } from '@muster/domain';
 import { clip, fitLeading, jsonBytes, takeBytes } from '../budget/bytes.ts';
-import { wholeSeconds } from '../render/fragment.ts';
+import { type HistoryEntry, historyReply } from '../replies/history.ts';
+import { type JsonOf, toJson } from '../replies/json.ts';
+import { wholeSeconds } from '../replies/values.ts';
 
 export const EXCERPT_CHARS = 400;
 /** Keeps one entry within the least budget, whatever its script. */
 const EXCERPT_BYTES = 800;
+
+export type HistoryJson = JsonOf<typeof historyReply>;
 
 export interface HistoryItem {
   position: number;
@@ -17,19 +21,6 @@ export interface HistoryItem {
   /** Null for a pruned message. */
   excerpt: string | null;
   chars: number | null;
-}
-
-export interface HistoryEntry {
-  position: number;
-  at: string;
-  name: string;
-  type: string;
-  role?: string;
-  runId?: string;
-  /** Where in the whole text this excerpt starts. */
-  offset?: number;
-  text: string;
-  pruned?: true;
 }
 
 const CUT_NOTE = 'For the whole of a cut text, call again with its position.';
@@ -52,7 +43,7 @@ function entryOf({ position, at, name, type, role, runId, offset, excerpt, chars
   };
 }
 
-export interface HistoryPage {
+interface HistoryPage {
   /** Newest first. One beyond `limit` shows that there are more. */
   items: HistoryItem[];
   limit: number;
@@ -64,7 +55,7 @@ export function writeHistory(
   { items, limit, unsearchedBefore }: HistoryPage,
   warnings: Warning[],
   budget: number,
-): string {
+): HistoryJson {
   const carried = warnings.length > 0 ? warnings : undefined;
   const frame = {
     entries: [],
@@ -78,7 +69,12 @@ export function writeHistory(
   const cut = entries.some(({ text, offset }) => offset !== undefined || text.endsWith(' chars]'));
   const notes = [cut && CUT_NOTE, more ? MORE_NOTE : unsearchedBefore !== undefined && UNSEARCHED_NOTE];
   const nextBefore = more ? entries.at(-1)?.position : unsearchedBefore;
-  return JSON.stringify({ entries, nextBefore, note: notes.filter(Boolean).join(' ') || undefined, warnings: carried });
+  return toJson(historyReply, {
+    entries,
+    nextBefore,
+    note: notes.filter(Boolean).join(' ') || undefined,
+    warnings: carried,
+  });
 }
 
 /** One page of an entry's whole text. `from` is what follows `offset`: all of it, or at least `budget` characters. */
@@ -88,9 +84,9 @@ export function writeTextPage(
   totalChars: number,
   warnings: Warning[],
   budget: number,
-): string {
+): HistoryJson {
   const carried = warnings.length > 0 ? warnings : undefined;
   const text = takeBytes(from, budget - jsonBytes({ text: '', totalChars, nextOffset: totalChars, warnings: carried }));
   const end = offset + countChars(text);
-  return JSON.stringify({ text, totalChars, nextOffset: end < totalChars ? end : undefined, warnings: carried });
+  return toJson(historyReply, { text, totalChars, nextOffset: end < totalChars ? end : undefined, warnings: carried });
 }

@@ -1,10 +1,11 @@
-import type { Caps, Limit, Transcript } from './output.ts';
+import type { Limit } from '../replies/outputs.ts';
+import type { Caps, Transcript } from './output.ts';
 
 export const LONGEST_EXCERPT = 400;
 /** A shorter stub of an older message tells nothing. */
 export const LEAST_PIECE_CHARS = 50;
 
-export interface Allotment {
+interface Allotment {
   /** For each piece that the caps let in, how many of its characters. */
   chars: number[];
   limits: Limit[];
@@ -32,7 +33,7 @@ export function allot({ pieces, tally }: Transcript, caps: Caps, totalLeft: numb
   return allotment;
 }
 
-export interface TextRequest {
+interface TextRequest {
   instanceId: string;
   position: number;
   chars: number;

@@ -1,18 +1,8 @@
 import { countChars, takeChars } from '@muster/domain';
 import { fitLeading, sum, takeBytes } from '../budget/bytes.ts';
+import { LIMITS_ON_OUTPUT, type Limit, type Output } from '../replies/outputs.ts';
 import { allot, LEAST_PIECE_CHARS, LONGEST_EXCERPT } from './allot.ts';
-import {
-  type Caps,
-  LIMITS_ON_OUTPUT,
-  type Limit,
-  type Output,
-  outputOf,
-  type Piece,
-  pieceBytes,
-  type Shown,
-  shellBytes,
-  type Transcript,
-} from './output.ts';
+import { type Caps, outputOf, type Piece, pieceBytes, type Shown, shellBytes, type Transcript } from './output.ts';
 
 /** Excerpts shrink to keep every agent in one reply. Where even the shortest cannot, pages use the middle one. */
 const EXCERPTS = [LONGEST_EXCERPT, 200, 100] as const;
@@ -25,7 +15,7 @@ export interface FittedOutputs {
   limitedBy?: Limit;
 }
 
-export interface OutputsRoom {
+interface OutputsRoom {
   /** For outputs, when all of them ship and when a cursor must lead on. */
   whole: number;
   paged: number;

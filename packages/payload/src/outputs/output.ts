@@ -1,6 +1,7 @@
-import { type Activity, countChars, cutMarker, type MessageTally } from '@muster/domain';
+import { countChars, cutMarker, type MessageTally } from '@muster/domain';
 import { jsonBytes } from '../budget/bytes.ts';
-import type { Judged } from '../team/survey.ts';
+import type { Output, OutputMessage } from '../replies/outputs.ts';
+import type { Judged } from '../team/team.ts';
 
 export interface Caps {
   maxMessages: number;
@@ -8,16 +9,6 @@ export interface Caps {
   maxCharsPerAgent: number;
   maxTotalChars: number;
 }
-
-/** From the narrowest in reach to the widest. Of those that cut anything, the widest is the one to raise first. */
-export const LIMITS_ON_OUTPUT = [
-  'maxMessages',
-  'maxCharsPerMessage',
-  'maxCharsPerAgent',
-  'maxTotalChars',
-  'maxBytes',
-] as const;
-export type Limit = (typeof LIMITS_ON_OUTPUT)[number];
 
 /** An agent, or one of its runs, whose output is asked for. */
 export interface Subject {
@@ -54,43 +45,14 @@ export interface Shown extends Piece {
   text: string;
 }
 
-export interface OutputMessage {
-  position: number;
-  role: string;
-  text: string;
-  truncated?: true;
-  totalChars?: number;
-}
-
-export interface Output {
-  instanceId: string;
-  name: string;
-  activity: Activity;
-  reason?: string;
-  closed?: true;
-  question?: string;
-  runId?: string;
-  state?: 'queued';
-  outcome?: string;
-  messageCount: number;
-  totalChars: number;
-  truncated: boolean;
-  latestAssistantText: string | null;
-  latestAssistantPosition?: number;
-  answerPredatesRun?: true;
-  answerPruned?: true;
-  messages: OutputMessage[];
-  messagesOmitted?: number;
-}
-
-export function messageOf({ position, role, chars, text }: Shown): OutputMessage {
+function messageOf({ position, role, chars, text }: Shown): OutputMessage {
   const omitted = chars - countChars(text);
   return omitted > 0
     ? { position, role, text: text + cutMarker(omitted), truncated: true, totalChars: chars }
     : { position, role, text };
 }
 
-export const isAnswer = ({ tally }: Transcript, { position }: Piece): boolean => position === tally.answerAt;
+const isAnswer = ({ tally }: Transcript, { position }: Piece): boolean => position === tally.answerAt;
 
 export function outputOf(transcript: Transcript, shown: Shown[]): Output {
   const { subject, tally, pieces } = transcript;

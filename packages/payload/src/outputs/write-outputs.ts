@@ -1,11 +1,20 @@
 import { Refusal, splitCut } from '@muster/domain';
 import { bytesOf, jsonBytes } from '../budget/bytes.ts';
-import { wholeSeconds } from '../render/fragment.ts';
+import { type JsonOf, toJson, toJsonWithList } from '../replies/json.ts';
+import {
+  agentOutputReply,
+  type Limit,
+  type Output,
+  type OutputsReply,
+  output,
+  outputsReply,
+} from '../replies/outputs.ts';
+import { wholeSeconds } from '../replies/values.ts';
 import { greatestSeq, Walk } from '../team/paging.ts';
 import { Roster } from '../team/roster.ts';
-import { headcount, type Labeller, type Moment, momentFields } from '../team/survey.ts';
+import { caveatsOf, headcount, type Labeller, type Moment } from '../team/team.ts';
 import { type FittedOutputs, fitOutputs, leastBytes, type Texts } from './fit-outputs.ts';
-import type { Caps, Limit, Output, Subject, Transcript } from './output.ts';
+import type { Caps, Subject, Transcript } from './output.ts';
 
 const CUT_NOTE =
   'For a cut text, call subordinate_history with its position; for omitted messages or a cut question, with instanceId.';
@@ -23,12 +32,19 @@ export function writeAgentOutput(
   texts: Texts,
   caps: Caps,
   budget: number,
-): string {
-  const head = { asOf: wholeSeconds(moment.asOf), ...momentFields(moment) };
+): JsonOf<typeof agentOutputReply> {
+  const head = { asOf: wholeSeconds(moment.asOf), ...caveatsOf(moment) };
   const room = budget - jsonBytes({ ...head, limitedBy: LONGEST_LIMIT, note: CUT_NOTE, output: 0 });
   const { outputs, limitedBy } = fitOutputs([transcript], texts, caps, { whole: room, paged: room, complete: true });
-  return JSON.stringify({ ...head, limitedBy, note: outputs.some(isCut) ? CUT_NOTE : undefined, output: outputs[0] });
+  return toJson(agentOutputReply, {
+    ...head,
+    limitedBy,
+    note: outputs.some(isCut) ? CUT_NOTE : undefined,
+    output: outputs[0] as Output,
+  });
 }
+
+export type OutputsJson = JsonOf<typeof outputsReply>;
 
 export interface OutputsQuery {
   moment: Moment;
@@ -70,13 +86,13 @@ export class OutputsDraft {
   }
 
   /** For a wait that expired: who is doing what, and no outputs. */
-  writeExpired(): string {
+  writeExpired(): OutputsJson {
     const note = 'Not settled yet. This is no failure: call again to go on waiting.';
-    const reply = (names: number): object => ({ ...this.head(names), note });
-    return JSON.stringify(reply(this.roster.fit(this.query.budget - jsonBytes(reply(0))).count));
+    const reply = (names: number): OutputsJson => toJson(outputsReply, { ...this.head(names), note });
+    return reply(this.roster.fit(this.query.budget - bytesOf(reply(0))).count);
   }
 
-  write(transcripts: Transcript[], texts: Texts): string {
+  write(transcripts: Transcript[], texts: Texts): OutputsJson {
     const { subjects, selection, caps, budget } = this.query;
     const widest = this.frame(0, { outputs: [], limitedBy: LONGEST_LIMIT }, false, `${CUT_NOTE} ${PAGE_NOTE}`);
     const room = budget - bytesOf(widest);
@@ -110,7 +126,7 @@ export class OutputsDraft {
     return Math.min(this.roster.bytes, cursor === undefined ? budget : Math.max(this.roster.leastBytes, budget / 4));
   }
 
-  private head(names: number): object {
+  private head(names: number): Omit<OutputsReply, 'outputs'> {
     const { moment, done } = this.query;
     const { members } = this.roster;
     return {
@@ -118,7 +134,7 @@ export class OutputsDraft {
       roster: this.roster.names(names),
       rosterOmitted: members.length - names || undefined,
       done,
-      ...momentFields(moment),
+      ...caveatsOf(moment),
     };
   }
 
@@ -128,8 +144,13 @@ export class OutputsDraft {
     truncated: boolean,
     note: string,
     nextCursor?: string,
-  ): string {
-    const head = JSON.stringify({ ...this.head(names), truncated, limitedBy, note: note || undefined, nextCursor });
-    return `${head.slice(0, -1)},"outputs":[${outputs.map((output) => `\n${JSON.stringify(output)}`).join(',')}]}`;
+  ): OutputsJson {
+    const head = { ...this.head(names), truncated, limitedBy, note: note || undefined, nextCursor };
+    return toJsonWithList(
+      outputsReply,
+      head,
+      'outputs',
+      outputs.map((each) => toJson(output, each)),
+    );
   }
 }

@@ -1,4 +1,5 @@
-import { SECTIONS, type Section, type Usage, type Warning } from '@muster/domain';
+import { SECTIONS, type Section, type Warning } from '@muster/domain';
+import type { StatusEntry } from '../replies/status.ts';
 
 /** What an entry needs beside the sections' text. Some of it shows only under certain verdicts. */
 export interface CardNotes {
@@ -12,22 +13,22 @@ export interface CardNotes {
   step?: string;
   stopRequestedAt?: string;
   iteration?: number;
-  usage?: Usage & { run?: Usage };
+  usage?: StatusEntry['usage'];
   warnings?: Warning[];
 }
 
-/** An agent's summary line, already serialised, section by section in the order of `SECTIONS`. */
+/** An agent's entry at `summary`, already serialised, section by section in the order of `SECTIONS`. */
 export interface Card {
   notes: CardNotes;
-  line: string[];
+  summary: string[];
 }
 
 /** JSON holds no raw newline, so newlines part the fragments with no second round of escaping. */
-export const packCard = ({ notes, line }: Card): string => [...line, JSON.stringify(notes)].join('\n');
+export const packCard = ({ notes, summary }: Card): string => [...summary, JSON.stringify(notes)].join('\n');
 
 export function unpackCard(packed: string): Card {
   const parts = packed.split('\n');
-  return { line: parts.slice(0, SECTIONS.length), notes: JSON.parse(parts[SECTIONS.length] ?? '') };
+  return { summary: parts.slice(0, SECTIONS.length), notes: JSON.parse(parts[SECTIONS.length] ?? '') };
 }
 
 export const sectionIndex = (section: Section): number => SECTIONS.indexOf(section);

@@ -9,7 +9,7 @@ export interface Pulse extends Vitals {
   unpushed: number;
   ownWarnings: number;
   /** The least that its summary entry takes. */
-  lineBytes: number;
+  summaryBytes: number;
   /** Of its claims; empty when it has none. */
   claimsDigest: string;
 }
@@ -35,7 +35,7 @@ export type PackedPulse = [
   leftover: number,
   unpushed: number,
   ownWarnings: number,
-  lineBytes: number,
+  summaryBytes: number,
   claimsDigest: string,
 ];
 
@@ -62,7 +62,7 @@ export function packPulse(pulse: Pulse): PackedPulse {
     pulse.leftover,
     pulse.unpushed,
     pulse.ownWarnings,
-    pulse.lineBytes,
+    pulse.summaryBytes,
     pulse.claimsDigest,
   ];
 }
@@ -87,7 +87,7 @@ export function unpackPulse(packed: PackedPulse): Pulse {
     leftover: packed[12],
     unpushed: packed[13],
     ownWarnings: packed[14],
-    lineBytes: packed[15],
+    summaryBytes: packed[15],
     claimsDigest: packed[16],
   };
 }

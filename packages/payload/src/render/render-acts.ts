@@ -7,9 +7,9 @@ import {
   weightiestActs,
 } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
-import type { ActView } from '../status/reply.ts';
-import type { Shape } from '../status/rungs.ts';
-import { listed, omitted, wholeSeconds } from './fragment.ts';
+import type { Shape } from '../replies/rungs.ts';
+import type { ActView, EntryFields } from '../replies/status.ts';
+import { listed, omitted, wholeSeconds } from '../replies/values.ts';
 
 export function viewAct(act: Act, { prose, particulars }: Shape, acknowledgedThrough: number): ActView {
   const flagged = countsAsIrreversible(act) || act.violation;
@@ -29,7 +29,7 @@ export function lastIrreversible({ recent, acknowledged }: ActsSection): Act | u
   return recent.find((act) => countsAsIrreversible(act) && act.position > acknowledged.position);
 }
 
-export function renderActs({ acts }: AgentState, shape: Shape): object {
+export function renderActs({ acts }: AgentState, shape: Shape): EntryFields {
   const { irreversibleActs, violations } = unacknowledged(acts);
   const last = lastIrreversible(acts);
   const through = acts.acknowledged.position;

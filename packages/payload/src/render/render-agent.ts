@@ -12,9 +12,11 @@ import {
   type Warning,
 } from '@muster/domain';
 import { bytesOf, clip, sum } from '../budget/bytes.ts';
-import { LADDER, SHAPES, type Shape } from '../status/rungs.ts';
+import { fragment } from '../replies/json.ts';
+import { LADDER, SHAPES, type Shape } from '../replies/rungs.ts';
+import type { ConnectivityView, StatusEntry } from '../replies/status.ts';
+import { wholeSeconds } from '../replies/values.ts';
 import type { Card, CardNotes } from './card.ts';
-import { fragment, wholeSeconds } from './fragment.ts';
 import type { Pulse } from './pulse.ts';
 import { renderActs } from './render-acts.ts';
 import { renderGist } from './render-gist.ts';
@@ -31,17 +33,17 @@ const RUNG_SHAPES = LADDER.map((rung) => SHAPES[rung]);
 type Renderer = (state: AgentState, shapes: Shape[]) => string[];
 
 const rungByRung =
-  (fieldsAt: (state: AgentState, shape: Shape) => object): Renderer =>
+  <Owner = never>(fieldsAt: (state: AgentState, shape: Shape) => NoInfer<Partial<Owner>>): Renderer =>
   (state, shapes) =>
-    shapes.map((shape) => fragment(fieldsAt(state, shape)));
+    shapes.map((shape) => fragment<Owner>(fieldsAt(state, shape)));
 
 const RENDERERS: Record<Section, Renderer> = {
-  work: rungByRung(renderWork),
-  runs: rungByRung(renderRuns),
+  work: rungByRung<StatusEntry>(renderWork),
+  runs: rungByRung<StatusEntry>(renderRuns),
   repo: renderRepo,
-  acts: rungByRung(renderActs),
-  config: rungByRung(renderConfig),
-  connectivity: rungByRung(renderConnection),
+  acts: rungByRung<StatusEntry>(renderActs),
+  config: rungByRung<StatusEntry>(renderConfig),
+  connectivity: rungByRung<ConnectivityView>(renderConnection),
 };
 
 /** A state and what was rendered from it. */
@@ -88,13 +90,13 @@ const digestOf = (claims: string): string => (claims === '{}' ? '' : hash('sha1'
 
 /** Serialises an agent at every rung. Given what was rendered before, it redoes only what changed. */
 export function renderAgent(state: AgentState, before?: Rendered): Rendering {
-  const line = [...(before?.card.line ?? [])];
+  const summary = [...(before?.card.summary ?? [])];
   const sizes = [...(before?.card.notes.sizes ?? [])];
   const sections = new Map<Section, string[]>();
   SECTIONS.forEach((section, index) => {
     if (before && !differs(section, before.state, state)) return;
-    const [summary = '', ...rungs] = RENDERERS[section](state, RUNG_SHAPES);
-    line[index] = summary;
+    const [least = '', ...rungs] = RENDERERS[section](state, RUNG_SHAPES);
+    summary[index] = least;
     sizes[index] = rungs.map(bytesOf);
     sections.set(section, rungs);
   });
@@ -109,14 +111,14 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
     leftover: kept?.pulse.leftover ?? counts?.leftover ?? 0,
     unpushed: kept?.pulse.unpushed ?? ((counts && state.repo?.snapshot?.unpushed) || 0),
     ownWarnings: warnings.length,
-    lineBytes: kept?.pulse.lineBytes ?? sum(line.map(bytesOf)),
+    summaryBytes: kept?.pulse.summaryBytes ?? sum(summary.map(bytesOf)),
     claimsDigest,
   });
   const notes = notesOf(state, kept?.card.notes.gist ?? renderGist(state), sizes, warnings);
   return {
     state,
     pulse,
-    card: { line, notes },
+    card: { summary, notes },
     sections,
     claims: claimsDigest === before?.pulse.claimsDigest ? undefined : claims,
   };

@@ -13,9 +13,10 @@ import {
   treeCountsOf,
 } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
-import type { FileView, RepoView } from '../status/reply.ts';
-import type { Shape } from '../status/rungs.ts';
-import { fragment, listed, omitted, wholeSeconds } from './fragment.ts';
+import { fragment, nest } from '../replies/json.ts';
+import type { Shape } from '../replies/rungs.ts';
+import type { FileView, RepoView, StatusEntry } from '../replies/status.ts';
+import { listed, omitted, wholeSeconds } from '../replies/values.ts';
 
 const CLASSES: FileClass[] = ['inProgress', 'leftover', 'unattributed'];
 
@@ -53,12 +54,12 @@ function viewGroups(checkout: Checkout, files: TrackedFile[], stretch: string | 
   );
 }
 
-/** The classes take turns, so that a short list still shows each of them. */
-function takeTurns(groups: FileView[][], most: number): FileView[] {
+/** One from each class in rotation, so that a short list still shows each of them. */
+function interleave(groups: FileView[][], most: number): FileView[] {
   const taken = groups.map((): FileView[] => []);
-  for (let turn = 0, left = most; turn < most && left > 0; turn++) {
+  for (let round = 0, left = most; round < most && left > 0; round++) {
     groups.forEach((group, index) => {
-      const file = group[turn];
+      const file = group[round];
       if (file && left-- > 0) taken[index]?.push(file);
     });
   }
@@ -73,7 +74,7 @@ function identityOf({ repo, previous }: Checkout): Partial<RepoView> {
   };
 }
 
-function lineOf({ files, unpushed, observedAt }: Snapshot, counts: TreeCounts): RepoView {
+function summaryOf({ files, unpushed, observedAt }: Snapshot, counts: TreeCounts): RepoView {
   const dated = files.length > 0;
   return {
     dirtyFiles: counts.inProgress + counts.leftover + counts.unattributed,
@@ -95,7 +96,7 @@ export function renderRepo(state: AgentState, shapes: Shape[]): string[] {
   if (checkout?.failure) {
     const { error, observedAt } = checkout.failure;
     return shapes.map(({ prose, repoDetail }) =>
-      fragment({
+      fragment<StatusEntry>({
         repo: {
           error: clip(error, prose),
           observedAt: wholeSeconds(observedAt),
@@ -104,15 +105,15 @@ export function renderRepo(state: AgentState, shapes: Shape[]): string[] {
       }),
     );
   }
-  if (!checkout?.snapshot || !counts) return shapes.map(() => fragment({ repo: null }));
+  if (!checkout?.snapshot || !counts) return shapes.map(() => fragment<StatusEntry>({ repo: null }));
   const { snapshot } = checkout;
-  const line = JSON.stringify(lineOf(snapshot, counts)).slice(0, -1);
+  const summary = fragment<RepoView>(summaryOf(snapshot, counts));
   const note = accountFor(counts, snapshot, state.core.open !== undefined);
-  const detail = fragment(identityOf(checkout)) + fragment({ branch: snapshot.branch, note });
+  const detail = fragment<RepoView>(identityOf(checkout)) + fragment<RepoView>({ branch: snapshot.branch, note });
   const groups = viewGroups(checkout, snapshot.files, openStretchOf(state));
   return shapes.map((shape) => {
-    const shown = takeTurns(groups, shape.files);
-    const list = fragment({ files: listed(shown), filesOmitted: omitted(shown, dirtyCount(snapshot)) });
-    return `,"repo":${line}${shape.repoDetail ? detail : ''}${list}}`;
+    const shown = interleave(groups, shape.files);
+    const list = fragment<RepoView>({ files: listed(shown), filesOmitted: omitted(shown, dirtyCount(snapshot)) });
+    return nest<StatusEntry>('repo', summary + (shape.repoDetail ? detail : '') + list);
   });
 }

@@ -1,10 +1,10 @@
 import type { AgentState, RunOutline, Usage } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
-import type { RunView } from '../status/reply.ts';
-import type { Shape } from '../status/rungs.ts';
-import { listed, omitted, wholeSeconds } from './fragment.ts';
+import type { Shape } from '../replies/rungs.ts';
+import type { EntryFields, RunView, UsageView } from '../replies/status.ts';
+import { listed, omitted, wholeSeconds } from '../replies/values.ts';
 
-export function viewUsage(usage: Usage | undefined): Usage | undefined {
+export function viewUsage(usage: Usage | undefined): UsageView | undefined {
   const { inputTokens, outputTokens, costUsd } = usage ?? {};
   return (inputTokens ?? outputTokens ?? costUsd) === undefined ? undefined : { inputTokens, outputTokens, costUsd };
 }
@@ -24,7 +24,7 @@ export function viewRun(run: RunOutline, prose: number): RunView {
   };
 }
 
-export function renderRuns({ runs }: AgentState, shape: Shape): object {
+export function renderRuns({ runs }: AgentState, shape: Shape): EntryFields {
   const [newest] = runs.recent;
   const shown = runs.recent.slice(0, shape.runs).map((run) => viewRun(run, shape.prose));
   return {

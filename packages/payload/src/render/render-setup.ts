@@ -1,8 +1,9 @@
 import type { AgentState } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
-import type { Shape } from '../status/rungs.ts';
+import type { Shape } from '../replies/rungs.ts';
+import type { ConnectivityView, EntryFields } from '../replies/status.ts';
 
-export function renderConfig(state: AgentState, { particulars, prose }: Shape): object {
+export function renderConfig(state: AgentState, { particulars, prose }: Shape): EntryFields {
   const config = state.config?.config ?? {};
   const mergeAuthority = config.mergeAuthority ?? 'unset';
   if (!particulars) return { mergeAuthority };
@@ -10,7 +11,7 @@ export function renderConfig(state: AgentState, { particulars, prose }: Shape): 
 }
 
 /** These go inside `connectivity`, after the fields that presence gives at read time. */
-export function renderConnection({ connectivity }: AgentState, { particulars }: Shape): object {
+export function renderConnection({ connectivity }: AgentState, { particulars }: Shape): Partial<ConnectivityView> {
   const { host, engine, version, orders } = connectivity;
   return particulars ? { host, engine, version, orders } : {};
 }

@@ -1,8 +1,8 @@
 import type { AgentState, WorkItem, WorkSection, WorkStatus } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
-import type { WorkItemView } from '../status/reply.ts';
-import type { Shape } from '../status/rungs.ts';
-import { listed, omitted, wholeSeconds } from './fragment.ts';
+import type { Shape } from '../replies/rungs.ts';
+import type { EntryFields, PastItemView, WorkItemView } from '../replies/status.ts';
+import { listed, omitted, wholeSeconds } from '../replies/values.ts';
 
 const BUCKETS: WorkStatus[] = [
   'queued',
@@ -32,16 +32,18 @@ function viewBuckets(buckets: WorkSection['buckets']): WorkSection['buckets'] {
   return shown;
 }
 
-export function renderWork({ work }: AgentState, shape: Shape): object {
-  const items = work.recent.slice(0, shape.work).map((item) => ({
-    key: item.key,
-    title: clip(item.title, shape.prose),
-    status: item.status,
-    at: wholeSeconds(item.at),
-    outcome: item.status === 'queued' || item.status === 'running' ? undefined : item.status,
-    runId: item.runId,
-    detail: clip(item.detail, shape.prose),
-  }));
+export function renderWork({ work }: AgentState, shape: Shape): EntryFields {
+  const items = work.recent.slice(0, shape.work).map(
+    (item): PastItemView => ({
+      key: item.key,
+      title: clip(item.title, shape.prose),
+      status: item.status,
+      at: wholeSeconds(item.at),
+      outcome: item.status === 'queued' || item.status === 'running' ? undefined : item.status,
+      runId: item.runId,
+      detail: clip(item.detail, shape.prose),
+    }),
+  );
   return {
     workItem: work.current ? viewWorkItem(work.current, shape) : null,
     lastWorkItem: !work.current && work.last ? viewWorkItem(work.last, shape) : undefined,

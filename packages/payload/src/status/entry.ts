@@ -1,10 +1,12 @@
 import { promisesHeartbeats, SECTIONS, type Section, type Warning } from '@muster/domain';
 import { bytesOf, sum } from '../budget/bytes.ts';
 import type { Card } from '../render/card.ts';
-import { fragment, wholeSeconds } from '../render/fragment.ts';
 import { asColumn } from '../render/render-gist.ts';
-import type { Judged } from '../team/survey.ts';
-import { type Detail, RICH_RUNGS, type RichRung, type Rung, SHAPES } from './rungs.ts';
+import { enclose, fragment, nest } from '../replies/json.ts';
+import { type Detail, RICH_RUNGS, type RichRung, type Rung, SHAPES } from '../replies/rungs.ts';
+import type { ConnectivityView, EntryFields, StatusEntry } from '../replies/status.ts';
+import { wholeSeconds } from '../replies/values.ts';
+import type { Judged } from '../team/team.ts';
 
 export const FIELDS = [...SECTIONS, 'usage'] as const;
 export type Field = (typeof FIELDS)[number];
@@ -54,17 +56,19 @@ export class Entry {
     if (detail === 'line') return JSON.stringify(this.line());
     const own = this.sectionsAt(detail);
     const sections = SECTIONS.map((section, index) => {
-      if (!own.includes(section)) return this.card?.line[index] ?? '';
+      if (!own.includes(section)) return this.card?.summary[index] ?? '';
       const text = textOf(this.member.instanceId, section, detail as RichRung);
       return section === 'connectivity' && SHAPES[detail].particulars ? this.connectivity(text) : text;
     });
-    return `${JSON.stringify(this.head(detail)).slice(0, -1)}${sections.join('')}${fragment(this.tail(detail))}}`;
+    return `${JSON.stringify(this.head(detail)).slice(0, -1)}${sections.join('')}${fragment<StatusEntry>(this.tail(detail))}}`;
   }
 
   /** For an agent whose identifiers alone overflow the budget. */
   bare(): string {
     const { instanceId, name, verdict } = this.member;
-    return JSON.stringify({ instanceId, name, activity: verdict.activity, canWork: verdict.canWork, detail: 'name' });
+    return enclose(
+      fragment<StatusEntry>({ instanceId, name, activity: verdict.activity, canWork: verdict.canWork, detail: 'name' }),
+    );
   }
 
   private line(): string {
@@ -75,7 +79,7 @@ export class Entry {
       .join(' | ');
   }
 
-  private head(rung: Rung): object {
+  private head(rung: Rung): StatusEntry {
     const { instanceId, name, supervisorId, verdict, pulse } = this.member;
     const { activity, reason, canWork } = verdict;
     const notes = this.card?.notes;
@@ -92,11 +96,11 @@ export class Entry {
       canWork,
       quietMinutes: quietMinutes(this.member, this.context.now),
       detail: rung,
-      supervisorId: supervisorId === this.context.leadId ? undefined : supervisorId,
+      supervisorId: supervisorId === this.context.leadId ? undefined : (supervisorId ?? undefined),
     };
   }
 
-  private tail(rung: Rung): object {
+  private tail(rung: Rung): EntryFields {
     const notes = SHAPES[rung].particulars ? this.card?.notes : undefined;
     return {
       stopRequestedAt: this.card?.notes.stopRequestedAt,
@@ -109,10 +113,10 @@ export class Entry {
   private connectivity(stored: string): string {
     const { pulse, presence } = this.member;
     const lastContact = Math.min(this.context.now, Math.max(pulse?.contactAt ?? 0, presence.seenAt));
-    const live = {
+    const live: ConnectivityView = {
       lastContactAt: lastContact ? wholeSeconds(lastContact) : null,
       heartbeatSeconds: pulse && promisesHeartbeats(pulse, presence) ? presence.everySeconds : undefined,
     };
-    return `,"connectivity":${JSON.stringify(live).slice(0, -1)}${stored}}`;
+    return nest<StatusEntry>('connectivity', fragment<ConnectivityView>(live) + stored);
   }
 }

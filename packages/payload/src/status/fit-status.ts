@@ -1,8 +1,8 @@
 import { bytesOf, fitLeading, sum } from '../budget/bytes.ts';
-import type { Judged } from '../team/survey.ts';
+import { type Detail, LADDER } from '../replies/rungs.ts';
+import type { Judged } from '../team/team.ts';
 import type { Entry } from './entry.ts';
 import type { Fitted, Frame } from './frame.ts';
-import { type Detail, LADDER } from './rungs.ts';
 import type { Selection } from './selection.ts';
 
 /** Some clients cut a result at 256 lines, and each entry takes one. */
@@ -31,7 +31,7 @@ export function candidatesOf(selection: Selection, frame: Frame): Judged[] {
   const asLines = query.detail === 'line';
   const room = query.budget - frame.bytes(asLines ? 'lines' : 'entries', true) - namesFirst(selection);
   const { count } = fitLeading(remaining, room, ({ pulse }) =>
-    asLines ? LEAST_LINE_BYTES : LEAST_HEAD_BYTES + (pulse?.lineBytes ?? 0),
+    asLines ? LEAST_LINE_BYTES : LEAST_HEAD_BYTES + (pulse?.summaryBytes ?? 0),
   );
   return remaining.slice(0, Math.min(MOST_ENTRIES, Math.max(count, narrowed ? 1 : 0)));
 }

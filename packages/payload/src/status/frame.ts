@@ -1,10 +1,10 @@
 import { bytesOf } from '../budget/bytes.ts';
+import { toJsonWithList } from '../replies/json.ts';
+import type { Detail } from '../replies/rungs.ts';
+import { type StatusJson, type StatusReply, statusReply } from '../replies/status.ts';
 import { noneMatches } from '../team/filter.ts';
-import { headcount, momentFields } from '../team/survey.ts';
-import { beyondScopeNote } from '../team/team-view.ts';
+import { beyondScopeNote, caveatsOf, headcount } from '../team/team.ts';
 import { type Contents, legendFor } from './legend.ts';
-import type { StatusReply } from './reply.ts';
-import type { Detail } from './rungs.ts';
 import type { Selection } from './selection.ts';
 
 /** What was fitted into a reply. */
@@ -65,7 +65,7 @@ export class Frame {
     return bytesOf(widest) + String(roster.members.length).length;
   }
 
-  write(fitted: Fitted, entries: string[]): string {
+  write(fitted: Fitted, entries: string[]): StatusJson {
     const { view, query, roster, wanted, flagged, filtered } = this.selection;
     const rosterOmitted = roster.members.length - fitted.names || undefined;
     const notes = [
@@ -74,7 +74,7 @@ export class Frame {
       rosterOmitted && rosterNote(this.selection, fitted.names),
       beyondScopeNote(view),
     ];
-    const reply: Omit<StatusReply, 'subordinates'> = {
+    const head = {
       ...this.head,
       roster: roster.names(fitted.names),
       coverage: {
@@ -87,10 +87,10 @@ export class Frame {
       rosterOmitted,
       flagged,
       position: view.moment.position,
-      ...momentFields(view.moment),
+      ...caveatsOf(view.moment),
       nextCursor: fitted.nextCursor,
       legend: legendFor(fitted.contents, view.moment.stale !== undefined),
     };
-    return `${JSON.stringify(reply).slice(0, -1)},"subordinates":[${entries.map((entry) => `\n${entry}`).join(',')}]}`;
+    return toJsonWithList(statusReply, head, 'subordinates', entries);
   }
 }

@@ -1,13 +1,13 @@
-import { fieldsOf, fragment } from '../render/fragment.ts';
-import type { ActView, StatusEntry } from './reply.ts';
+import { fieldsOf, fragment } from '../replies/json.ts';
+import type { ActView, StatusEntry } from '../replies/status.ts';
 
 function weight({ irreversible, ok, violation, acknowledged }: ActView): number {
   return acknowledged ? 0 : Number(irreversible === true && ok !== false) * 2 || Number(violation === true);
 }
 
-function cut<Item>(
-  owner: object,
-  name: string,
+function cut<Owner extends object, Item>(
+  owner: Owner,
+  name: Extract<keyof Owner, string>,
   list: Item[] | undefined,
   limit: number,
   order?: (one: Item, other: Item) => number,
@@ -26,5 +26,5 @@ export function limitLists(section: string, limit: number): string {
   cut(fields, 'work', fields.work, limit);
   cut(fields, 'acts', fields.acts, limit, (one, other) => weight(other) - weight(one));
   if (fields.repo) cut(fields.repo, 'files', fields.repo.files, limit);
-  return fragment(fields);
+  return fragment<StatusEntry>(fields);
 }

@@ -1,11 +1,11 @@
 import type { Collisions } from '@muster/domain';
+import type { Flag } from '../replies/status.ts';
 import { type Filter, packFilter } from '../team/filter.ts';
 import { greatestSeq, Walk } from '../team/paging.ts';
 import { Roster } from '../team/roster.ts';
-import { type Judged, verdictOf } from '../team/survey.ts';
-import type { TeamView } from '../team/team-view.ts';
+import type { TeamView } from '../team/team.ts';
+import { type Judged, verdictOf } from '../team/team.ts';
 import type { Field } from './entry.ts';
-import type { Flag } from './reply.ts';
 import { hasWarnings } from './warnings.ts';
 
 export interface StatusQuery extends Filter {

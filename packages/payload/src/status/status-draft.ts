@@ -1,12 +1,12 @@
 import type { Collisions, Section } from '@muster/domain';
 import type { Card } from '../render/card.ts';
-import type { Judged } from '../team/survey.ts';
-import type { TeamView } from '../team/team-view.ts';
+import { type Detail, RICH_RUNGS, type RichRung } from '../replies/rungs.ts';
+import type { StatusJson } from '../replies/status.ts';
+import type { Judged, TeamView } from '../team/team.ts';
 import { Entry, FIELDS, type SectionText } from './entry.ts';
 import { candidatesOf, fitStatus, type SizeOf } from './fit-status.ts';
 import { Frame } from './frame.ts';
 import { limitLists } from './limit-lists.ts';
-import { type Detail, RICH_RUNGS, type RichRung } from './rungs.ts';
 import { type Selection, type StatusQuery, select } from './selection.ts';
 import { warningsOf } from './warnings.ts';
 
@@ -19,7 +19,7 @@ export interface SectionRef {
 /** The stored text that a reply still needs, and the way to finish it. */
 export interface StatusPlan {
   sections: SectionRef[];
-  write(textOf: SectionText): string;
+  write(textOf: SectionText): StatusJson;
 }
 
 /** Most replies name few rivals, and finding so many costs less than indexing the team. */

@@ -1,6 +1,6 @@
 import { type Collisions, counted, type Warning } from '@muster/domain';
 import type { Card } from '../render/card.ts';
-import type { Judged } from '../team/survey.ts';
+import type { Judged } from '../team/team.ts';
 
 function leftBehind({ verdict, pulse }: Judged): boolean {
   return verdict.activity === 'offline' && pulse !== undefined && pulse.leftover + pulse.unpushed > 0;

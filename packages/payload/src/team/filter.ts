@@ -1,10 +1,7 @@
 import { ACTIVITIES, type Activity } from '@muster/domain';
-import type { Flag } from '../status/reply.ts';
-import { type Detail, LADDER } from '../status/rungs.ts';
+import { DETAILS, type Detail } from '../replies/rungs.ts';
+import { FLAGS, type Flag } from '../replies/status.ts';
 import { Walk } from './paging.ts';
-import { FLAGS } from './survey.ts';
-
-export const DETAILS = ['line', ...LADDER] as const;
 
 /** The arguments that a cursor carries from page to page. */
 export interface Filter {

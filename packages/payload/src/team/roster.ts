@@ -1,6 +1,6 @@
 import type { Activity } from '@muster/domain';
 import { fitLeading, jsonBytes } from '../budget/bytes.ts';
-import { byActivity, type Judged, type Labeller } from './survey.ts';
+import { byActivity, type Judged, type Labeller } from './team.ts';
 
 /** The names of a team in attention order, to be cut to the room there is. */
 export class Roster {

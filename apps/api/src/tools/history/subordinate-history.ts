@@ -11,7 +11,14 @@ import {
   storable,
   timestamp,
 } from '@muster/domain';
-import { EXCERPT_CHARS, labellerFor, writeHistory, writeTextPage } from '@muster/payload';
+import {
+  EXCERPT_CHARS,
+  type HistoryJson,
+  historyReply,
+  labellerFor,
+  writeHistory,
+  writeTextPage,
+} from '@muster/payload';
 import { z } from 'zod';
 import { idsOf } from '../../reading/members.ts';
 import { readCurrent } from '../../reading/read-current.ts';
@@ -53,7 +60,7 @@ function parseSince(since: string | undefined): { after: number; since?: number 
   return { after: 0, since: Math.max(0, Date.parse(parseInput(timestamp, since, [], 'since'))) };
 }
 
-async function readWhole(call: ToolCall, agents: Named[], position: number, offset: number): Promise<string> {
+async function readWhole(call: ToolCall, agents: Named[], position: number, offset: number): Promise<HistoryJson> {
   const page = await readEventText(call.workspace.db, call.workspace.id, position, offset, call.budget);
   if (!page || !idsOf(agents).includes(page.instanceId)) {
     throw new Refusal(
@@ -78,7 +85,7 @@ function findSpan(call: ToolCall, agents: Named[], runId: string): Promise<Span>
   });
 }
 
-async function list(call: ToolCall, agents: Named[], args: Arguments): Promise<string> {
+async function list(call: ToolCall, agents: Named[], args: Arguments): Promise<HistoryJson> {
   const { db, id } = call.workspace;
   const { limit, query, runId } = args;
   const { after, since } = parseSince(args.since);
@@ -106,6 +113,7 @@ export const subordinateHistory = defineTool({
   description:
     'Search or page what one agent or the team did and said, newest first. With position, it gives the whole of a text that another reply cut.',
   input,
+  reply: historyReply,
   effect: 'reads',
   async run(args, call) {
     const { db, id } = call.workspace;

@@ -1,6 +1,6 @@
 import { lastFlaggedAct } from '@muster/db';
 import { type ActTotals, type AgentReplay, count, factKey, Refusal } from '@muster/domain';
-import { withWarnings } from '@muster/payload';
+import { toJson, warningList, withWarnings } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
@@ -15,11 +15,14 @@ function lastUnprojected({ changedKeys, facts }: AgentReplay, upTo: number): Act
   return flagged.findLast(({ position }) => position <= upTo);
 }
 
+const reply = z.object({ acknowledged: z.int(), warnings: warningList });
+
 export const acknowledgeActs = defineTool({
   name: 'acknowledge_acts',
   description:
     "Clear an agent's irreversible acts and violations from the counts, after you have told the owner. They stay in the history.",
   input: z.object({ instanceId: agentRef, upTo: count.describe('The position of the reply that showed them') }),
+  reply,
   effect: 'orders',
   async run({ instanceId: wanted, upTo }, call) {
     const { instanceId } = await orderTarget(call.workspace.db, call, wanted);
@@ -37,6 +40,6 @@ export const acknowledgeActs = defineTool({
         return fresh;
       };
     });
-    return JSON.stringify(withWarnings({ acknowledged }, call.warnings));
+    return toJson(reply, withWarnings({ acknowledged }, call.warnings));
   },
 });

@@ -1,6 +1,6 @@
 import { readFacts, readSummaries } from '@muster/db';
 import { type Core, factKey, identifier, type Run, type WorkItem } from '@muster/domain';
-import { writeDelegation } from '@muster/payload';
+import { delegationReply, writeDelegation } from '@muster/payload';
 import { z } from 'zod';
 import { readCurrent } from '../../reading/read-current.ts';
 import { agentRef, maxBytes } from '../arguments.ts';
@@ -12,6 +12,7 @@ export const checkDelegation = defineTool({
   description:
     'Where one run stands now: queued, open or ended, with its outcome, item, acts and changed files. To wait for it, call orchestration_wait_agents.',
   input: z.object({ runId: identifier, instanceId: agentRef.optional(), maxBytes }),
+  reply: delegationReply,
   effect: 'reads',
   run: ({ runId, instanceId: wanted }, call) =>
     readCurrent(call.workspace, call.warnings, async (reading) => {

@@ -1,6 +1,6 @@
 import { findOrders, readSubtree, type Subordinate } from '@muster/db';
 import { identifier, listed, type Named, Refusal, unacknowledged, type Warning } from '@muster/domain';
-import { type Skipped, writeClosed } from '@muster/payload';
+import { closedReply, type Skipped, writeClosed } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
 import { findSubordinates, isClosed } from '../find-subordinate.ts';
@@ -58,6 +58,7 @@ export const closeAgent = defineTool({
   description:
     'Take a finished agent, or the agents of a batch, off the roster. Output and history stay readable. Give instanceId or batch.',
   input: z.object({ instanceId: agentRef.optional(), batch: identifier.optional() }),
+  reply: closedReply,
   effect: 'ends',
   async run({ instanceId: wanted, batch }, call) {
     if ((wanted === undefined) === (batch === undefined))

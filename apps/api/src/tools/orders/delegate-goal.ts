@@ -1,10 +1,12 @@
 import { newId } from '@muster/db';
 import { between, identifier, workItemRef } from '@muster/domain';
-import { withWarnings } from '@muster/payload';
+import { toJson, warningList, withWarnings } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 import { idempotencyKey, issueOrder, orderText } from './issue-order.ts';
+
+const reply = z.object({ runId: z.string().optional(), instanceId: z.string(), warnings: warningList });
 
 export const delegateGoal = defineTool({
   name: 'delegate_goal',
@@ -18,6 +20,7 @@ export const delegateGoal = defineTool({
     batch: identifier.optional().describe('A name for goals to wait for, read or close together'),
     idempotencyKey,
   }),
+  reply,
   effect: 'orders',
   async run({ instanceId: wanted, ...goal }, call) {
     const { runId, instanceId, warnings } = await issueOrder(call, wanted, {
@@ -25,6 +28,6 @@ export const delegateGoal = defineTool({
       runId: newId('run'),
       ...goal,
     });
-    return JSON.stringify(withWarnings({ runId, instanceId }, warnings));
+    return toJson(reply, withWarnings({ runId, instanceId }, warnings));
   },
 });

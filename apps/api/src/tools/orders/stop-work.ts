@@ -1,6 +1,6 @@
 import { newId, readFacts } from '@muster/db';
 import { type Core, factKey, identifier, type Run, type ServerEvent } from '@muster/domain';
-import { withWarnings } from '@muster/payload';
+import { toJson, warningList, withWarnings } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
 import { runNotFound } from '../find-runs.ts';
@@ -9,7 +9,15 @@ import { decideOnState } from './decide-on-state.ts';
 import { deliveryWarnings } from './delivery.ts';
 import { orderTarget } from './order-target.ts';
 
-type StopState = 'requested' | 'already_requested' | 'cancelled' | 'nothing_running';
+const reply = z.object({
+  state: z.enum(['requested', 'already_requested', 'cancelled', 'nothing_running']),
+  runId: z.string().optional(),
+  otherRunOpen: z.string().optional(),
+  goalsStillQueued: z.int().optional(),
+  promptsStillQueued: z.int().optional(),
+  warnings: warningList,
+});
+type Reply = z.infer<typeof reply>;
 
 export const stopOrder = (by: string, runId: string): ServerEvent => ({
   type: 'order.issued',
@@ -18,14 +26,14 @@ export const stopOrder = (by: string, runId: string): ServerEvent => ({
 
 export const queuedGoals = ({ pending }: Core): string[] => pending.flatMap(({ runId }) => runId ?? []);
 
-function stateOf({ open }: Core, run: Run | undefined): StopState {
+function stateOf({ open }: Core, run: Run | undefined): Reply['state'] {
   if (run?.state === 'queued') return 'cancelled';
   if (run?.state !== 'open') return 'nothing_running';
   return open?.stopRequestedAt === undefined ? 'requested' : 'already_requested';
 }
 
 /** What the stop leaves, so that no state passes for an agent at rest. */
-function stillToDo(core: Core, stopped: string | undefined): object {
+function stillToDo(core: Core, stopped: string | undefined): Omit<Reply, 'state' | 'runId'> {
   const goals = queuedGoals(core);
   return {
     otherRunOpen: core.open?.runId === stopped ? undefined : core.open?.runId,
@@ -42,6 +50,7 @@ export const stopWork = defineTool({
     instanceId: agentRef,
     runId: identifier.optional().describe('Default: the open run, else the next goal'),
   }),
+  reply,
   effect: 'ends',
   async run(args, call) {
     const { workspace, leadId } = call;
@@ -68,6 +77,6 @@ export const stopWork = defineTool({
       };
     });
     const delivery = stopped.state.endsWith('requested') ? await deliveryWarnings(workspace, instanceId, 'stop') : [];
-    return JSON.stringify(withWarnings(stopped, [...call.warnings, ...delivery]));
+    return toJson(reply, withWarnings(stopped, [...call.warnings, ...delivery]));
   },
 });

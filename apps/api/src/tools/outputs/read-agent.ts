@@ -1,10 +1,10 @@
 import { identifier } from '@muster/domain';
-import { type Transcript, writeAgentOutput } from '@muster/payload';
+import { agentOutputReply, type Transcript, writeAgentOutput } from '@muster/payload';
 import { z } from 'zod';
 import { readCurrent } from '../../reading/read-current.ts';
 import { agentRef } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
-import { capArguments } from './caps.ts';
+import { capArguments } from './arguments.ts';
 import { chooseSubjects } from './choose-subjects.ts';
 import { readTranscripts } from './read-transcripts.ts';
 
@@ -12,6 +12,7 @@ export const readAgent = defineTool({
   name: 'orchestration_read_agent',
   description: "One agent's newest answer and the messages before it, or those of one run. Works on closed agents too.",
   input: z.object({ instanceId: agentRef, runId: identifier.optional(), ...capArguments }),
+  reply: agentOutputReply,
   effect: 'reads',
   run: ({ instanceId, runId, ...caps }, call) =>
     readCurrent(call.workspace, call.warnings, async (reading) => {

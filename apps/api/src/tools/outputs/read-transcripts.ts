@@ -5,6 +5,7 @@ import {
   type Card,
   fieldsOf,
   OutputsDraft,
+  type OutputsJson,
   type OutputsQuery,
   type StatusEntry,
   sectionIndex,
@@ -24,7 +25,7 @@ function outline(subject: RunSubject, core: Core, card: Card | undefined): Omit<
   if (run?.state === 'queued') return { subject, tally: run.tally.messages, state: run.state, question };
   if (run) return { subject, tally: run.tally.messages, outcome: run.outline.outcome };
   const { answerAt } = core.messages;
-  const { lastRun } = fieldsOf<Partial<StatusEntry>>(card?.line[sectionIndex('runs')] ?? '');
+  const { lastRun } = fieldsOf<Partial<StatusEntry>>(card?.summary[sectionIndex('runs')] ?? '');
   // An older run's answer may arrive after the open run began.
   const answerPredatesRun =
     answerAt !== undefined &&
@@ -69,7 +70,7 @@ export async function readTranscripts(
   };
 }
 
-export async function readOutputs(reading: Reading, query: Omit<OutputsQuery, 'moment'>): Promise<string> {
+export async function readOutputs(reading: Reading, query: Omit<OutputsQuery, 'moment'>): Promise<OutputsJson> {
   const draft = new OutputsDraft({ ...query, moment: reading.moment });
   const { transcripts, texts } = await readTranscripts(reading, draft.candidates, query.caps, query.budget);
   return draft.write(transcripts, texts);

@@ -1,12 +1,11 @@
 import { between, isSettled, Refusal } from '@muster/domain';
-import { OutputsDraft } from '@muster/payload';
+import { OutputsDraft, type OutputsJson, outputsReply } from '@muster/payload';
 import { z } from 'zod';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
 import { cursor } from '../arguments.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
-import { capArguments } from './caps.ts';
+import { capArguments, choiceArguments } from './arguments.ts';
 import { type Chosen, chooseSubjects, type RunSubject } from './choose-subjects.ts';
-import { choiceArguments } from './read-run-outputs.ts';
 import { readOutputs } from './read-transcripts.ts';
 
 /** A first heartbeat can bring a stall forward, and writes no event to wake on. */
@@ -22,7 +21,7 @@ const input = z.object({
 
 type Arguments = z.infer<typeof input>;
 /** Either the reply, or what to sleep on. */
-type Look = string | { instanceIds: string[]; position: number; dueInMs: number };
+type Look = OutputsJson | { instanceIds: string[]; position: number; dueInMs: number };
 
 const settled = ({ member: { pulse, verdict }, run }: RunSubject): boolean =>
   run?.state === 'ended' || (pulse !== undefined && isSettled(pulse, verdict));
@@ -68,6 +67,7 @@ export const waitAgents = defineTool({
   description:
     'Wait until agents or runs finish, stall or need input, then get their answers. Use it instead of polling. done:false means the time ran out: call again.',
   input,
+  reply: outputsReply,
   effect: 'reads',
   async run(args, call) {
     const deadline = Date.now() + args.timeoutMs;

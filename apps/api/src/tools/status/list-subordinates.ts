@@ -1,15 +1,16 @@
-import { withCursorFilter, writeList } from '@muster/payload';
+import { listReply, withCursorFilter, writeList } from '@muster/payload';
 import { z } from 'zod';
 import { readTeamView } from '../../reading/members.ts';
 import { readCurrent } from '../../reading/read-current.ts';
-import { activityList, cursor, maxBytes, scope } from '../arguments.ts';
+import { activityList, pageArguments, scope } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 
 export const listSubordinates = defineTool({
   name: 'list_subordinates',
   description:
     'Counts and names only. Call it for "how many" agents you have and "which" are idle, working or stalled. Only idle is free.',
-  input: z.object({ activity: activityList, scope, cursor, maxBytes }),
+  input: z.object({ activity: activityList, scope, ...pageArguments }),
+  reply: listReply,
   effect: 'reads',
   run(given, { workspace, leadId, budget, warnings }) {
     const filter = withCursorFilter(given);

@@ -1,14 +1,24 @@
 import { readSections, recordedTimeOf } from '@muster/db';
-import { count, Refusal } from '@muster/domain';
-import { DETAILS, FIELDS, FLAGS, StatusDraft, withCursorFilter } from '@muster/payload';
+import { count, Refusal, resolveName } from '@muster/domain';
+import {
+  DETAILS,
+  FIELDS,
+  FLAGS,
+  RICH_RUNGS,
+  StatusDraft,
+  type StatusJson,
+  statusReply,
+  viewTeam,
+  withCursorFilter,
+} from '@muster/payload';
 import { z } from 'zod';
-import { readCards, readTeamView } from '../../reading/members.ts';
+import { readPastTeam } from '../../past/past-team.ts';
+import { idsOf, readCards, readTeamView } from '../../reading/members.ts';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
 import { withCollisions } from '../../reading/team-collisions.ts';
 import { activityList, agentRef, cursor, maxBytes, scope } from '../arguments.ts';
 import { findOpenSubordinate } from '../find-subordinate.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
-import { statusAsOf } from './status-as-of.ts';
 
 const input = z.object({
   instanceId: agentRef.optional().describe('One agent in full, by id or name'),
@@ -24,9 +34,9 @@ const input = z.object({
   maxBytes,
 });
 
-export type StatusArguments = z.infer<typeof input>;
+type StatusArguments = z.infer<typeof input>;
 
-async function readStatus(reading: Reading, args: StatusArguments, call: ToolCall): Promise<string> {
+async function readStatus(reading: Reading, args: StatusArguments, call: ToolCall): Promise<StatusJson> {
   const { db, scope: generation } = reading;
   const { instanceId, changedSince } = args;
   // No event lies past the head, so every later call would say that nothing has changed.
@@ -48,11 +58,27 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
   return plan.write((id, section, rung) => stored.get(`${rung} ${section} ${id}`) ?? '');
 }
 
+/** The status reply as it would have been at a time or a position. */
+async function statusAsOf(asOf: string, args: StatusArguments, call: ToolCall): Promise<StatusJson> {
+  const { workspace, leadId, budget, signal } = call;
+  const { instanceId, changedSince } = args;
+  const past = await readPastTeam(workspace.db, workspace.id, { asOf, leadId, signal });
+  const moment = { ...past.moment, warnings: [...past.moment.warnings, ...call.warnings] };
+  const view = viewTeam(leadId, past.members, moment, args.scope);
+  const target = instanceId === undefined ? undefined : resolveName(instanceId, view.everyone, true);
+  const changedSinceTime =
+    changedSince === undefined ? undefined : await recordedTimeOf(workspace.db, workspace.id, changedSince);
+  const plan = new StatusDraft(view, past.collisions, { ...args, target, changedSinceTime, budget }).plan(past.cards);
+  const sections = await past.sectionsOf(idsOf(plan.sections));
+  return plan.write((id, section, rung) => sections.get(id)?.get(section)?.[RICH_RUNGS.indexOf(rung)] ?? '');
+}
+
 export const subordinateStatus = defineTool({
   name: 'subordinate_status',
   description:
     'Your whole team in one call: who is working, stalled or needs input, which issue each is on, whose the uncommitted files are, and who pushed or merged. Start here. For "how many" and "which" alone, list_subordinates is cheaper.',
   input,
+  reply: statusReply,
   effect: 'reads',
   run(given, call) {
     const args = withCursorFilter(given);

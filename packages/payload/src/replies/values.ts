@@ -1,11 +1,3 @@
-/** Fields as they stand in the middle of a JSON object, with their leading comma, so that entries are joined, not serialised. */
-export function fragment(fields: object): string {
-  const json = JSON.stringify(fields);
-  return json === '{}' ? '' : `,${json.slice(1, -1)}`;
-}
-
-export const fieldsOf = <Fields>(text: string): Fields => JSON.parse(`{${text.slice(1)}}`);
-
 const DAY_MS = 86_400_000;
 const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, '0'));
 /** Formatting a `Date` is slow, and nearly every time that is rendered falls on the same day as the one before. */

@@ -1,11 +1,13 @@
 import { type OpenRun, type Run, type WorkItem, weightiestActs } from '@muster/domain';
 import { bytesOf, clip } from '../budget/bytes.ts';
-import { listed, omitted, wholeSeconds } from '../render/fragment.ts';
 import { viewAct } from '../render/render-acts.ts';
 import { viewRun, viewUsage } from '../render/render-runs.ts';
 import { viewWorkItem } from '../render/render-work.ts';
-import { LADDER, SHAPES, type Shape } from '../status/rungs.ts';
-import { type Judged, type Moment, momentFields } from '../team/survey.ts';
+import { type Json, toJson } from '../replies/json.ts';
+import { type DelegationReply, delegationReply } from '../replies/orders.ts';
+import { LADDER, SHAPES, type Shape } from '../replies/rungs.ts';
+import { listed, omitted, wholeSeconds } from '../replies/values.ts';
+import { caveatsOf, type Judged, type Moment } from '../team/team.ts';
 
 export interface Delegation {
   member: Judged;
@@ -19,7 +21,7 @@ export interface Delegation {
 const NOTE =
   'orchestration_read_agent gives its answer, and subordinate_history all of the run; pass each instanceId and runId.';
 
-function itemOf({ run, item }: Delegation, shape: Shape): object | null {
+function itemOf({ run, item }: Delegation, shape: Shape): DelegationReply['workItem'] {
   const asked = run.goal?.workItem;
   if (item?.runId === run.outline.runId) return viewWorkItem(item, shape);
   // Once another run has the item, its outcome is that run's.
@@ -27,14 +29,14 @@ function itemOf({ run, item }: Delegation, shape: Shape): object | null {
   return named ? { key: named.key, title: clip(named.title, shape.prose), laterRunId: item?.runId } : null;
 }
 
-function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
+function reply(moment: Moment, delegation: Delegation, shape: Shape): Json<DelegationReply> {
   const { member, closed, run, open } = delegation;
   const { runId, ...outline } = viewRun(run.outline, shape.prose);
   const { messages, usage } = open?.tally ?? run.tally;
   const acts = weightiestActs(run.acts ?? [], shape.acts, 0).map((act) => viewAct(act, shape, 0));
   const files = run.changedPaths?.slice(0, shape.files) ?? [];
   const filesSeen = (run.changedPaths?.length ?? 0) + Number(run.moreChangedPaths ?? false);
-  return {
+  return toJson(delegationReply, {
     runId,
     instanceId: member.instanceId,
     state: run.state,
@@ -50,7 +52,8 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
     acts: listed(acts),
     actsOmitted: omitted(acts, run.actsCount ?? 0),
     treeChanges: {
-      [run.moreChangedPaths ? 'filesAtLeast' : 'filesCount']: filesSeen,
+      filesCount: run.moreChangedPaths ? undefined : filesSeen,
+      filesAtLeast: run.moreChangedPaths ? filesSeen : undefined,
       files: listed(files),
       filesOmitted: omitted(files, filesSeen),
       note: 'Only files seen dirty in a snapshot of this run.',
@@ -60,13 +63,13 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): object {
     note: NOTE,
     asOf: wholeSeconds(moment.asOf),
     position: moment.position,
-    ...momentFields(moment),
-  };
+    ...caveatsOf(moment),
+  });
 }
 
 /** For a run whose identifiers alone overflow the budget. */
-function bare(moment: Moment, { member, run }: Delegation): object {
-  return {
+function bare(moment: Moment, { member, run }: Delegation): Json<DelegationReply> {
+  return toJson(delegationReply, {
     runId: run.outline.runId,
     instanceId: member.instanceId,
     state: run.state,
@@ -74,15 +77,15 @@ function bare(moment: Moment, { member, run }: Delegation): object {
     outcome: run.outline.outcome,
     note: 'Its item, acts and tree changes do not fit: raise maxBytes.',
     asOf: wholeSeconds(moment.asOf),
-    ...momentFields(moment),
-  };
+    ...caveatsOf(moment),
+  });
 }
 
 /** The reply of `check_delegation`, at the richest rung that fits. */
-export function writeDelegation(moment: Moment, delegation: Delegation, budget: number): string {
+export function writeDelegation(moment: Moment, delegation: Delegation, budget: number): Json<DelegationReply> {
   for (const rung of LADDER.toReversed()) {
-    const content = JSON.stringify(reply(moment, delegation, SHAPES[rung]));
+    const content = reply(moment, delegation, SHAPES[rung]);
     if (bytesOf(content) <= budget) return content;
   }
-  return JSON.stringify(bare(moment, delegation));
+  return bare(moment, delegation);
 }

@@ -3,7 +3,8 @@ import { KEPT } from '@muster/domain';
 /** The ladder, poorest first. `line` lies below it and is only given when asked for. */
 export const LADDER = ['summary', 'terse', 'brief', 'trimmed', 'full'] as const;
 export type Rung = (typeof LADDER)[number];
-export type Detail = Rung | 'line';
+export const DETAILS = ['line', ...LADDER] as const;
+export type Detail = (typeof DETAILS)[number];
 
 /** The rungs that are stored with a section; `summary` is stored with the agent's narrow row. */
 export const RICH_RUNGS = ['terse', 'brief', 'trimmed', 'full'] as const;

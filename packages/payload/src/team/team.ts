@@ -9,9 +9,9 @@ import {
   type Verdict,
   type Warning,
 } from '@muster/domain';
-import { wholeSeconds } from '../render/fragment.ts';
 import type { Pulse } from '../render/pulse.ts';
-import type { Flag } from '../status/reply.ts';
+import type { TeamHead } from '../replies/common.ts';
+import { wholeSeconds } from '../replies/values.ts';
 
 /** An agent as the roster and the projection know it. */
 export interface Member {
@@ -38,8 +38,6 @@ export interface Moment {
   stale?: { eventsBehind: number };
   warnings: Warning[];
 }
-
-export const FLAGS = ['irreversibleActs', 'violations', 'leftover', 'warnings'] as const satisfies Flag[];
 
 const NOT_PROJECTED: Verdict = { activity: 'unknown', reason: 'not_projected', canWork: false, dueAt: Infinity };
 
@@ -74,16 +72,13 @@ export function byActivity<Value>(initial: () => Value): Record<Activity, Value>
 }
 
 /** The first three keys of every reply about a team. They are exact whatever else is cut. */
-export function headcount(
-  team: Judged[],
-  moment: Moment,
-): { asOf: string; total: number; counts: Record<Activity, number> } {
+export function headcount(team: Judged[], moment: Moment): Pick<TeamHead, 'asOf' | 'total' | 'counts'> {
   const counts = byActivity(() => 0);
   for (const { verdict } of team) counts[verdict.activity]++;
   return { asOf: wholeSeconds(moment.asOf), total: team.length, counts };
 }
 
-export function momentFields({ stale, warnings }: Moment): Pick<Partial<Moment>, 'stale' | 'warnings'> {
+export function caveatsOf({ stale, warnings }: Moment): Pick<Partial<Moment>, 'stale' | 'warnings'> {
   return { stale, warnings: warnings.length > 0 ? warnings : undefined };
 }
 
@@ -101,4 +96,33 @@ export function labellerFor(everyone: Named[]): Labeller {
   }
   const isAmbiguous = (name: string): boolean => ids.has(name) || (shared.size > 0 && shared.has(name.toLowerCase()));
   return (member) => (isAmbiguous(member.name) ? qualifiedName(member) : member.name);
+}
+
+/** A Lead's subordinates at one moment. */
+export interface TeamView {
+  leadId: string;
+  moment: Moment;
+  /** At any depth, as they were read. */
+  members: Member[];
+  /** The same, in attention order. */
+  everyone: Judged[];
+  /** Those in scope, in attention order. */
+  team: Judged[];
+  label: Labeller;
+}
+
+export function viewTeam(
+  leadId: string,
+  members: Member[],
+  moment: Moment,
+  scope: 'direct' | 'all' = 'direct',
+): TeamView {
+  const everyone = inAttentionOrder(members, moment.asOf);
+  const team = scope === 'all' ? everyone : everyone.filter(({ supervisorId }) => supervisorId === leadId);
+  return { leadId, moment, members, everyone, team, label: labellerFor(members) };
+}
+
+export function beyondScopeNote({ everyone, team }: TeamView): string | undefined {
+  const deeper = everyone.length - team.length;
+  return deeper > 0 ? `Indirect reports are not counted: scope=all adds ${deeper}.` : undefined;
 }
