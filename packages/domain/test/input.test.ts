@@ -34,7 +34,7 @@ describe('masking', () => {
     ['vercel --token abc123 deploy', 'vercel --token [masked] deploy'],
     ['{"apiKey": "0123456789abcdef"}', '{"apiKey": "[masked]"}'],
     ['a\n-----BEGIN RSA PRIVATE KEY-----\nMIIE\n-----END RSA PRIVATE KEY-----\nb', 'a\n[masked]\nb'],
-    ['-----BEGIN OPENSSH PRIVATE KEY-----\ncut off', '[masked]'],
+    ['-----BEGIN OPENSSH PRIVATE KEY-----\nb3BlbnNz', '[masked]'],
   ])('%s', (text, masked) => {
     expect(maskCredentials(text)).toBe(masked);
     expect(maskCredentials(masked)).toBe(masked);

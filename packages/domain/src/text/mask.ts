@@ -1,50 +1,73 @@
+import { hash } from 'node:crypto';
+import { COMMAND_CUE, findInCommands, findInSql } from './secrets/commands.ts';
+import { findNamedValues } from './secrets/names.ts';
+import { findCookies, findInHeaders, findInUrls, findKeys, findPrivateKeys } from './secrets/shapes.ts';
+import { LOOKAHEAD, type Span } from './secrets/values.ts';
+
 export const MASK = '[masked]';
+const MASK_START = MASK.slice(0, -1);
 
-const SECRET_NAME = '(?:password|passwd|passphrase|secret|token|api[_-]?key|access[_-]?key|private[_-]?key)';
-/** A value that names a variable, or is masked already, hides nothing. */
-const NOT_A_REFERENCE = String.raw`(?![$<{]|\[masked\])`;
-const SHELL_VALUE = String.raw`(?:"${NOT_A_REFERENCE}[^"\n]{1,4096}"|'${NOT_A_REFERENCE}[^'\n]{1,4096}'|${NOT_A_REFERENCE}[^\s"'&;|]+)`;
+/** But for a key, a secret comes with a sign or a digit, and with one of these words. Ordinary text ends here. */
+const ANY_SIGN = /[\d:=>"'`“‘!@#$%^*+]|[ -]-|AUTH /;
+const ANY_CUE =
+  /pass|pwd|_pw|secret|token|key|credential|auth|salt|bearer|cookie|identified|vault l|hooks\.s|:\/\/| -[a-z]|-user/i;
+const HEADER_CUE = /authorization|bearer|cookie|identified|password \\?["']/i;
 
-const KEY_SHAPES = [
-  String.raw`mst_[a-z]+_[\w-]{20,}`,
-  'gh[pousr]_[A-Za-z0-9]{20,}',
-  String.raw`github_pat_\w{20,}`,
-  String.raw`glpat-[\w-]{20,}`,
-  String.raw`sk-(?:ant|proj|or|svcacct|admin)-[\w-]{16,}`,
-  'sk-[A-Za-z0-9]{20,}',
-  '[sr]k_(?:live|test)_[A-Za-z0-9]{16,}',
-  'whsec_[A-Za-z0-9+/=]{20,}',
-  'xox[abeprs]-[A-Za-z0-9-]{10,}',
-  '(?:AKIA|ASIA)[A-Z0-9]{16}',
-  String.raw`AIza[\w-]{35}`,
-  String.raw`ya29\.[\w-]{20,}`,
-  '(?:npm|hf|gsk)_[A-Za-z0-9]{30,}',
-  'xai-[A-Za-z0-9]{30,}',
-  String.raw`pypi-[\w-]{50,}`,
-  String.raw`eyJ[\w-]{8,1024}\.eyJ[\w-]{8,8192}\.[\w-]*`,
-];
+function secretsIn(text: string): Span[] {
+  const found: Span[] = [];
+  findKeys(text, found);
+  if (!ANY_SIGN.test(text) || !ANY_CUE.test(text)) return found;
+  findNamedValues(text, found);
+  if (text.includes('-----BEGIN ')) findPrivateKeys(text, found);
+  if (text.includes('://') || text.includes('hooks.slack')) findInUrls(text, found);
+  if (HEADER_CUE.test(text)) for (const find of [findInHeaders, findCookies, findInSql]) find(text, found);
+  if (COMMAND_CUE.test(text)) findInCommands(text, found);
+  return found;
+}
 
-/** Group 1, where a rule has one, is context that stays. Repeats before a required part are bounded, so time is linear. */
-const RULES: readonly RegExp[] = [
-  /()-----BEGIN [A-Z ]{0,32}PRIVATE KEY(?: BLOCK)?-----[\s\S]*?(?:-----END [A-Z ]{0,32}PRIVATE KEY(?: BLOCK)?-----|$)/g,
-  new RegExp(String.raw`(^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})(?:${KEY_SHAPES.join('|')})`, 'g'),
-  /(:\/\/[^\s:/@]{0,256}:)(?!\[masked\]@)[^\s/]{1,1024}(?=@)/g,
-  /(https?:\/\/)[\w-]{20,256}(?=@)/g,
-  /(hooks\.slack\.com\/services\/)[\w/]{20,}/g,
-  /(authorization["']?\s{0,4}[:=]\s{0,4}["']?(?:bearer|basic|token)\s{1,4})[\w.~+/=-]{4,}/gi,
-  /(\bbearer\s{1,4})(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{12,}/gi,
-  new RegExp(`(${SECRET_NAME}(?:_?key)?=|--${SECRET_NAME} +(?!-))${SHELL_VALUE}`, 'gi'),
-  new RegExp(String.raw`(${SECRET_NAME}["']?\s{0,4}[:=]\s{0,4}["'])${NOT_A_REFERENCE}[^\s"']{8,4096}(?=["'])`, 'gi'),
-  new RegExp(String.raw`(${SECRET_NAME} {0,4}[:=] {1,4})(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{16,}`, 'gi'),
-  /(\bcurl\b[^\n]{0,256}?\s(?:-u|--user)[ =]["']?[^\s:"']{1,256}:)(?![$[])[^\s"']+/g,
-];
+function withMasks(text: string, secrets: Span[], length: number): { masked: string; read: number } {
+  let masked = '';
+  let read = 0;
+  for (const { start, end } of secrets.sort((one, other) => one.start - other.start)) {
+    if (start >= Math.max(length, read)) break;
+    if (start > read || masked === '') masked += text.slice(read, start) + MASK;
+    read = Math.max(read, end);
+  }
+  return { masked: masked + text.slice(read, length), read: Math.max(read, length) };
+}
 
-/** One pass that lets ordinary prose skip the rules. */
-const MAY_HOLD_SECRET =
-  /passw|passp|secret|token|key|bearer|authorization|curl|:\/\/|hooks\.slack|_|sk-|glpat-|xox|xai-|pypi-|AKIA|ASIA|AIza|ya29|eyJ/i;
+/**
+ * Masks the first `length` code units of a text, or up to the end of a secret that begins in them, and says how many it
+ * read. It looks further than that, so that no part of a secret is taken for a whole word.
+ */
+export function maskStart(text: string, length: number): { masked: string; read: number } {
+  return withMasks(text, secretsIn(text.slice(0, length + LOOKAHEAD)), length);
+}
+
+/** A mask changes what stands beside it, and may bring another secret to light. */
+const MOST_ROUNDS = 4;
 
 /** Replaces provider keys, tokens, passwords and private keys with `[masked]`. Masking twice changes nothing. */
 export function maskCredentials(text: string): string {
-  if (!MAY_HOLD_SECRET.test(text)) return text;
-  return RULES.reduce((masked, rule) => masked.replace(rule, `$1${MASK}`), text);
+  let settled = text;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const secrets = secretsIn(settled);
+    if (secrets.length === 0) break;
+    settled = withMasks(settled, secrets, settled.length).masked;
+  }
+  return settled;
+}
+
+/** The mask carries a short digest of the path, so that paths which differ only under it stay different. */
+export function maskPath(path: string): string {
+  const masked = maskCredentials(path);
+  return masked === path ? path : masked.replace(MASK, `${MASK_START}-${hash('sha256', path).slice(0, 8)}]`);
+}
+
+/** Whether two texts first differ where one of them has a mask. */
+export function partAtMask(one: string, other: string): boolean {
+  let at = 0;
+  while (at < one.length && one[at] === other[at]) at++;
+  const near = (text: string): string => text.slice(Math.max(0, at - MASK_START.length), at + MASK_START.length);
+  return near(one).includes(MASK_START) || near(other).includes(MASK_START);
 }
