@@ -7,8 +7,12 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    // Tests mostly wait on other processes, so every core is used; more than four would run out of connections.
-    maxWorkers: Math.min(4, availableParallelism()),
+    expect: { poll: { timeout: 30_000 } },
+    // Loading the API and the worker costs more than most files' tests, so a worker keeps its modules between files.
+    isolate: false,
+    setupFiles: 'testing/after-each-file.ts',
+    // Tests often wait, so there are more workers than cores; more than four would run out of connections.
+    maxWorkers: Math.min(4, availableParallelism() + 1),
     projects: [
       { extends: true, test: { name: 'pure', include: WITHOUT_POSTGRES } },
       {

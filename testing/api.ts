@@ -71,3 +71,18 @@ export function apiOf(local: WorkspaceAccess & { url: string }) {
 
   return { http, agent, register, allEvents, lead: agent(local.leadId, local.leadToken) };
 }
+
+/** One request to `/mcp`, as a client with no session makes it. */
+export async function overMcp(url: string, token: string, method: string, params: unknown = {}) {
+  const response = await fetch(`${url}/mcp`, {
+    method: 'POST',
+    headers: {
+      ...(token && { authorization: `Bearer ${token}` }),
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
+  });
+  const text = await response.text();
+  return { status: response.status, text, result: JSON.parse(/^data: ([^\n]*)/m.exec(text)?.[1] ?? text).result };
+}

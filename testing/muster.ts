@@ -2,12 +2,11 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildApi } from '@muster/api';
 import { createWorkspace, type Database, listenForProjections, openDatabase, readProgress } from '@muster/db';
-import { createTestDatabase, queryOnce } from '@muster/db/testing';
+import { createTestDatabase, holdOpen, queryOnce } from '@muster/db/testing';
 import { DEFAULT_CEILING } from '@muster/payload';
-import { startWorker } from '@muster/worker';
-import pg from 'pg';
+import { type Difference, startWorker, verifyWorkspace } from '@muster/worker';
 import { pino } from 'pino';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { apiOf } from './api.ts';
 import { event } from './events.ts';
 import { scratchFolder } from './scratch.ts';
@@ -19,6 +18,8 @@ export interface MusterOptions {
   /** A migrated database, which is left as it is. Without it a new one is made, and dropped at the end. */
   databaseUrl?: string;
   resultCeiling?: number;
+  /** The APIs wake the workers through the queue, as separate processes do. */
+  wakeByQueue?: boolean;
 }
 
 export type Muster = Awaited<ReturnType<typeof startMuster>>;
@@ -50,7 +51,7 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
   const sql = (statement: string) => queryOnce(databaseUrl, statement);
   const db = openDatabase(databaseUrl, { poolSize: 3 });
   const lines: string[] = [];
-  const log = pino({}, { write: (line) => void lines.push(line) });
+  const log = pino({ level: 'trace' }, { write: (line) => void lines.push(line) });
   const queues = { databaseUrl, onError: () => {} };
 
   const running = new Set<{ wake(workspaceId: number, urgent?: boolean): void; stop(): Promise<void> }>();
@@ -58,6 +59,9 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
     const pool = openDatabase(databaseUrl, { poolSize: 5 });
     const { wake, stop } = await startWorker({ db: pool, queues, log });
     running.add({ wake, stop: () => stop().finally(() => pool.destroy()) });
+  }
+  function wakeWorkers(workspaceId: number, urgent?: boolean) {
+    for (const worker of running) worker.wake(workspaceId, urgent);
   }
   async function stopWorkers() {
     const stopping = [...running].map((worker) => worker.stop());
@@ -73,9 +77,7 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
       log,
       resultCeiling: options.resultCeiling ?? DEFAULT_CEILING,
       loopbackOnly: true,
-      wakeWorker(workspaceId, urgent) {
-        for (const worker of running) worker.wake(workspaceId, urgent);
-      },
+      wakeWorker: options.wakeByQueue ? undefined : wakeWorkers,
     });
     const url = await app.listen({ host: '127.0.0.1', port: 0 });
     return { url, app, stop: () => app.close().finally(() => pool.destroy()) };
@@ -101,6 +103,7 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
       id,
       name,
       url,
+      databaseUrl,
       ...access,
       ...via(0),
       via,
@@ -109,13 +112,24 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
       dataDir,
       /** Resolves once the views hold every event acknowledged so far. A tool call waits for that by itself. */
       projected: () => untilProjected(db, databaseUrl, id),
+      /** Fails unless every stored row equals a replay of the log. */
+      async verify() {
+        const found: Difference[] = [];
+        const { gapAt } = await verifyWorkspace(db, databaseUrl, id, { onDifference: (each) => found.push(each) });
+        expect({ found, gapAt }).toEqual({ found: [] });
+      },
     };
+  }
+
+  let stopped: Promise<void> | undefined;
+  async function stop() {
+    await Promise.all([...servers.map((server) => server.stop()), stopWorkers(), db.destroy()]);
+    await database?.drop();
   }
 
   return {
     ...(await workspace('default')),
     workspace,
-    databaseUrl,
     db,
     sql,
     /** The first API, for `inject`. */
@@ -123,17 +137,8 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
     logs: () => lines.join(''),
     addWorker,
     stopWorkers,
-    /** Runs a statement in a transaction that stays open until the result is called. */
-    async hold(statement: string) {
-      const session = new pg.Client(databaseUrl).on('error', () => {});
-      await session.connect();
-      await session.query(`begin; ${statement}`);
-      return () => session.end();
-    },
-    async stop() {
-      await Promise.all([...servers.map((server) => server.stop()), stopWorkers(), db.destroy()]);
-      await database?.drop();
-    },
+    hold: (statement: string) => holdOpen(databaseUrl, statement),
+    stop: () => (stopped ??= stop()),
   };
 }
 

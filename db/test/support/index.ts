@@ -37,3 +37,11 @@ export const createTestDatabase = (): Promise<TestDatabase> =>
 
 /** A database of the caller's own, with no migration applied. */
 export const createEmptyDatabase = (): Promise<TestDatabase> => createDatabase(testServerUrl());
+
+/** Runs a statement in a transaction that stays open until the result is called. */
+export async function holdOpen(url: string, statement: string): Promise<() => Promise<void>> {
+  const session = new pg.Client(url).on('error', () => {});
+  await session.connect();
+  await session.query(`begin; ${statement}`);
+  return () => session.end();
+}

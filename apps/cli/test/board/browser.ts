@@ -1,25 +1,29 @@
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { test as base, expect } from 'vitest';
 import { type Api, onPath, testWith } from '../support/index.ts';
 
 const PATIENCE_MS = 20_000;
 
 const executablePath = process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
-export const test = testWith('chromium', executablePath);
 
 let browser: Browser;
 /** Script errors, breaches of the content security policy and requests to another host. Any of them fails a test. */
 const mishaps: string[] = [];
 
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-});
-afterEach(async () => {
-  await Promise.all(browser.contexts().map((context) => context.close()));
-  expect(mishaps.splice(0)).toEqual([]);
-});
-afterAll(() => browser.close());
+const inBrowser = base
+  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
+  .extend('chromium', { scope: 'file', auto: true }, async ({}, { onCleanup }) => {
+    browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+    onCleanup(() => browser.close());
+  })
+  .extend('noMishap', { auto: true }, ({ onTestFinished }) =>
+    onTestFinished(async () => {
+      await Promise.all(browser.contexts().map((context) => context.close()));
+      expect(mishaps.splice(0)).toEqual([]);
+    }),
+  );
+export const test = testWith('chromium', executablePath, inBrowser);
 
 /** Opens an address in a browser profile of its own. */
 export async function visit(address: string, options: BrowserContextOptions = {}) {

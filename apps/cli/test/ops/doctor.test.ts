@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createEmptyDatabase } from '@muster/db/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { type CliResult, runCli, scratchFolder } from '../support/index.ts';
+import { musterWithCli } from '../support/with-cli.ts';
 import { serveForTest, succeeded } from './support.ts';
 
 function faultsOf({ code, stdout }: CliResult) {
@@ -30,7 +31,7 @@ test('doctor passes a sound install, and names a stopped server and its lag', as
 });
 
 test('doctor names a poisoned event, views that are behind or of another release, and a queue that is down', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   const append = (position: number) =>
     muster.sql(`insert into events values (${position}, now(), now() - interval '1 hour', 1, 1, 'lead', null, null, 'run.started', '{}');
       update log_heads set position = ${position}`);

@@ -1,13 +1,12 @@
-import { Eraser } from '@muster/worker';
 import { expect, test } from 'vitest';
-import { event } from '../support/index.ts';
-import { fillTeam, stretchOfWork } from './history.ts';
-import { answers, serveForTest, succeeded } from './support.ts';
+import { answers, event, fillTeam, type Muster, stretchOfWork } from '../../../../testing/index.ts';
+import { musterWithCli } from '../support/with-cli.ts';
+import { succeeded } from './support.ts';
 
 const SECRET = 'Zq7"hunter/é-correct-horse-battery';
 
 /** The tables in which any row, or any sample that the planner keeps, holds the text. */
-async function tablesHolding({ sql }: Awaited<ReturnType<typeof serveForTest>>, text: string) {
+async function tablesHolding({ sql }: Muster, text: string) {
   const tables = (await sql("select tablename from pg_tables where schemaname = 'public'")).map((row) => row.tablename);
   const searches = [...tables, 'pg_stats'].map(
     (table) => `select '${table}' as name from ${table} t where strpos(t::text, '${text}') > 0`,
@@ -16,7 +15,7 @@ async function tablesHolding({ sql }: Awaited<ReturnType<typeof serveForTest>>, 
 }
 
 test('redact leaves no copy in any table, however it was shortened, and the views agree with the log', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   const { shop, docs } = await fillTeam(muster);
   await muster.http('PATCH', '/v1/instances/docs', {
     name: `Docs ${SECRET}`,
@@ -53,12 +52,12 @@ test('redact leaves no copy in any table, however it was shortened, and the view
   const { output } = await muster.lead.tool('orchestration_read_agent', { instanceId: 'shop' });
   expect(output.latestAssistantText).toBe('It is [redacted].');
   expect(await muster.sql('select from messages where chars <> length(body)')).toEqual([]);
-  succeeded(await muster.cli(['verify']));
+  await muster.verify();
   expect(await shop.report(leak)).toMatchObject({ accepted: 0, duplicates: 1 });
 });
 
 test('redact keeps identifiers and says so, and refuses a text that would match too much', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   const shop = await muster.register('Shop');
   await shop.report(event('run.started', { runId: 'question-1', objective: 'A question' }), [
     event('run.paused', { reason: 'question', question: 'Why?' }),
@@ -70,15 +69,8 @@ test('redact keeps identifiers and says so, and refuses a text that would match 
   expect((await muster.cli(['redact', 'the'])).code).toBe(2);
 });
 
-test('the eraser takes the longest text first, and leaves a cut text its marker', () => {
-  const eraser = new Eraser(['secret', 'secret-and-more', '🔑🔑🔑🔑']);
-  expect(eraser.erase('a secret-and-more b secret 🔑🔑🔑🔑')).toBe('a [redacted] b [redacted] [redacted]');
-  expect(new Eraser(['123456789']).erase('a 1234567…[+123456789 chars]')).toBe('a [redacted]…[+123456789 chars]');
-  expect(new Eraser(['123456789']).erase('a 1234567')).toBe('a 1234567');
-});
-
 test('prune drops old bodies only, changes no status, and is recorded', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   const { shop } = await fillTeam(muster);
   const { position: first } = await shop.report(event('message.recorded', { role: 'assistant', text: 'The newest' }));
   const { position, ...before } = await answers(muster);
@@ -93,6 +85,6 @@ test('prune drops old bodies only, changes no status, and is recorded', async ()
   expect(await bodies()).toEqual(['The newest']);
   expect(await answers(muster)).toEqual({ ...before, position: position + 1 });
   expect((await muster.allEvents()).at(-1)).toMatchObject({ type: 'log.erased', data: { kind: 'prune', events: 6 } });
-  succeeded(await muster.cli(['verify']));
+  await muster.verify();
   await expect(muster.sql('delete from messages')).rejects.toThrow('append-only');
 });

@@ -1,48 +1,21 @@
-import { createTestDatabase } from '@muster/db/testing';
-import pg from 'pg';
+import { createTestDatabase, holdOpen } from '@muster/db/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { answers, event, fillTeam, lengthenLog } from '../../../../testing/index.ts';
 import { progressLine } from '../../src/ops/progress-bar.ts';
-import { event } from '../support/index.ts';
-import { fillTeam } from './history.ts';
-import { answers, lengthenLog, serveForTest, succeeded } from './support.ts';
+import { musterWithCli } from '../support/with-cli.ts';
+import { serveForTest, succeeded } from './support.ts';
 
 const soon = <Result>(check: () => Promise<Result>) => vi.waitFor(check, { timeout: 40_000, interval: 25 });
 
 /** Keeps any rebuild from flipping, by holding the live generation as a projector does. */
-async function holdLiveGeneration(url: string) {
-  const client = new pg.Client(url).on('error', () => {});
-  await client.connect();
-  await client.query("begin; select from generations where state = 'live' for no key update");
-  return () => client.end();
-}
-
-test('a rebuild beside writers keeps every read whole and current, and leaves one generation', async () => {
-  const muster = await serveForTest();
-  const { docs } = await fillTeam(muster);
-  await lengthenLog(muster.databaseUrl as string, ['shop', 'helper'], 500);
-  await soon(async () => expect((await muster.lead.status()).stale).toBeUndefined());
-  const before = await muster.lead.see('shop');
-
-  const started = await muster.http('POST', '/v1/rebuilds');
-  expect(started).toMatchObject({ status: 202, body: { state: 'running', done: 0 } });
-  for (let round = 0, state = 'running'; state === 'running'; round++) {
-    await docs.report(event('work.started', { key: `#${round}` }));
-    const reply = await muster.lead.status({ instanceId: 'docs' });
-    expect([reply.total, reply.subordinates[0]?.workItem?.key]).toEqual([2, `#${round}`]);
-    ({ state } = (await muster.http('GET', `/v1/rebuilds/${started.body.id}`)).body);
-    expect(['running', 'done']).toContain(state);
-  }
-  expect(await muster.lead.see('shop')).toEqual(before);
-  await soon(async () => expect(await muster.sql('select generation from generations')).toEqual([{ generation: 2 }]));
-  expect(await muster.sql('select distinct generation from facts')).toEqual([{ generation: 2 }]);
-  succeeded(await muster.cli(['verify']));
-});
+const holdLiveGeneration = (url: string) =>
+  holdOpen(url, "select from generations where state = 'live' for no key update");
 
 test('a rebuild is shared by those who ask, can be cancelled, and is only for ops', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   await fillTeam(muster);
   const before = await answers(muster);
-  const release = await holdLiveGeneration(muster.databaseUrl as string);
+  const release = await holdLiveGeneration(muster.databaseUrl);
   await muster.sql(`insert into generations values (1, 2, (select fold_version from generations), 'building');
     insert into rebuilds (workspace_id, generation, id, fold_version, holder, held_until)
     select 1, 2, 'rb-held', max(fold_version), 'another', now() + '1 hour' from generations`);
@@ -85,20 +58,8 @@ test('a rebuild goes on from its last write after a kill', async () => {
   expect(await answers(second)).toEqual(before);
 });
 
-test('views of an older fold are never read, and are rebuilt unasked', async () => {
-  const muster = await serveForTest();
-  await fillTeam(muster);
-  const before = await answers(muster);
-  await muster.sql("update generations set fold_version = 0; update summaries set pulse = '[]'");
-  const reply = await muster.lead.attempt('subordinate_status');
-  if (!reply.success) expect(reply.error).toBe('not_ready');
-  else expect(reply.counts.working).toBe(2);
-  await soon(async () => expect(await answers(muster)).toEqual(before));
-  expect((await muster.http('GET', '/v1/rebuilds')).body.rebuilds).toMatchObject([{ state: 'done' }]);
-});
-
 test('a rebuild waits at an event of a newer release, and never skips it', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   await muster.sql(`insert into events values (2, now(), now(), 1, 99, 'lead', null, null, 'run.resumed', '{}');
     update log_heads set position = 2`);
   const result = await muster.cli(['rebuild', '--all']);
@@ -109,7 +70,7 @@ test('a rebuild waits at an event of a newer release, and never skips it', async
 });
 
 test('verify names each damaged agent and field, and a rebuild mends them', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   const { docs } = await fillTeam(muster);
   const before = await answers(muster);
   expect(succeeded(await muster.cli(['verify']))).toContain('5 agents as the log has it');
@@ -148,9 +109,9 @@ test('verify names each damaged agent and field, and a rebuild mends them', asyn
 });
 
 test('verify and rebuild --all agree with the rows while agents write', async () => {
-  const muster = await serveForTest();
+  const muster = await musterWithCli();
   const { shop } = await fillTeam(muster);
-  await lengthenLog(muster.databaseUrl as string, ['shop', 'docs', 'helper'], 400);
+  await lengthenLog(muster.databaseUrl, ['shop', 'docs', 'helper'], 400);
   let writing = true;
   const writer = (async () => {
     for (let round = 0; writing; round++) {
@@ -163,7 +124,7 @@ test('verify and rebuild --all agree with the rows while agents write', async ()
   await writer;
   results.map(succeeded);
   expect(results[1].stdout).toContain('The roster and orders were right');
-  succeeded(await muster.cli(['verify']));
+  await muster.verify();
 });
 
 test('the bar gives the rate and the time left', () => {

@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { event, musterForFile, start, until } from '../../../testing/index.ts';
+
+const muster = musterForFile();
+
+test("one workspace's flood gets 429, and another is served meanwhile", async () => {
+  const [loud, quiet] = [await muster.workspace(), await muster.workspace()];
+  const [flooder, shop] = [await loud.register('Flooder'), await quiet.register('Shop')];
+  const events = Array.from({ length: 15 }, () =>
+    event('message.recorded', { role: 'tool', text: 'x '.repeat(125_000) }),
+  );
+  // Holding the log makes the flood outrun Postgres on any machine.
+  const release = await muster.hold(`select from log_heads where workspace_id = ${loud.id} for update`);
+  const replies = [];
+  const flood = [
+    ...Array.from({ length: 10 }, async () =>
+      replies.push(await loud.http('POST', `/v1/instances/${flooder.instanceId}/events`, { events })),
+    ),
+    ...Array.from({ length: 30 }, (_, index) => loud.http('POST', '/v1/instances', { name: `More ${index}` })),
+  ];
+  const polls = Array.from({ length: 30 }, () => flooder.inbox(60_000));
+  const refused = await until('a write is refused', () => replies.find(({ status }) => status === 429));
+  expect([refused.headers.get('retry-after'), refused.body.code]).toEqual(['1', 'overloaded']);
+
+  await shop.report(start());
+  await quiet.projected();
+  expect((await quiet.lead.status()).counts.working).toBe(1);
+  await release();
+  await Promise.all(flood);
+  const stored = await muster.sql(`select from messages where workspace_id = ${loud.id}`);
+  expect(stored.length).toBe(replies.filter(({ status }) => status === 200).length * events.length);
+  await loud.lead.tool('orchestration_send_prompt', { instanceId: 'Flooder', prompt: 'Stop that.' });
+  await Promise.all(polls);
+});
