@@ -8,11 +8,11 @@ export const PLANTS: Record<string, string> = {
   'no-dedup': `
     drop index events_by_id;
     do $$ begin
-      execute replace(pg_get_functiondef('append_events'::regproc), 'where sent.id is not null', 'where false');
+      execute replace(pg_get_functiondef('append_to_log'::regproc), 'where sent.id is not null', 'where false');
     end $$`,
 
   // Loses a few of the projector's rows, of a kind that no status reply shows.
   'lost-rows': `
     create function lose() returns trigger language plpgsql as $$ begin return null; end $$;
-    create trigger lose before insert on facts for each row when (new.key = 'work:#3') execute function lose()`,
+    create trigger lose before insert on facts for each row when (new.key like 'work:#3@%') execute function lose()`,
 };

@@ -1,7 +1,5 @@
 import type { AgentConfig, Order } from '@muster/domain';
 import type { Generated } from 'kysely';
-import type { OperationsTables } from './operations/index.ts';
-import type { WebhookTables } from './webhooks/index.ts';
 
 interface OfAgent {
   workspace_id: number;
@@ -14,8 +12,25 @@ interface Projected extends OfAgent {
 
 export type TokenKind = 'ops' | 'agent' | 'runner';
 
-export interface Tables extends OperationsTables, WebhookTables {
-  workspaces: { id: Generated<number>; name: string; created_at: Generated<Date> };
+export type RebuildState = 'running' | 'done' | 'failed' | 'cancelled';
+
+export const NOTICE_TYPES = ['agent.needs_input', 'agent.stalled', 'act.irreversible', 'act.violation'] as const;
+export type NoticeType = (typeof NOTICE_TYPES)[number];
+
+export const TEST_NOTICE = 'webhook.test';
+
+export type DeliveryState = 'pending' | 'delivered' | 'failed';
+
+/** The tables that hold a generation's rows. */
+export const VIEW_TABLES = ['summaries', 'sections', 'facts', 'fold_failures'] as const;
+
+export interface Tables {
+  workspaces: {
+    id: Generated<number>;
+    name: string;
+    created_at: Generated<Date>;
+    commands_outdated: Generated<boolean>;
+  };
   log_heads: { workspace_id: number; position: Generated<number>; recorded_at: Generated<Date> };
   events: OfAgent & {
     position: number;
@@ -70,4 +85,40 @@ export interface Tables extends OperationsTables, WebhookTables {
   sections: Projected & { section: string; state: string; terse: string; brief: string; trimmed: string; full: string };
   facts: Projected & { key: string; value: string };
   fold_failures: Projected & { position: number; error: string };
+  rebuilds: {
+    workspace_id: number;
+    generation: number;
+    id: string;
+    fold_version: number;
+    state: Generated<RebuildState>;
+    done: Generated<number>;
+    error: string | null;
+    started_at: Generated<Date>;
+    ended_at: Date | null;
+    holder: string | null;
+    held_until: Generated<Date>;
+  };
+  webhooks: {
+    workspace_id: number;
+    url: string;
+    secret: string;
+    types: NoticeType[];
+    position: number;
+    judged_at: number;
+    looked: Generated<boolean>;
+    turn: Generated<string>;
+  };
+  webhook_spells: { workspace_id: number; instance_id: string; mark: string };
+  webhook_deliveries: {
+    workspace_id: number;
+    id: Generated<string>;
+    type: string;
+    body: string | null;
+    state: Generated<DeliveryState>;
+    attempts: Generated<number>;
+    error: string | null;
+    created_at: Generated<Date>;
+    offer_at: Generated<Date>;
+    held_until: Generated<Date>;
+  };
 }

@@ -1,4 +1,10 @@
 export type * from './duty.ts';
+export * from './erasure/eraser.ts';
+export * from './erasure/redact-workspace.ts';
 export * from './projection/projection.ts';
-export * from './rebuilds/index.ts';
+export * from './rebuilds/complete-rebuild.ts';
 export * from './start-worker.ts';
+export * from './transfer/export-workspace.ts';
+export * from './transfer/import-workspace.ts';
+export * from './verify/differences.ts';
+export * from './verify/verify-workspace.ts';

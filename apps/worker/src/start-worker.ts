@@ -1,6 +1,6 @@
 import type { WorkerContext } from './duty.ts';
 import { type Projecting, startProjecting } from './projection/start-projecting.ts';
-import { startRebuilding } from './rebuilds/index.ts';
+import { startRebuilding } from './rebuilds/start-rebuilding.ts';
 import { startWebhooks } from './webhooks/index.ts';
 
 export async function startWorker(context: WorkerContext): Promise<Projecting> {

@@ -1,7 +1,10 @@
-import type { StoredEvent } from '@muster/domain';
+import { type StoredEvent, typesWhere } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { milliseconds } from '../log/milliseconds.ts';
+
+const MILESTONES = typesWhere(({ milestone }) => milestone !== false);
+const ROUTINE = typesWhere(({ milestone }) => milestone === 'first');
 
 /**
  * The events that shape an agent's runs, items, pauses and acts, in order. Of a stream of progress it keeps the first,
@@ -17,11 +20,11 @@ export async function readMilestones(
     select position, instance_id as "instanceId", type, version, ${milliseconds('at')} as at,
            ${milliseconds('recorded_at')} as "recordedAt", data::text
     from (
-      select *, type = 'run.progressed' and lag(type, 1, '') over earlier = type
+      select *, type = any (${ROUTINE}) and lag(type, 1, '') over earlier = type
         and lag(data ->> 'runId') over earlier is not distinct from data ->> 'runId' as routine
       from events
       where workspace_id = ${workspaceId} and instance_id = ${instanceId} and position <= ${upTo}
-        and type not in ('message.recorded', 'tree.observed', 'usage.reported')
+        and type = any (${MILESTONES})
       window earlier as (order by position)
     ) own
     where not routine

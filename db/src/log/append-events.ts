@@ -9,20 +9,31 @@ export interface Appended {
   duplicates: number;
   position: number;
   conflictAt?: number;
+  /** The warnings of its events' effects, each with the index of its event. */
+  warnings?: { index: number; code: string }[];
 }
+
+/** The run whose being known makes all of an event's effects needless. */
+const unlessRun = ({ effects: [first, second] }: NewEvent): string | undefined =>
+  first?.effect === 'open' && !second ? first.runId : undefined;
 
 /** Appends several requests in one commit, and gives each its own verdict. No two of the events may share an id. */
 export async function appendEvents(db: Database, workspaceId: number, requests: NewEvent[][]): Promise<Appended[]> {
   const events = requests.flat();
   const column = <Key extends keyof NewEvent>(key: Key): NewEvent[Key][] => events.map((event) => event[key]);
-  const { rows } = await sql<{ head: number; seen: number[]; conflicts: number[] }>`
-    select * from append_events(
+  const effects = column('effects').map((list) => (list.length > 0 ? JSON.stringify(list) : undefined));
+  const { rows } = await sql<{
+    head: number;
+    seen: number[];
+    conflicts: number[];
+    warnings: [number, string][] | null;
+  }>`
+    select * from append_to_log(
       ${workspaceId}, ${EVENT_VERSION}, ${requests.flatMap((request, index) => request.map(() => index))},
       ${textArray(column('instanceId'))}, ${textArray(column('id'))}, ${textArray(column('hash'))},
-      ${textArray(column('type'))}, ${column('at')}, ${textArray(column('data'), 'json')}, ${textArray(column('body'))})`.execute(
-    db,
-  );
-  const [{ head, seen, conflicts }] = rows as [(typeof rows)[number]];
+      ${textArray(column('type'))}, ${column('at')}, ${textArray(column('data'), 'json')}, ${textArray(column('body'))},
+      ${textArray(effects)}, ${textArray(events.map(unlessRun))})`.execute(db);
+  const [{ head, seen, conflicts, warnings }] = rows as [(typeof rows)[number]];
   const [stored, conflicting] = [new Set(seen), new Set(conflicts)];
 
   let position = head;
@@ -31,8 +42,15 @@ export async function appendEvents(db: Database, workspaceId: number, requests: 
     const ordinals = request.map(() => nextOrdinal++);
     const conflictAt = ordinals.findIndex((ordinal) => conflicting.has(ordinal));
     if (conflictAt >= 0) return { accepted: 0, duplicates: 0, position, conflictAt };
-    const duplicates = ordinals.filter((ordinal) => stored.has(ordinal)).length;
-    position += request.length - duplicates;
-    return { accepted: request.length - duplicates, duplicates, position };
+    const appended: Appended = { accepted: 0, duplicates: 0, position };
+    for (const [index, ordinal] of ordinals.entries()) {
+      if (stored.has(ordinal)) continue;
+      appended.accepted++;
+      appended.position = ++position;
+      for (const [at, code] of warnings ?? [])
+        if (at === position) appended.warnings = [...(appended.warnings ?? []), { index, code }];
+    }
+    appended.duplicates = request.length - appended.accepted;
+    return appended;
   });
 }

@@ -7,6 +7,7 @@ export interface EventRange {
   after: number;
   upTo?: number;
   instanceId?: string;
+  types?: string[];
   limit: number;
   /** Of stored, compressed data. The first event is read whatever its size. */
   maxBytes?: number;
@@ -16,7 +17,7 @@ const DEFAULT_BYTES = 2 * 1024 * 1024;
 
 /** The next events in order, without message bodies. It may give fewer than `limit` though more follow. */
 export async function readEvents(db: Database, workspaceId: number, range: EventRange): Promise<StoredEvent[]> {
-  const { after, upTo = Number.MAX_SAFE_INTEGER, instanceId, limit, maxBytes = DEFAULT_BYTES } = range;
+  const { after, upTo = Number.MAX_SAFE_INTEGER, instanceId, types, limit, maxBytes = DEFAULT_BYTES } = range;
   const { rows } = await sql<StoredEvent>`
     select position, instance_id as "instanceId", type, version, ${milliseconds('at')} as at,
            ${milliseconds('recorded_at')} as "recordedAt", data::text
@@ -25,6 +26,7 @@ export async function readEvents(db: Database, workspaceId: number, range: Event
       from events
       where workspace_id = ${workspaceId} and position > ${after} and position <= ${upTo}
         ${instanceId === undefined ? sql`` : sql`and instance_id = ${instanceId}`}
+        ${types === undefined ? sql`` : sql`and type = any (${types})`}
       order by position limit ${limit}
     ) batch
     where bytes_before < ${maxBytes}

@@ -1,3 +1,4 @@
+import { TYPES_WITH_BODY } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import type { EventRange } from './read-events.ts';
@@ -32,7 +33,7 @@ export async function readLogPage(
       from events e
       left join lateral (
         select body from messages
-        where e.type = 'message.recorded' and workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position
+        where e.type = any (${TYPES_WITH_BODY}) and workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position
         limit 1
       ) m on true
       where e.workspace_id = ${workspaceId} and e.position > ${after}

@@ -1,11 +1,13 @@
 import { type Migration, Migrator, sql } from 'kysely';
 import { type Database, openDatabase } from '../connection/open-database.ts';
+import { rebuildOutdatedCommands } from '../operations/commands/rebuild-commands.ts';
 import { migrateQueues } from '../queue/queues.ts';
 import { append } from './001-append.ts';
 import { log } from './001-log.ts';
 import { views } from './001-views.ts';
 import { operations } from './002-operations.ts';
 import { webhooks } from './003-webhooks.ts';
+import { effects } from './004-effects.ts';
 
 const LEAST_POSTGRES = 15;
 
@@ -18,6 +20,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '001-log-and-views': script(log, append, views),
   '002-operations': script(operations),
   '003-webhooks': script(webhooks),
+  '004-effects': script(effects),
 };
 
 const migratorFor = (db: Database): Migrator =>
@@ -60,6 +63,7 @@ export async function migrate(url: string): Promise<string[]> {
     await pendingMigrations(db);
     const { error, results = [] } = await migratorFor(db).migrateToLatest();
     if (error) throw error;
+    await rebuildOutdatedCommands(db, url);
     await migrateQueues(url);
     return results.map(({ migrationName }) => migrationName);
   } finally {

@@ -21,7 +21,6 @@ export * from './replay/events-by-agent.ts';
 export * from './replay/position-at.ts';
 export * from './replay/replay-agents.ts';
 export * from './replay/roster-at.ts';
-export * from './tables.ts';
 export * from './transfer/presence-rows.ts';
 export * from './transfer/read-whole-events.ts';
 export * from './transfer/restore-events.ts';

@@ -1,4 +1,4 @@
-import { type Claims, NO_PRESENCE, type Presence } from '@muster/domain';
+import { type Claims, NO_PRESENCE, type Presence, typesWhere } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
@@ -6,6 +6,8 @@ import { inScope, type Scope } from './scope.ts';
 
 /** The claims of this many changed agents cost less than the query that would fetch those that differ. */
 const FEW_CHANGES = 25;
+
+const REGROUPING = typesWhere(({ effects }) => 'place' in effects || 'close' in effects);
 
 export interface TeamRow<Pulse> {
   instanceId: string;
@@ -81,7 +83,7 @@ export async function readTeamChanges<Pulse>(
   after: number,
 ): Promise<TeamRow<Pulse>[] | undefined> {
   const { rows } = await sql<{ instanceIds: string[] | null; regrouped: boolean | null }>`
-    select array_agg(distinct instance_id) as "instanceIds", bool_or(type in ('agent.registered', 'agent.changed', 'agent.closed')) as regrouped
+    select array_agg(distinct instance_id) as "instanceIds", bool_or(type = any (${REGROUPING})) as regrouped
     from (select instance_id, type from events where workspace_id = ${scope.workspaceId} and position > ${after} order by position offset 0) recent`.execute(
     db,
   );

@@ -9,6 +9,7 @@ export interface ViewRows {
   summaries: [instanceId: string, pulse: string, card: string, core: string][];
   sections: [instanceId: string, section: string, state: string, ...rungs: string[]][];
   facts: [instanceId: string, key: string, value: string][];
+  removedFacts?: [instanceId: string, key: string][];
   failures: FoldFailure[];
 }
 
@@ -24,7 +25,7 @@ export async function writeViews(
   checkpoint: number,
   rows: ViewRows,
 ): Promise<void> {
-  const { summaries, sections, facts, failures } = rows;
+  const { summaries, sections, facts, removedFacts = [], failures } = rows;
   const key = sql`${scope.workspaceId}::int, ${scope.generation}::int`;
   await sql`
     with written_summaries as (
@@ -40,6 +41,11 @@ export async function writeViews(
       insert into facts (workspace_id, generation, instance_id, key, value)
       select ${key}, * from unnest(${columnsOf(facts, 3)})
       on conflict (workspace_id, generation, instance_id, key) do update set value = excluded.value
+    ), removed_facts as (
+      delete from facts where ctid = any (array(
+        select place from unnest(${columnsOf(removedFacts, 2)}) as removed (id, wanted), lateral (
+          select ctid as place from facts where ${inScope(scope)} and instance_id = id collate "C" and key = wanted collate "C" limit 1
+        ) fact))
     ), written_failures as (
       insert into fold_failures (workspace_id, generation, position, instance_id, error)
       select ${key}, * from json_to_recordset(${JSON.stringify(failures)}) as failure (position bigint, "instanceId" text, error text)

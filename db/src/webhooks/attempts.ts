@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
-import type { DeliveryState } from './tables.ts';
+import type { DeliveryState } from '../tables.ts';
 
 export interface DeliveryRef {
   workspaceId: number;

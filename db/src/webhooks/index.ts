@@ -2,5 +2,4 @@ export * from './attempts.ts';
 export * from './deliveries.ts';
 export * from './read-flagged-acts.ts';
 export * from './settings.ts';
-export * from './tables.ts';
 export * from './told.ts';

@@ -1,8 +1,11 @@
-import { actFactId, factKey, type PilotData } from '@muster/domain';
+import { actFactId, factKey, type PilotData, type PilotEventType } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { milliseconds } from '../log/milliseconds.ts';
 import { inScope, type Scope } from '../views/scope.ts';
+
+/** The events whose fold leaves an `act` fact. Asking for them spares a lookup for every other event. */
+const ACT_TYPES: PilotEventType[] = ['act.recorded'];
 
 export interface FlaggedAct {
   position: number;
@@ -41,7 +44,7 @@ export async function readFlaggedActs(
       where ${inScope(scope)} and instance_id = e.instance_id and key > ${prefix} and key < own.key
       order by key desc limit 1
     ) earlier on true
-    where e.workspace_id = ${scope.workspaceId} and position > ${after} and position <= ${upTo} and type = 'act.recorded'
+    where e.workspace_id = ${scope.workspaceId} and position > ${after} and position <= ${upTo} and type = any (${ACT_TYPES})
     order by position limit ${limit}`.execute(db);
   return rows;
 }

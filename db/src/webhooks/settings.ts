@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { milliseconds } from '../log/milliseconds.ts';
-import type { NoticeType } from './tables.ts';
+import type { NoticeType } from '../tables.ts';
 
 export interface WebhookSetting {
   url: string;

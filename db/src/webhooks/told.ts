@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
-import type { NoticeType } from './tables.ts';
+import type { NoticeType } from '../tables.ts';
 
 /** What a workspace's owner has been told. */
 export interface Told {

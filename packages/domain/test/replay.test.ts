@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { AgentReplay, judge, NO_PRESENCE, treeCountsOf, tryDecode, vitalsOf } from '../src/index.ts';
-import { START, start, TestAgent, work } from './support/agent.ts';
+import { AgentReplay, FactNotLoaded, judge, NO_PRESENCE, treeCountsOf, tryDecode, vitalsOf } from '../src/index.ts';
+import { end, START, start, TestAgent, work } from './support/agent.ts';
 import { anyHistory, SEED } from './support/histories.ts';
 
 const stored = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
-test('any batching, with only the facts that the keys name, gives the same state and facts', () => {
+test('any batching, with only the facts that it asks for, gives the same state and facts', () => {
   fc.assert(
     fc.property(anyHistory, fc.integer({ min: 1, max: 9 }), (history, size) => {
       const whole = new TestAgent({ mergeAuthority: 'pr' }).send(...history);
@@ -15,10 +15,16 @@ test('any batching, with only the facts that the keys name, gives the same state
       for (let from = 0; from < whole.log.length; from += size) {
         const events = whole.log.slice(from, from + size).map(tryDecode);
         replay = new AgentReplay(stored(replay.state));
-        for (let keys = replay.missingKeys(events); keys.length > 0; keys = replay.missingKeys(events)) {
-          for (const key of keys) replay.facts.set(key, facts.get(key) ?? null);
+        for (const key of replay.missingKeys(events)) replay.facts.set(key, facts.get(key) ?? null);
+        for (let index = 0; index < events.length; ) {
+          try {
+            replay.apply(events[index]);
+            index++;
+          } catch (error) {
+            if (!(error instanceof FactNotLoaded)) throw error;
+            replay.facts.set(error.key, facts.get(error.key) ?? null);
+          }
         }
-        for (const event of events) replay.apply(event);
         for (const key of replay.changedKeys) facts.set(key, stored(replay.facts.get(key)));
       }
       expect(stored(replay.state)).toEqual(stored(whole.state));
@@ -28,12 +34,19 @@ test('any batching, with only the facts that the keys name, gives the same state
   );
 });
 
+test('reading a fact that was not loaded throws, and changes nothing', () => {
+  const { state, log } = new TestAgent().send(start('r1'), end(), start('r1'));
+  const replay = new AgentReplay(state);
+  expect(() => replay.apply(tryDecode(log[3]))).toThrow(new FactNotLoaded('run:r1'));
+  expect(replay.state).toBe(state);
+});
+
 test('buckets count every item once, and the classes count every dirty file once', () => {
   fc.assert(
     fc.property(anyHistory, (history) => {
       const { state, replay } = new TestAgent().send(...history);
       const statuses = [...replay.facts]
-        .filter(([key]) => key.startsWith('work:'))
+        .filter(([key, item]) => item && key.startsWith('work:'))
         .map(([, item]) => (item as { status: string }).status);
       expect(state.work.count).toBe(statuses.length);
       for (const [status, count] of Object.entries(state.work.buckets))

@@ -44,8 +44,8 @@ export function addIngestRoutes(app: FastifyInstance, context: ApiContext): void
       done(request.workspace.appender.overloaded ? overloaded() : null, payload),
     async handle(request) {
       const { prepared, warnings } = takeReport(request);
-      const { accepted, duplicates, position } = await request.workspace.appender.append(prepared);
-      return withWarnings({ accepted, duplicates, position }, warnings);
+      const { warnings: ofEffects, ...stored } = await request.workspace.appender.append(prepared);
+      return withWarnings(stored, [...warnings, ...ofEffects]);
     },
   });
 

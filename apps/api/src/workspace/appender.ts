@@ -1,5 +1,13 @@
 import { type Appended, appendEvents, type Database, withLogLocked } from '@muster/db';
-import { type NewEvent, prepareServerEvent, quoted, Refusal, type ServerEvent } from '@muster/domain';
+import {
+  effectWarning,
+  type NewEvent,
+  prepareServerEvent,
+  quoted,
+  Refusal,
+  type ServerEvent,
+  type Warning,
+} from '@muster/domain';
 import pLimit from 'p-limit';
 import { GroupCommit, overloaded } from './group-commit.ts';
 import type { WorkspaceMetrics } from './workspace-metrics.ts';
@@ -9,6 +17,9 @@ const EVENT_WEIGHT = 1000;
 const QUEUE_WEIGHT = 16_000_000;
 const BATCH_WEIGHT = 3_000_000;
 const MOST_COMMANDS = 1000;
+const MOST_WARNINGS = 10;
+
+type Stored = Pick<Appended, 'accepted' | 'duplicates' | 'position'> & { warnings: Warning[] };
 
 /** Appends an event of the server's own, inside a command's transaction. */
 export type RecordEvents = (instanceId: string, ...events: ServerEvent[]) => Promise<void>;
@@ -70,14 +81,21 @@ export class Appender {
   }
 
   /** Stores one agent's events, all or none, and resolves after the commit. */
-  async append(events: NewEvent[]): Promise<Appended> {
+  async append(events: NewEvent[]): Promise<Stored> {
     const began = performance.now();
     const distinct = withoutRepeats(events);
-    const { accepted, position, conflictAt } = await this.reports.submit(distinct);
+    const { accepted, position, conflictAt, warnings = [] } = await this.reports.submit(distinct);
     const conflict = conflictAt === undefined ? undefined : distinct[conflictAt];
     if (conflict) throw idConflict(conflict, events.indexOf(conflict));
     this.metrics.appendSeconds.observe((performance.now() - began) / 1000);
-    return { accepted, duplicates: events.length - accepted, position };
+    return {
+      accepted,
+      duplicates: events.length - accepted,
+      position,
+      warnings: warnings
+        .slice(0, MOST_WARNINGS)
+        .map(({ index, code }) => effectWarning(code, events.indexOf(distinct[index] as NewEvent))),
+    };
   }
 
   /** Decides against the roster and the orders while no one else can change them, and commits what it records. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Database, readTurns } from '@muster/db';
+import { type Database, readWakes } from '@muster/db';
 
 const POLL_MS = 500;
 const LEAST_GAP_MS = 20;
@@ -68,7 +68,7 @@ export class TurnWatch {
   private async tell(): Promise<void> {
     const from = this.position;
     // With the database away the waiters wait on, and the next look starts from the same place.
-    const turns = await readTurns(this.db, this.workspaceId, from).catch(() => undefined);
+    const turns = await readWakes(this.db, this.workspaceId, from).catch(() => undefined);
     if (!turns) return;
     for (const [instanceId, position] of turns.agents) {
       for (const waiter of this.waiters.get(instanceId) ?? []) if (position > waiter.after) waiter.wake();

@@ -1,16 +1,20 @@
 import type { WholeEvent } from '@muster/db';
-import { countChars, Refusal, splitCut } from '@muster/domain';
+import { CATALOGUE, countChars, entryOf, isRecord, Refusal, splitCut } from '@muster/domain';
 
 export const REDACTED = '[redacted]';
 /** A shorter text would match what is no secret, and an erasure cannot be undone. */
 export const LEAST_ERASED_CHARS = 6;
 
-/** What ties events together, and what must be one of a few words or a time. Any other field is text. */
+/** For JSON that the catalogue does not describe: a webhook's notice, or an event that cannot be read. */
 const KEPT_FIELDS = new Set([
-  ...['instanceId', 'supervisorId', 'by', 'machine', 'runId', 'continues', 'orderId', 'batch', 'idempotencyKey', 'key'],
-  ...['kind', 'role', 'outcome', 'source', 'status', 'orders', 'mergeAuthority', 'hash', 'head'],
-  ...['until', 'modifiedAt', 'stamp', 'before'],
+  'instanceId',
+  'runId',
+  ...CATALOGUE.flatMap(({ neverErase }) => neverErase.map(lastStep)),
 ]);
+
+function lastStep(path: string): string {
+  return path.slice(path.lastIndexOf('.') + 1);
+}
 
 const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 
@@ -45,22 +49,27 @@ export class Eraser {
   }
 
   /** The same text where there is nothing to erase. */
-  eraseJson(json: string, isKept = (field: string): boolean => KEPT_FIELDS.has(field)): string {
+  eraseJson(json: string, isKept = (path: string): boolean => KEPT_FIELDS.has(lastStep(path))): string {
     if (!this.mayHold(json)) return json;
     let changed = false;
-    const erased = JSON.parse(json, (field, value) => {
-      const after = typeof value === 'string' && !isKept(field) ? this.erase(value) : value;
+    const eraseAt = (value: unknown, path: string): unknown => {
+      if (Array.isArray(value)) return value.map((item) => eraseAt(item, path));
+      if (isRecord(value))
+        return Object.fromEntries(
+          Object.entries(value).map(([key, field]) => [key, eraseAt(field, path ? `${path}.${key}` : key)]),
+        );
+      const after = typeof value === 'string' && !isKept(path) ? this.erase(value) : value;
       changed ||= after !== value;
       return after;
-    });
+    };
+    const erased = eraseAt(JSON.parse(json), '');
     return changed ? JSON.stringify(erased) : json;
   }
 
   /** Undefined where there is nothing to erase. */
   eraseEvent(event: WholeEvent): WholeEvent | undefined {
-    const isKept = (field: string): boolean =>
-      KEPT_FIELDS.has(field) || (field === 'reason' && event.type === 'run.paused');
-    const data = this.eraseJson(event.data, isKept);
+    const kept = entryOf(event.type)?.neverErase;
+    const data = this.eraseJson(event.data, kept && ((path) => path === 'runId' || kept.includes(path)));
     const body = event.body !== null && this.mayHold(event.body) ? this.erase(event.body) : event.body;
     if (body === null || body === event.body) return data === event.data ? undefined : { ...event, data };
     return { ...event, body, data: JSON.stringify({ ...JSON.parse(data), chars: countChars(body) }) };

@@ -1,12 +1,14 @@
 import {
+  applyEffects,
   type Database,
+  type EventEffects,
+  effectsOfStored,
   holdLog,
   inErasure,
   type Rebuild,
   readProgress,
   recentRebuilds,
   recordErasure,
-  refreshProfiles,
   restartRebuild,
   rewriteEvents,
   rewriteNotices,
@@ -57,14 +59,16 @@ export async function findLeaks(
  */
 export function eraseFromLog(db: Database, workspaceId: number, eraser: Eraser, findings: Findings): Promise<number> {
   return inErasure(db, workspaceId, async (erasure) => {
-    const agents = new Set<string>();
+    const placings: EventEffects[] = [];
     let events = 0;
     async function rewrite(batches: AsyncIterable<WholeEvent[]>): Promise<void> {
       for await (const batch of batches) {
         const erased = batch.flatMap((event) => eraser.eraseEvent(event) ?? []);
         await rewriteEvents(erasure, workspaceId, erased);
         events += erased.length;
-        for (const { type, instanceId } of erased) if (type.startsWith('agent.')) agents.add(instanceId);
+        // Only the roster holds text of the log's.
+        for (const event of effectsOfStored(erased))
+          placings.push({ ...event, effects: event.effects.filter(({ effect }) => effect === 'place') });
       }
     }
     await rewrite(wholeEventsAt(erasure, workspaceId, findings.positions));
@@ -73,7 +77,7 @@ export function eraseFromLog(db: Database, workspaceId: number, eraser: Eraser, 
     const { head } = await readProgress(erasure, workspaceId);
     await rewrite(wholeEvents(erasure, workspaceId, { after: findings.head, upTo: head }));
     await rewrite(wholeEvents(erasure, workspaceId, { after: head, upTo: await holdLog(erasure, workspaceId) }));
-    await refreshProfiles(erasure, workspaceId, [...agents]);
+    await applyEffects(erasure, workspaceId, placings);
     await recordErasure(erasure, workspaceId, { kind: 'redact', events });
     return events;
   });

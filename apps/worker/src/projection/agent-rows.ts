@@ -2,7 +2,7 @@ import type { ViewRows } from '@muster/db';
 import type { AgentReplay } from '@muster/domain';
 import { packCard, packPulse, type Rendered, renderAgent } from '@muster/payload';
 
-export const noRows = (): ViewRows => ({ summaries: [], sections: [], facts: [], failures: [] });
+export const noRows = (): ViewRows => ({ summaries: [], sections: [], facts: [], removedFacts: [], failures: [] });
 
 /** Adds to `rows` what a replay has changed since `stored`, or all of its rows where nothing is stored. */
 export function addAgentRows(rows: ViewRows, instanceId: string, replay: AgentReplay, stored?: Rendered): Rendered {
@@ -11,6 +11,10 @@ export function addAgentRows(rows: ViewRows, instanceId: string, replay: AgentRe
   for (const [section, rungs] of sections)
     rows.sections.push([instanceId, section, JSON.stringify(state[section]), ...rungs]);
   if (claims !== undefined) rows.sections.push([instanceId, 'claims', claims]);
-  for (const key of replay.changedKeys) rows.facts.push([instanceId, key, JSON.stringify(replay.facts.get(key))]);
+  for (const key of replay.changedKeys) {
+    const fact = replay.facts.get(key);
+    if (fact) rows.facts.push([instanceId, key, JSON.stringify(fact)]);
+    else rows.removedFacts?.push([instanceId, key]);
+  }
   return { state, pulse, card };
 }

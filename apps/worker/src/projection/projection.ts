@@ -1,5 +1,5 @@
 import { setImmediate as yieldToRequests } from 'node:timers/promises';
-import { type Checkpoint, type Database, loadAgents, loadFactsFor, type StoredAgent, writeViews } from '@muster/db';
+import { type Checkpoint, type Database, foldBatch, loadAgents, type StoredAgent, writeViews } from '@muster/db';
 import {
   AgentReplay,
   type Decoded,
@@ -68,13 +68,7 @@ export class Projection {
       events: own,
       replay: (this.changed.get(instanceId) as Tracked).replay,
     }));
-    await loadFactsFor(db, this.stored, batch);
-    for (const { replay, events: own } of batch) {
-      for (const event of own) {
-        const failure = replay.apply(event);
-        if (failure) this.failures.push(failure);
-      }
-    }
+    this.failures.push(...(await foldBatch(db, this.stored, batch)));
     this.position = known.at(-1)?.position ?? this.position;
     return known.length;
   }

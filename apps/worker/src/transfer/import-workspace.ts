@@ -1,9 +1,10 @@
 import {
-  applyToCommands,
+  applyEffects,
   type Checkpoint,
   createFirstTokens,
   type Database,
   DatabaseUnavailable,
+  effectsOfStored,
   insertWorkspace,
   lockGeneration,
   restoreEvents,
@@ -32,9 +33,7 @@ export interface Imported {
 async function store(transaction: Database, workspaceId: number, { events, lines }: EventBatch): Promise<void> {
   const after = (events[0]?.position ?? 0) - 1;
   const repeated = await restoreEvents(transaction, workspaceId, events)
-    .then(
-      async (found) => found ?? void (await applyToCommands(transaction, workspaceId, after, after + events.length)),
-    )
+    .then(async (found) => found ?? void (await applyEffects(transaction, workspaceId, effectsOfStored(events))))
     .catch((error: Error) => {
       if (error instanceof DatabaseUnavailable) throw error;
       throw badLine(lines[0] ?? 0, `Postgres refused a line from here to ${lines.at(-1)}: ${error.message}`);

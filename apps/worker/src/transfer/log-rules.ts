@@ -1,8 +1,18 @@
 import { LEAD_ID, type WholeEvent } from '@muster/db';
-import { type Decoded, EVENT_VERSION, LIMITS, NO_AGENT, quoted, tryDecode } from '@muster/domain';
+import {
+  type Decoded,
+  EVENT_VERSION,
+  effectsOf,
+  LIMITS,
+  NO_AGENT,
+  quoted,
+  TYPES_WITH_BODY,
+  tryDecode,
+  typesWhere,
+} from '@muster/domain';
 
 /** The roster and the orders are made from these, so one that cannot be read is never let in. */
-const STRUCTURAL = /^(agent\.(registered|changed)|order\.issued)$/;
+const STRUCTURAL: string[] = typesWhere(({ effects }) => 'place' in effects || 'issue' in effects);
 
 /** What holds of every log that Muster wrote, checked event by event. Each method throws the cause of a breach. */
 export class LogRules {
@@ -21,7 +31,7 @@ export class LogRules {
     if (version > EVENT_VERSION)
       throw new Error(`the event has version ${version}, from a newer Muster; upgrade this one`);
     if (recordedAt < this.recordedAt) throw new Error('recordedAt is earlier than that of the event before');
-    if (body !== null && type !== 'message.recorded') throw new Error('only a message has a body');
+    if (body !== null && !TYPES_WITH_BODY.includes(type)) throw new Error('only a message has a body');
     if (type === 'agent.registered') {
       if (instanceId === NO_AGENT || this.supervisors.has(instanceId))
         throw new Error(`instanceId ${quoted(instanceId)} is empty or was registered before`);
@@ -40,10 +50,10 @@ export class LogRules {
       throw new Error(`the first event must register "${LEAD_ID}"`);
     if ('error' in event) {
       const cause = `the event cannot be read (${event.error.replace(/\s+/g, ' ')})`;
-      if (STRUCTURAL.test(type)) throw new Error(cause);
+      if (STRUCTURAL.includes(type)) throw new Error(cause);
       if (!this.keepUnreadable) throw new Error(`${cause}; --keep-unreadable imports it and marks its agent degraded`);
-    } else if (event.type === 'agent.registered' || event.type === 'agent.changed') {
-      this.place(event.instanceId, event.data.supervisorId);
+    } else {
+      for (const each of effectsOf(event)) if (each.effect === 'place') this.place(event.instanceId, each.supervisorId);
     }
   }
 

@@ -47,7 +47,14 @@ export async function verifyWorkspace(
     result.agents += ids.length;
     afterId = ids.at(-1);
   }
-  for (const { instanceId, orderId, live, replayed } of await compareCommands(url, workspaceId))
-    report(differences(instanceId, orderId ? `orders.${orderId}` : 'roster', live ?? undefined, replayed ?? undefined));
+  for (const { instanceId, table, rowId, live, replayed } of await compareCommands(url, workspaceId))
+    report(
+      differences(
+        instanceId,
+        rowId === null ? 'roster' : `${table}.${rowId}`,
+        live ?? undefined,
+        replayed ?? undefined,
+      ),
+    );
   return { ...result, gapAt: await firstGap(db, workspaceId, head) };
 }

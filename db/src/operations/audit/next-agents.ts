@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
+import { VIEW_TABLES } from '../../tables.ts';
 import { inScope, type Scope } from '../../views/scope.ts';
-import { VIEW_TABLES } from '../tables.ts';
 
 /** The next agents by id that have an event or a view row. It trusts no roster, and hops through each index. */
 export async function nextAgents(db: Database, scope: Scope, afterId: string, limit: number): Promise<string[]> {

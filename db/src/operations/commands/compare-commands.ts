@@ -3,11 +3,12 @@ import { COMMAND_TABLES, type CommandReplay, type CommandTable, withCommandRepla
 
 type Row = Record<string, unknown>;
 
-/** A row of the roster or the orders that is not what the log gives. `null` stands for no row. */
+/** A row of a command table that is not what the log gives. `null` stands for no row. */
 export interface CommandDifference {
   table: CommandTable;
   instanceId: string;
-  orderId: string | null;
+  /** What tells the row from the agent's others in that table, if it can have several. */
+  rowId: string | null;
   live: Row | null;
   replayed: Row | null;
 }
@@ -24,7 +25,7 @@ export function differingCommands(
       const compared = Object.entries(COMMAND_TABLES).map(
         ([table, key]) => sql`
           select ${sql.lit(table)} as table, instance_id as "instanceId",
-            coalesce(live.row, replayed.row)->>'order_id' as "orderId", live.row as live, replayed.row as replayed
+            ${sql.raw(key[1] ?? 'null')}::text as "rowId", live.row as live, replayed.row as replayed
           from (select *, to_jsonb(t) as row from ${sql.id(schema, table)} t where workspace_id = ${workspaceId}) live
           full join (select *, to_jsonb(t) as row from ${sql.id('pg_temp', table)} t) replayed using (${sql.raw(key.join())})
           where live.row is distinct from replayed.row`,

@@ -1,3 +1,4 @@
+import { TYPES_WITH_BODY } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
 import { inErasure, recordErasure } from './in-erasure.ts';
@@ -27,7 +28,7 @@ export async function pruneMessages(db: Database, workspaceId: number, pruning: 
       select ctid as place, pg_column_size(body) as bytes from messages
       where workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position limit 1
     ) body
-    where e.workspace_id = ${workspaceId} and type = 'message.recorded'
+    where e.workspace_id = ${workspaceId} and type = any (${TYPES_WITH_BODY})
       and position > ${after} and position <= ${Math.min(upTo, after + STEP_EVENTS)}`;
 
   const found = { messages: 0, bytes: 0 };

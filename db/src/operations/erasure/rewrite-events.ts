@@ -15,13 +15,3 @@ export async function rewriteEvents(erasure: Database, workspaceId: number, even
     );
   }
 }
-
-/** Takes these agents' names and settings from the log again. Hold the log while it runs. */
-export async function refreshProfiles(locked: Database, workspaceId: number, instanceIds: string[]): Promise<void> {
-  await sql`
-    update agents set (name, config) = (
-      select data->>'name', (data->'config')::jsonb from events
-      where workspace_id = ${workspaceId} and instance_id = agents.instance_id and type in ('agent.registered', 'agent.changed')
-      order by position desc limit 1
-    ) where workspace_id = ${workspaceId} and instance_id = any (${instanceIds})`.execute(locked);
-}

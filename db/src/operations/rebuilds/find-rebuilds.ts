@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
+import type { RebuildState } from '../../tables.ts';
 import type { Scope } from '../../views/scope.ts';
-import type { RebuildState } from '../tables.ts';
 
 export const REBUILD_QUEUE = 'rebuild';
 

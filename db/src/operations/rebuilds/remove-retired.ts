@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
+import { VIEW_TABLES } from '../../tables.ts';
 import { inScope, type Scope } from '../../views/scope.ts';
-import { VIEW_TABLES } from '../tables.ts';
 
 const BATCH_ROWS = 2000;
 

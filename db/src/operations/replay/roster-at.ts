@@ -11,10 +11,10 @@ export interface PastPlace {
 /** Every agent registered by the position, closed or not, with the name and the supervisor that it had then. */
 export async function rosterAt(db: Database, workspaceId: number, position: number): Promise<PastPlace[]> {
   const { rows } = await sql<PastPlace>`
-    select distinct on (instance_id) instance_id as "instanceId", data->>'name' as name, data->>'supervisorId' as "supervisorId",
+    select distinct on (instance_id) instance_id as "instanceId", name, supervisor_id as "supervisorId",
       min(position) over (partition by instance_id) as seq
-    from events
-    where workspace_id = ${workspaceId} and type in ('agent.registered', 'agent.changed') and position + 0 <= ${position}
+    from placements
+    where workspace_id = ${workspaceId} and position <= ${position}
     order by instance_id, position desc`.execute(db);
   return rows;
 }

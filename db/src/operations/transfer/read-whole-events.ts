@@ -1,4 +1,4 @@
-import type { StoredEvent } from '@muster/domain';
+import { type StoredEvent, TYPES_WITH_BODY } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
 import { milliseconds } from '../../log/milliseconds.ts';
@@ -23,7 +23,7 @@ async function readBatch(db: Database, workspaceId: number, filter: RawBuilder<u
         over (order by position rows between unbounded preceding and 1 preceding) as bytes_before
       from events e left join lateral (
         select body from messages
-        where e.type = 'message.recorded' and workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position
+        where e.type = any (${TYPES_WITH_BODY}) and workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position
         limit 1
       ) message on true
       where workspace_id = ${workspaceId} and ${filter}

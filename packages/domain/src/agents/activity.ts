@@ -1,6 +1,9 @@
-import type { AgentState } from '../fold/state.ts';
-import type { Pause } from '../runs/run.ts';
-import type { Activity } from './activities.ts';
+import type { AgentState } from '../state/agent-state.ts';
+import type { Pause } from '../state/run.ts';
+
+/** In attention order. */
+export const ACTIVITIES = ['needs_input', 'stalled', 'unknown', 'working', 'waiting', 'idle', 'offline'] as const;
+export type Activity = (typeof ACTIVITIES)[number];
 
 const DEFAULT_STALL_SECONDS = 900;
 const DEFAULT_OFFLINE_SECONDS = 3600;

@@ -1,4 +1,4 @@
-import { quoted } from '../events/parse-input.ts';
+import { quoted } from '../input/parse-input.ts';
 import { Refusal } from '../refusal.ts';
 
 const MOST_CANDIDATES = 20;

@@ -1,22 +1,11 @@
-import type { EventOf, LogEvent } from '../events/decode.ts';
-import type { Draft } from '../fold/draft.ts';
-import { KEPT, keptProse } from '../fold/kept.ts';
-import { NO_MESSAGES } from '../messages/fold-messages.ts';
+import type { Draft, Logged } from '../state/draft.ts';
+import { KEPT, keptProse } from '../state/kept.ts';
+import { changeOutline, changeRun, lastBegun, newRun, ownerOf, type Run, type RunOutline } from '../state/run.ts';
 import { nameWorkOnFiles } from '../tree/fold-tree.ts';
-import { beginWork, carryWork, leaveWorkUnfinished } from '../work/fold-work.ts';
-import { changeOutline, changeRun, lastBegun, ownerOf, type Run, type RunOutline } from './run.ts';
+import { beginWork, carryWork, confirmRepos, leaveWorkUnfinished } from '../work/fold-work.ts';
 
-type Start = Omit<EventOf<'run.started'>['data'], 'objective'> & { objective?: string };
+type Start = Pick<RunOutline, 'runId' | 'objective' | 'maxIterations' | 'continues'>;
 type Ending = Pick<RunOutline, 'outcome' | 'stopReason' | 'summary'>;
-
-export function newRun(outline: RunOutline, position: number): Run {
-  return {
-    state: 'queued',
-    outline,
-    firstPosition: position,
-    tally: { messages: NO_MESSAGES, usage: {}, lastPosition: position },
-  };
-}
 
 /** A withdrawn goal never was a run: if its Pilot begins it all the same, the Lead must see it working. */
 export const canOpen = (run: Run | undefined): boolean =>
@@ -34,7 +23,7 @@ function enlist(draft: Draft, run: Run): void {
   core.pending = core.pending.filter((order) => order.runId !== run.outline.runId);
 }
 
-function closeOpenRun(draft: Draft, event: LogEvent, ending: Ending): void {
+function closeOpenRun(draft: Draft, event: Logged, ending: Ending): void {
   const { core } = draft.state;
   if (!core.open) return;
   const { runId, tally } = core.open;
@@ -42,6 +31,7 @@ function closeOpenRun(draft: Draft, event: LogEvent, ending: Ending): void {
   changeOutline(draft, runId, { ...ending, endedAt: event.at, usage: tally.usage });
   nameWorkOnFiles(draft, runId);
   leaveWorkUnfinished(draft, event.at);
+  confirmRepos(draft);
   core.open = undefined;
   core.lastRunEndedAt = event.recordedAt;
 }
@@ -58,7 +48,7 @@ function takeOverWork(draft: Draft, continued: RunOutline | undefined, at: numbe
   if (carried) carryWork(draft, carried, at);
 }
 
-export function openRun(draft: Draft, event: LogEvent, start: Start): void {
+export function openRun(draft: Draft, event: Logged, start: Start): void {
   closeOpenRun(draft, event, { outcome: 'superseded' });
   const { runId, continues } = start;
   const known = draft.get('run', runId) ?? newRun({ runId }, event.position);
@@ -79,15 +69,18 @@ export function openRun(draft: Draft, event: LogEvent, start: Start): void {
     stopRequestedAt: known.withdrawnAt,
   };
   draft.state.core.lastRunPosition = event.position;
-  if (known.goal?.workItem) beginWork(draft, { ...known.goal.workItem, source: 'declared' }, event.at);
+  draft.state.core.closed = undefined;
+  draft.state.core.reusedRunId = undefined;
+  if (known.goal?.workItem) beginWork(draft, { ...known.goal.workItem, source: 'declared' }, event);
   else takeOverWork(draft, continued, event.at);
 }
 
 /** Progress or the end overtook this start, which now says what the run is. */
-function completeStart(draft: Draft, { data, at }: EventOf<'run.started'>): void {
+function completeStart(draft: Draft, { data, at }: Logged<Start>): void {
   const { runId, objective, maxIterations, continues } = data;
   const { core, runs, repo } = draft.state;
-  changeOutline(draft, runId, { objective: keptProse(objective), maxIterations, continues });
+  const asked = draft.get('run', runId)?.outline.maxIterations;
+  changeOutline(draft, runId, { objective: keptProse(objective), maxIterations: maxIterations ?? asked, continues });
   const continued = core.open?.runId === runId ? continuedRun(runs.recent.slice(1), data) : undefined;
   if (!continued) return;
   // A snapshot in between has already replaced the baseline that the run would take over.
@@ -95,17 +88,28 @@ function completeStart(draft: Draft, { data, at }: EventOf<'run.started'>): void
   takeOverWork(draft, continued, at);
 }
 
-export function startRun(draft: Draft, event: EventOf<'run.started'>): void {
-  const known = draft.get('run', event.data.runId);
-  draft.state.core.closed = undefined;
-  if (canOpen(known)) openRun(draft, event, event.data);
-  else if (known?.outline.objective === undefined) completeStart(draft, event);
+/** An ended run stays ended, since its start may only have been sent twice. */
+function noteReuse(draft: Draft, { data, at }: Logged<Start>): void {
+  if (draft.state.core.open) return;
+  draft.state.core.reusedRunId = data.runId;
+  leaveWorkUnfinished(draft, at);
 }
 
-export function endRun(draft: Draft, event: EventOf<'run.ended'>): void {
+export function startRun(draft: Draft, event: Logged<Start>): void {
+  const { runId } = event.data;
+  const known = draft.get('run', runId);
+  draft.state.core.closed = undefined;
+  if (canOpen(known)) openRun(draft, event, event.data);
+  else if (known?.hasStart) noteReuse(draft, event);
+  else completeStart(draft, event);
+  changeRun(draft, runId, () => ({ hasStart: true }));
+}
+
+export function endRun(draft: Draft, event: Logged<Ending>): void {
   const { outcome, stopReason, summary } = event.data;
   const ending = { outcome, stopReason: keptProse(stopReason), summary: keptProse(summary) };
   const runId = ownerOf(draft, event);
+  if (runId === undefined || runId === draft.state.core.reusedRunId) draft.state.core.reusedRunId = undefined;
   if (runId === undefined) return;
   if (runId === draft.state.core.open?.runId) {
     closeOpenRun(draft, event, ending);

@@ -1,6 +1,5 @@
-import type { EventOf } from '../events/decode.ts';
-import type { Draft } from '../fold/draft.ts';
-import { changeOutline, changeTally, openRunOf, ownerOf, type Usage } from './run.ts';
+import type { Draft, Logged } from '../state/draft.ts';
+import { changeOutline, changeTally, openRunOf, ownerOf, type Usage } from '../state/run.ts';
 
 const FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
 const MAX_UNPLACED = 20;
@@ -8,7 +7,7 @@ const MAX_UNPLACED = 20;
 const toMillionths = (figure: number): number => Math.round(figure * 1e6) / 1e6;
 
 /** Reports are totals so far: a repeated or late one adds nothing, and the agent is charged only the rise. */
-export function reportUsage(draft: Draft, event: EventOf<'usage.reported'>): void {
+export function reportUsage(draft: Draft, event: Logged<Usage>): void {
   const { core } = draft.state;
   const runId = ownerOf(draft, event);
   const open = openRunOf(draft, event);

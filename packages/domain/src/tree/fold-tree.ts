@@ -1,7 +1,3 @@
-import type { EventOf } from '../events/decode.ts';
-import type { Draft } from '../fold/draft.ts';
-import { KEPT, keptProse } from '../fold/kept.ts';
-import { changeRun, lastBegun, ownerOf, type Stretch } from '../runs/run.ts';
 import {
   type Checkout,
   checkoutIdOf,
@@ -11,9 +7,14 @@ import {
   type Snapshot,
   sameCheckout,
   type TrackedFile,
-} from './checkout.ts';
-import { byPath, hasChanged, trackFile } from './provenance.ts';
-import { trackVanished } from './vanished.ts';
+} from '../state/checkout.ts';
+import type { Draft, Logged } from '../state/draft.ts';
+import { KEPT, keptProse } from '../state/kept.ts';
+import { changeRun, lastBegun, ownerOf, runIdOf, type Stretch } from '../state/run.ts';
+import { repoNameOf } from '../state/work-item.ts';
+import { confirmRepos } from '../work/fold-work.ts';
+import { byPath, hasChanged, trackFile, trackVanished } from './provenance.ts';
+import type { ReportedTree } from './schema.ts';
 
 /** The checkout in hand lives in the state, and is filed as a fact only when the agent moves to another. */
 function enterCheckout(draft: Draft, repo: Repo): Checkout {
@@ -58,13 +59,13 @@ function noteChangedPaths(draft: Draft, runId: string | undefined, files: Tracke
 }
 
 /** Judged against a newer run's baseline, such a snapshot would blame that run for the past. */
-function isOvertaken(draft: Draft, { at, data: { runId, repo } }: EventOf<'tree.observed'>): boolean {
+function isOvertaken(draft: Draft, { at, data: { runId, repo } }: Logged<ReportedTree>): boolean {
   const { runs, repo: current } = draft.state;
   if (runId === undefined || runId === lastBegun(runs.recent)?.runId) return false;
   return current !== null && sameCheckout(current.repo, repo) && at < (current.snapshot?.observedAt ?? 0);
 }
 
-export function observeTree(draft: Draft, event: EventOf<'tree.observed'>): void {
+export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
   if (isOvertaken(draft, event)) return;
   const { repo, error, files = [], filesOmitted = 0, branch, head, unpushed } = event.data;
   const checkout = enterCheckout(draft, repo);
@@ -110,6 +111,9 @@ export function observeTree(draft: Draft, event: EventOf<'tree.observed'>): void
     vanished: trackVanished(carried, was, snapshot, files, isBaseline ? undefined : runId),
   };
   noteChangedPaths(draft, runId, tracked);
+  if (runId === undefined && runIdOf(event) !== undefined) return;
+  draft.state.core.lastSnapshotPosition = event.position;
+  confirmRepos(draft, repoNameOf(draft.state.repo));
 }
 
 /** Files that a run changed before it named its item are credited to that item when the run ends. */

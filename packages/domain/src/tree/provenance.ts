@@ -1,10 +1,11 @@
-import { type EventOf, instantOf } from '../events/decode.ts';
-import type { FileClass, Reference, TrackedFile } from './checkout.ts';
+import { instantOf } from '../input/fields.ts';
+import { LIMITS } from '../limits.ts';
+import type { FileClass, Reference, Snapshot, TrackedFile, Vanished } from '../state/checkout.ts';
+import type { ReportedFile } from './schema.ts';
 
-export type ReportedFile = NonNullable<EventOf<'tree.observed'>['data']['files']>[number];
 type Content = Pick<TrackedFile, 'status' | 'hash' | 'stamp'>;
 
-export interface Sighting {
+interface Sighting {
   at: number;
   /** The files of the snapshot before this one, and of the reference, by path. */
   before: Map<string, TrackedFile>;
@@ -80,4 +81,25 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
     runId: author?.runId,
     workKey: author?.workKey,
   };
+}
+
+/** A file that stops being dirty while HEAD stays was stashed or discarded. It is forgotten once it is back. */
+export function trackVanished(
+  known: Vanished | undefined,
+  was: Snapshot | undefined,
+  now: Snapshot,
+  reported: ReportedFile[],
+  runId: string | undefined,
+): Vanished | undefined {
+  const present = new Set<string | undefined>();
+  for (const { path, from } of reported) present.add(path).add(from);
+  // An untracked file that is moved shows no rename, only its content under another name.
+  const contents = new Set(reported.map(({ hash }) => hash));
+  const headStayed = was?.head !== undefined && was.head === now.head && now.filesOmitted === 0;
+  const gone = headStayed
+    ? was.files.filter(({ path, hash }) => !present.has(path) && (hash === undefined || !contents.has(hash)))
+    : [];
+  const stillGone = known?.paths.filter((path) => !present.has(path)) ?? [];
+  const paths = [...gone.map(({ path }) => path), ...stillGone].slice(0, LIMITS.filesPerSnapshot);
+  return paths.length === 0 ? undefined : { paths, runId: gone.length > 0 ? runId : known?.runId };
 }

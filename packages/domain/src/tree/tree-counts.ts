@@ -1,5 +1,5 @@
-import type { AgentState } from '../fold/state.ts';
-import { classOf, type FileClass } from './checkout.ts';
+import type { AgentState } from '../state/agent-state.ts';
+import { classOf, type FileClass } from '../state/checkout.ts';
 
 export type TreeCounts = Record<FileClass | 'inherited', number>;
 

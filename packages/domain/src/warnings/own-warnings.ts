@@ -1,5 +1,5 @@
-import type { AgentState } from '../fold/state.ts';
 import type { Warning } from '../refusal.ts';
+import type { AgentState } from '../state/agent-state.ts';
 import { shorten } from '../text/shorten.ts';
 
 /** Fewer failures in a row are ordinary debugging. */
@@ -18,6 +18,11 @@ type Check = (state: AgentState) => string | undefined;
 const CHECKS: Record<string, Check> = {
   acts_as_lead: ({ connectivity }) =>
     connectivity.actsAsLead ? "It calls the Lead's tools: it may be you." : undefined,
+
+  run_id_reused: ({ core }) =>
+    core.reusedRunId === undefined
+      ? undefined
+      : `Its Pilot started the ended run ${listed([core.reusedRunId])} again, which opens nothing: it may be working.`,
 
   repeats_failure: ({ core }) => {
     const failing = core.open?.failing;

@@ -3,6 +3,7 @@ import {
   AgentReplay,
   classOf,
   clockCorrection,
+  entryOf,
   judge,
   NO_PRESENCE,
   openStretchOf,
@@ -10,7 +11,6 @@ import {
   parseReport,
   preparePilotEvent,
   type StoredEvent,
-  serverEventData,
   tryDecode,
   vitalsOf,
 } from '../../src/index.ts';
@@ -74,7 +74,7 @@ export class TestAgent {
   /** `sentAt` is what the sender's clock says now. */
   sendAt(sentAt: string | undefined, ...events: Sent[]) {
     for (const sent of events) {
-      const [parsed] = sent.type in serverEventData ? [] : parseReport(structuredClone(sent)).events;
+      const [parsed] = entryOf(sent.type)?.writer === 'server' ? [] : parseReport(structuredClone(sent)).events;
       const prepared = parsed && preparePilotEvent(this.instanceId, parsed, clockCorrection(sentAt, this.now));
       const position = ++this.position;
       const data = prepared?.data ?? JSON.stringify(sent.data);

@@ -45,10 +45,12 @@ const anyEvent: fc.Arbitrary<Sent> = fc.oneof(
   fc
     .record({ reason: fc.constantFrom('permission', 'question', 'rate_limit'), question: prose })
     .map((data) => event('run.paused', data)),
-  fc.tuple(key, prose, maybeRunId).map(([each, title, id]) => work(each, { title, runId: id })),
+  fc
+    .tuple(key, prose, maybeRunId, fc.constantFrom(undefined, undefined, 'acme/docs'))
+    .map(([each, title, id, named]) => work(each, { title, runId: id, repo: named })),
   key.map((each) => event('work.queued', { key: each })),
   fc
-    .record({ key, outcome: fc.constantFrom('done', 'failed'), detail: prose })
+    .record({ key, runId: maybeRunId, outcome: fc.constantFrom('done', 'failed'), detail: prose })
     .map((data) => event('work.finished', data)),
   fc
     .tuple(fc.constantFrom(...ACT_KINDS), fc.constantFrom(true, false, null), prose)

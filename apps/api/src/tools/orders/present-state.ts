@@ -1,4 +1,4 @@
-import { type Database, inSnapshot, loadAgents, loadFactsFor, readEvents, readProgress, type Scope } from '@muster/db';
+import { type Database, foldBatch, inSnapshot, loadAgents, readEvents, readProgress, type Scope } from '@muster/db';
 import { AgentReplay, EVENT_VERSION, FOLD_VERSION, Refusal, tryDecode } from '@muster/domain';
 import type { Workspace } from '../../workspace/workspaces.ts';
 
@@ -22,9 +22,7 @@ async function catchUp(
     if (stored.some(({ version }) => version > EVENT_VERSION)) {
       throw new Refusal('not_ready', 'The log holds events of a newer Muster. Try again once this server is upgraded.');
     }
-    const events = stored.map(tryDecode);
-    await loadFactsFor(db, scope, [{ instanceId, replay, events }]);
-    for (const event of events) replay.apply(event);
+    await foldBatch(db, scope, [{ instanceId, replay, events: stored.map(tryDecode) }]);
     const last = stored.at(-1);
     if (!last) return;
     after = last.position;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { pilotEventData } from '@muster/domain';
+import { entryOf } from '@muster/domain';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findCheckout, probeTree } from '../../../src/evidence/git/index.ts';
@@ -13,7 +13,7 @@ import { repository } from './repository.ts';
 
 async function probe(dir, options = {}) {
   const tree = await probeTree(dir, options);
-  expect(pilotEventData['tree.observed'].safeParse(tree).error).toBeUndefined();
+  expect(entryOf('tree.observed').data.safeParse(tree).error).toBeUndefined();
   return tree;
 }
 const statuses = (tree) => Object.fromEntries(tree.files.map((file) => [file.path, file.status]));

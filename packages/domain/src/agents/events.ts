@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
+import { agentConfig } from '../input/agent-config.ts';
+import { inRun, prose, shortName } from '../input/fields.ts';
+import { withdrawOrders } from '../orders/events.ts';
+import type { Profile } from '../state/agent-state.ts';
+import type { Draft, Logged } from '../state/draft.ts';
+
+const profile = z.object({ name: z.string(), supervisorId: z.string().optional(), config: agentConfig });
+
+function setProfile({ state }: Draft, { data }: Logged<Profile>): void {
+  state.config = { name: data.name, supervisorId: data.supervisorId, config: data.config };
+}
+
+export const AGENT_EVENTS = [
+  defineEvent({
+    type: 'agent.registered',
+    writer: 'server',
+    data: profile.extend({ machine: z.string().optional() }),
+    upgrade: null,
+    facts: noFacts,
+    fold: setProfile,
+    effects: { place: (data) => data },
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'none',
+    text: 'json',
+    neverErase: ['supervisorId', 'machine', 'config.mergeAuthority'],
+  }),
+  /** Holds the whole profile after the change, so a replay merges nothing. */
+  defineEvent({
+    type: 'agent.changed',
+    writer: 'server',
+    data: profile,
+    upgrade: null,
+    facts: noFacts,
+    fold: setProfile,
+    effects: { place: (data) => data },
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'none',
+    text: 'json',
+    neverErase: ['supervisorId', 'config.mergeAuthority'],
+  }),
+  defineEvent({
+    type: 'agent.closed',
+    writer: 'server',
+    data: z.object({ by: z.string() }),
+    upgrade: null,
+    facts: noFacts,
+    fold(draft, event) {
+      draft.state.core.closed = true;
+      withdrawOrders(draft, event);
+    },
+    effects: { close: () => ({}) },
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'none',
+    text: [],
+    neverErase: ['by'],
+  }),
+  /** Each connection describes the Pilot afresh: a seat may pass from one client to another. */
+  defineEvent({
+    type: 'agent.connected',
+    writer: 'pilot',
+    data: z.object({
+      ...inRun,
+      host: shortName.optional(),
+      engine: shortName.optional(),
+      version: shortName.optional(),
+      actsAsLead: z.boolean().optional(),
+      orders: z.enum(['loop', 'hooks', 'none']).optional(),
+      reportsCost: z.boolean().optional(),
+      reportsTokens: z.boolean().optional(),
+      enforcesAuthority: z.boolean().optional(),
+    }),
+    upgrade: null,
+    facts: noFacts,
+    fold({ state }, { data: { runId: _, ...connection } }) {
+      state.connectivity = connection;
+    },
+    effects: {},
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'made',
+    text: 'json',
+    neverErase: ['orders'],
+  }),
+  defineEvent({
+    type: 'agent.disconnected',
+    writer: 'pilot',
+    data: z.object({ ...inRun, reason: prose().optional() }),
+    upgrade: null,
+    facts: noFacts,
+    fold: noChange,
+    effects: {},
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'ended',
+    text: ['reason'],
+    neverErase: [],
+  }),
+];

@@ -1,0 +1,36 @@
+import type { AgentConfig } from '../input/agent-config.ts';
+import type { Warning } from '../refusal.ts';
+
+/**
+ * What an event can do to the roster and the inbox, in the transaction that appends it. The SQL function `effect_NAME`
+ * applies each, and is handed these arguments. The event's fold must do the same to `core.closed` and `core.pending`.
+ */
+export interface Effects {
+  /** Puts the agent on the roster, or changes its entry. */
+  place: { name: string; supervisorId?: string; machine?: string; config: AgentConfig };
+  /** Takes the agent off the roster, and its goals and prompts out of its inbox. */
+  close: object;
+  /** Puts an order in the inbox. */
+  issue: { orderId: string; kind: string; by: string; runId?: string; batch?: string; idempotencyKey?: string };
+  /** Takes an order, or the goal of a run, out of the inbox. */
+  take: { orderId: string } | { runId: string };
+  /** Does nothing for a run that was opened or ended before. Otherwise it reopens the agent and takes the run's goal. */
+  open: { runId: string };
+  /** Opens a run, and reopens the agent in any case. It warns the sender where the run was started before. */
+  start: { runId: string };
+  /** Takes the run's goal, and keeps later progress from opening the run. */
+  end: { runId: string };
+}
+
+export type EffectName = keyof Effects;
+export type Effect = { [Name in EffectName]: { effect: Name } & Effects[Name] }[EffectName];
+
+/** By the code that an effect's SQL function returns. */
+const WARNINGS: Record<string, string> = {
+  run_id_reused: 'runId was started before, so this start opens no run; give each run an id of its own.',
+};
+
+export const effectWarning = (code: string, index: number): Warning => ({
+  code,
+  message: `Event ${index}: ${WARNINGS[code] ?? code}`,
+});

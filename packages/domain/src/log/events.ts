@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
+import { count } from '../input/fields.ts';
+
+/** The `instanceId` of events that belong to the workspace, and to no agent. */
+export const NO_AGENT = '';
+
+export const WORKSPACE_EVENTS = [
+  defineEvent({
+    type: 'log.erased',
+    writer: 'server',
+    data: z.object({ kind: z.enum(['redact', 'prune']), events: count, before: z.string().optional() }),
+    upgrade: null,
+    facts: noFacts,
+    fold: noChange,
+    effects: {},
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'none',
+    text: ['kind'],
+    neverErase: ['kind', 'before'],
+  }),
+];

@@ -1,0 +1,48 @@
+import { hash as digest } from 'node:crypto';
+import type { CorrectTime } from '../events/define-event.ts';
+import type { Effect } from '../events/effects.ts';
+import { effectsOf, entryOf, type PilotEvent, type ServerEvent } from './catalogue.ts';
+
+/** Below this, the gap between `sentAt` and arrival is the network's, not a wrong clock's. */
+const LEAST_SKEW_MS = 1000;
+
+/** An event ready to append: all that a replay must not work out again is fixed here. */
+export interface NewEvent {
+  instanceId: string;
+  type: string;
+  data: string;
+  id?: string;
+  /** Of the content as sent; only an event with an `id` has one. */
+  hash?: string;
+  /** Absent means the time of the append. */
+  at?: number;
+  body?: string;
+  effects: Effect[];
+}
+
+/** Moves a sender's times onto the server's clock, and never past it. */
+export function clockCorrection(sentAt: string | undefined, now: number): CorrectTime {
+  const gap = sentAt === undefined ? 0 : now - Date.parse(sentAt);
+  const skew = Math.abs(gap) < LEAST_SKEW_MS ? 0 : gap;
+  return (time) => Math.max(0, Math.min(now, Date.parse(time) + skew));
+}
+
+export function preparePilotEvent(instanceId: string, event: PilotEvent, correct: CorrectTime): NewEvent {
+  const { type, id, at } = event;
+  const sent = JSON.stringify(event.data);
+  const { data, body } = entryOf(type).stored?.from(event.data, correct) ?? { data: event.data };
+  return {
+    instanceId,
+    type,
+    data: data === event.data ? sent : JSON.stringify(data),
+    id,
+    hash: id && digest('sha256', `${type} ${at ?? ''} ${sent}`, 'base64').slice(0, 22),
+    at: at === undefined ? undefined : correct(at),
+    body,
+    effects: effectsOf({ type, data }),
+  };
+}
+
+export function prepareServerEvent(instanceId: string, event: ServerEvent): NewEvent {
+  return { instanceId, type: event.type, data: JSON.stringify(event.data), effects: effectsOf(event) };
+}

@@ -1,0 +1,169 @@
+import { z } from 'zod';
+import { defineEvent, noFacts } from '../events/define-event.ts';
+import { count, identifier, inRun, instantOf, prose, timestamp } from '../input/fields.ts';
+import type { Draft, Logged } from '../state/draft.ts';
+import { KEPT } from '../state/kept.ts';
+import { type OpenRun, openRunOf, PAUSE_REASONS, RUN_OUTCOMES } from '../state/run.ts';
+import { shorten } from '../text/shorten.ts';
+import { canOpen, endRun, openRun, startRun } from './fold-runs.ts';
+import { reportUsage } from './fold-usage.ts';
+
+const progressed = z.object({
+  ...inRun,
+  iteration: count.optional(),
+  note: prose().optional(),
+  command: prose().optional(),
+  ok: z.boolean().optional(),
+});
+type Progress = z.infer<typeof progressed>;
+
+const paused = z.object({
+  ...inRun,
+  reason: z.enum(PAUSE_REASONS),
+  question: prose().optional(),
+  until: timestamp.optional(),
+});
+
+const namedRun = ({ runId }: { runId?: string }): { runId: string } | undefined =>
+  runId === undefined ? undefined : { runId };
+
+/** Progress that says nothing of success, such as the start of a command, neither extends nor ends a streak. */
+function failingStreak({ failing }: OpenRun, { command, ok }: Progress): OpenRun['failing'] {
+  if (ok === undefined) return failing;
+  if (ok || command === undefined) return undefined;
+  const kept = shorten(command, KEPT.stepChars);
+  return { command: kept, times: failing?.command === kept ? failing.times + 1 : 1 };
+}
+
+function progressRun(draft: Draft, event: Logged<Progress>): void {
+  const { runId, iteration, note, command } = event.data;
+  if (runId !== undefined && canOpen(draft.get('run', runId))) openRun(draft, event, { runId });
+  const open = openRunOf(draft, event);
+  if (!open) return;
+  const step = note ?? command;
+  if (step !== undefined) open.step = shorten(step, KEPT.stepChars);
+  open.iteration = iteration ?? open.iteration;
+  open.failing = failingStreak(open, event.data);
+  open.pause = undefined;
+}
+
+function pauseRun(draft: Draft, event: Logged<z.infer<typeof paused>>): void {
+  const open = openRunOf(draft, event);
+  if (!open) return;
+  const { reason, question, until } = event.data;
+  open.pause = { reason, question, until: until === undefined ? undefined : instantOf(until), at: event.recordedAt };
+}
+
+function resumeRun(draft: Draft, event: Logged): void {
+  const open = openRunOf(draft, event);
+  if (open) open.pause = undefined;
+}
+
+export const RUN_EVENTS = [
+  defineEvent({
+    type: 'run.started',
+    writer: 'pilot',
+    data: z.object({
+      runId: identifier,
+      objective: prose(),
+      maxIterations: count.optional(),
+      continues: identifier.optional(),
+    }),
+    upgrade: null,
+    facts: noFacts,
+    fold: startRun,
+    effects: { start: namedRun },
+    progress: true,
+    wakes: true,
+    milestone: true,
+    contact: 'made',
+    text: ['objective'],
+    neverErase: ['continues'],
+  }),
+  /** It opens a run whose start was lost. */
+  defineEvent({
+    type: 'run.progressed',
+    writer: 'pilot',
+    data: progressed,
+    upgrade: null,
+    facts: noFacts,
+    fold: progressRun,
+    effects: { open: namedRun },
+    progress: true,
+    wakes: false,
+    milestone: 'first',
+    contact: 'made',
+    text: [{ path: 'ok', words: { true: 'ok', false: 'failed' } }, 'note', { path: 'command', unlessSameAs: 'note' }],
+    neverErase: [],
+  }),
+  defineEvent({
+    type: 'run.paused',
+    writer: 'pilot',
+    data: paused,
+    upgrade: null,
+    facts: noFacts,
+    fold: pauseRun,
+    effects: {},
+    progress: true,
+    wakes: true,
+    milestone: true,
+    contact: 'made',
+    text: ['reason', 'question'],
+    neverErase: ['reason', 'until'],
+  }),
+  defineEvent({
+    type: 'run.resumed',
+    writer: 'pilot',
+    data: z.object(inRun),
+    upgrade: null,
+    facts: noFacts,
+    fold: resumeRun,
+    effects: {},
+    progress: true,
+    wakes: true,
+    milestone: true,
+    contact: 'made',
+    text: [],
+    neverErase: [],
+  }),
+  defineEvent({
+    type: 'run.ended',
+    writer: 'pilot',
+    data: z.object({
+      ...inRun,
+      outcome: z.enum(RUN_OUTCOMES),
+      stopReason: prose().optional(),
+      summary: prose().optional(),
+    }),
+    upgrade: null,
+    facts: noFacts,
+    fold: endRun,
+    effects: { end: namedRun },
+    progress: true,
+    wakes: true,
+    milestone: true,
+    contact: 'made',
+    text: ['outcome', 'summary', 'stopReason'],
+    neverErase: ['outcome'],
+  }),
+  defineEvent({
+    type: 'usage.reported',
+    writer: 'pilot',
+    data: z.object({
+      ...inRun,
+      inputTokens: count.optional(),
+      outputTokens: count.optional(),
+      costUsd: z.number().min(0).max(1e9).optional(),
+    }),
+    upgrade: null,
+    facts: noFacts,
+    fold: reportUsage,
+    effects: {},
+    progress: false,
+    wakes: false,
+    milestone: false,
+    contact: 'made',
+    text: 'json',
+    neverErase: [],
+  }),
+];

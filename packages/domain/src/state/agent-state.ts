@@ -1,0 +1,125 @@
+import type { AgentConfig } from '../input/agent-config.ts';
+import { type ActsSection, NO_ACTS } from './acts.ts';
+import type { Checkout } from './checkout.ts';
+import { type MessageTally, NO_MESSAGES, type OpenRun, type RunsSection, type RunTally, type Usage } from './run.ts';
+import type { WorkSection } from './work-item.ts';
+
+export interface Profile {
+  name: string;
+  supervisorId?: string;
+  config: AgentConfig;
+}
+
+/** How a Pilot described itself when it last connected. */
+export interface Connection {
+  host?: string;
+  engine?: string;
+  version?: string;
+  actsAsLead?: boolean;
+  /** How orders reach it: at once, at its next hook, or not at all. */
+  orders?: 'loop' | 'hooks' | 'none';
+  /** False where the engine gives no such figure, so that a limit on it cannot hold. */
+  reportsCost?: boolean;
+  reportsTokens?: boolean;
+  /** False where no hook sees its commands before they run. */
+  enforcesAuthority?: boolean;
+}
+
+/** A goal or prompt that its Pilot has not accepted. Only a goal has a `runId`. */
+export interface PendingOrder {
+  orderId: string;
+  at: number;
+  runId?: string;
+}
+
+/** What nearly every event changes. It stays small, because it is rewritten each time. */
+export interface Core {
+  /** The position of the agent's newest event. */
+  changedAt: number;
+  /** Server time of the Pilot's newest event. */
+  contactAt?: number;
+  disconnected?: boolean;
+  disconnectedAt?: number;
+  closed?: boolean;
+  /** The first event that could not be folded. */
+  degradedAt?: number;
+  open?: OpenRun;
+  /** Where in the log the newest run began. */
+  lastRunPosition?: number;
+  /** Server time, unlike a run's `endedAt`. */
+  lastRunEndedAt?: number;
+  /** Where in the log the newest snapshot of a checkout is. */
+  lastSnapshotPosition?: number;
+  /** An ended run that its Pilot has started again. Until the next end, events that name no run are late ones of it. */
+  reusedRunId?: string;
+  pending: PendingOrder[];
+  messages: MessageTally;
+  /** Over all runs. */
+  usage: Usage;
+  /** The newest totals that fit no known run: they named none while none was open, or one that has yet to start. */
+  unplacedUsage?: { runId?: string; usage: Usage }[];
+}
+
+/** Each section is stored in a row of its own, and rewritten only when its object is replaced. */
+export interface Sections {
+  runs: RunsSection;
+  work: WorkSection;
+  acts: ActsSection;
+  repo: Checkout | null;
+  config: Profile | null;
+  connectivity: Connection;
+}
+
+export interface AgentState extends Sections {
+  core: Core;
+}
+
+export const SECTIONS = [
+  'work',
+  'runs',
+  'repo',
+  'acts',
+  'config',
+  'connectivity',
+] as const satisfies (keyof Sections)[];
+export type Section = (typeof SECTIONS)[number];
+
+export const INITIAL_STATE: AgentState = {
+  core: { changedAt: 0, pending: [], messages: NO_MESSAGES, usage: {} },
+  work: { recent: [], count: 0, buckets: {} },
+  runs: { recent: [], count: 0 },
+  repo: null,
+  acts: NO_ACTS,
+  config: null,
+  connectivity: {},
+};
+
+/** Every key must be written, so a new field cannot be left out of a copy. */
+type Copy<Value> = { [Key in keyof Required<Value>]: Value[Key] };
+
+// These list their fields: every event pays for them, and a spread costs several times as much.
+function copyOpenRun(open: OpenRun): Copy<OpenRun> {
+  const { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, tally } = open;
+  const ownTally: Copy<RunTally> = { messages: tally.messages, usage: tally.usage, lastPosition: tally.lastPosition };
+  return { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, tally: ownTally };
+}
+
+export function copyCore(core: Core): Copy<Core> {
+  return {
+    changedAt: core.changedAt,
+    contactAt: core.contactAt,
+    disconnected: core.disconnected,
+    disconnectedAt: core.disconnectedAt,
+    closed: core.closed,
+    degradedAt: core.degradedAt,
+    open: core.open && copyOpenRun(core.open),
+    lastRunPosition: core.lastRunPosition,
+    lastRunEndedAt: core.lastRunEndedAt,
+    lastSnapshotPosition: core.lastSnapshotPosition,
+    reusedRunId: core.reusedRunId,
+    pending: core.pending,
+    messages: core.messages,
+    usage: core.usage,
+    unplacedUsage: core.unplacedUsage,
+  };
+}
