@@ -3,6 +3,7 @@ import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
+import { clientFolders, hookBundle } from './hook-bundles.mjs';
 
 process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -22,17 +23,7 @@ const bundleProgram = () =>
     },
   });
 
-const bundleHook = () =>
-  build({
-    ...common,
-    entryPoints: ['packages/pilot/src/hook/main.ts'],
-    outfile: 'dist/hook.cjs',
-    format: 'cjs',
-    // Read and scanned at every tool call, so its size is time.
-    minify: true,
-    // Turns import() into require(), which spares a hook the ES module loader.
-    supported: { 'dynamic-import': false },
-  });
+const bundleHooks = () => Promise.all(clientFolders().map((client) => build(hookBundle(client))));
 
 const bundleEntry = () =>
   build({ ...common, entryPoints: ['apps/cli/muster.cjs'], outfile: 'dist/muster.cjs', external: ['./main.js'] });
@@ -41,6 +32,6 @@ const declareSdk = () =>
   promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.sdk.json']);
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([bundleProgram(), bundleHook(), bundleEntry(), declareSdk()]);
+await Promise.all([bundleProgram(), bundleHooks(), bundleEntry(), declareSdk()]);
 cpSync('apps/board/dist', 'dist/board', { recursive: true });
 chmodSync('dist/muster.cjs', 0o755);

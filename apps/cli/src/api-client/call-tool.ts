@@ -1,5 +1,6 @@
-import { request, type Server } from '@muster/pilot';
+import type { Server } from '@muster/pilot';
 import { printable } from '../terminal/printable.ts';
+import { request } from './request.ts';
 
 export interface ToolResult {
   success: boolean;

@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs';
 import {
   applyEdit,
-  CLIENT_SETTINGS,
   CLIENTS,
-  type Client,
   type ConnectRole,
+  clientNamed,
   dataDir,
   type Edit,
   findCheckout,
@@ -40,35 +39,34 @@ const thisMachine = (): { dataDir: string; script: string; env: NodeJS.ProcessEn
   env: process.env,
 });
 
-export async function connect(client: Client | undefined, options: ConnectOptions, command: Command): Promise<void> {
+export async function connect(name: string | undefined, options: ConnectOptions, command: Command): Promise<void> {
   const folder = folderOf(options, command);
   const { role, remote } = serverOf(options, command);
+  const client = clientNamed(name);
   const clients = client ? [client] : installedClients();
   if (clients.length === 0) {
     throw new Error(
-      'Neither Claude Code nor Codex was found. Name one to connect it anyway: muster connect claude-code',
+      `Neither ${CLIENTS.map(({ title }) => title).join(' nor ')} was found. Name one to connect it anyway: muster connect ${CLIENTS[0]?.name}`,
     );
   }
   const warning = remote ? await tryRemote(remote) : undefined;
   const wanted = { role, remote, private: options.private, allowOrders: options.allowOrders, wake: options.wake };
   carryOut(await planConnection({ ...thisMachine(), clients, folder, wanted }), options);
 
-  for (const name of clients) {
-    const { title, trustStep, distrust } = CLIENT_SETTINGS[name];
+  for (const { title, settings } of clients) {
     const verb = options.dryRun ? 'would be' : 'is';
     console.log(`${title} ${verb} connected as ${ROLE_NAMES[role]} in ${folder ?? 'all your folders'}.`);
-    const trusted = name === 'codex' && !options.dryRun && !distrust(folder, process.env);
-    if (role !== 'lead' && !trusted) console.log(`  ${trustStep}`);
-    if (name === 'codex' && folder)
-      console.log("  Codex reads a repository's settings only once you trust the folder.");
+    for (const step of settings.nextSteps({ folder, role }, process.env, options.dryRun === true))
+      console.log(`  ${step}`);
   }
   if (warning) console.error(warning);
   if (!remote && !readLocalFile(dataDir())) console.error('No server has run here yet: start one with `muster serve`.');
   if (!options.dryRun) console.log('Start a new conversation, then run `muster status`.');
 }
 
-export async function disconnect(client: Client | undefined, options: ScopeOptions, command: Command): Promise<void> {
-  const clients = client ? [client] : [...CLIENTS];
+export async function disconnect(name: string | undefined, options: ScopeOptions, command: Command): Promise<void> {
+  const client = clientNamed(name);
+  const clients = client ? [client] : CLIENTS;
   carryOut(await planConnection({ ...thisMachine(), clients, folder: folderOf(options, command) }), options);
 }
 

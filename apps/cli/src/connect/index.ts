@@ -1,17 +1,19 @@
+import { CLIENTS } from '@muster/pilot';
 import { Argument, type Command, Option } from 'commander';
-import { withExample } from '../terminal/example.ts';
+import { eitherOf, withExample } from '../terminal/example.ts';
 
-const CLIENTS = ['claude-code', 'codex'];
+const NAMES = CLIENTS.map(({ name }) => name);
+const TITLES = eitherOf(CLIENTS.map(({ title }) => title));
 
 const withScope = (command: Command): Command =>
   command
-    .addArgument(new Argument('[client]', 'by default, each that is installed').choices(CLIENTS))
+    .addArgument(new Argument('[client]', 'by default, each that is installed').choices(NAMES))
     .option('--repo [dir]', 'only this repository, in place of all your folders')
     .option('--dry-run', 'say what would change, and change nothing');
 
 export function addConnectCommands(program: Command): void {
   const connect = withScope(program.command('connect'))
-    .description('Make Claude Code or Codex report to Muster, and give it the tools of a Lead.')
+    .description(`Make ${TITLES} report to Muster, and give it the tools of a Lead.`)
     .addOption(
       new Option('--as <role>', 'by default both; with --url, what the tokens allow').choices([
         'pilot',
@@ -43,9 +45,9 @@ export function addConnectCommands(program: Command): void {
   const hook = program
     .command('hook')
     .description('Record one hook payload from stdin. Clients run this; it always exits 0, and logs to hooks.log.')
-    .addArgument(new Argument('<client>', 'whose payload it is').choices(CLIENTS))
+    .addArgument(new Argument('<client>', 'whose payload it is').choices(NAMES))
     .option('--data-dir <dir>', 'where the spool, the seats and the log are (default: MUSTER_DATA_DIR)')
     .option('--scope <scope>', 'user or repo: which settings hold this hook')
-    .option('--wait', 'wait for an order and wake the conversation; exits 2 to wake Claude Code');
+    .option('--wait', 'wait for an order and wake the conversation, with exit code 2 where the client takes that');
   withExample(hook, `echo '{"session_id":"s1","hook_event_name":"SessionStart"}' | muster hook claude-code`);
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rebuild } from '@muster/db';
-import { locateServer, RequestError, request } from '@muster/pilot';
+import { locateServer } from '@muster/pilot';
+import { RequestError, request } from '../api-client/request.ts';
 import { plural, withProgressBar } from './progress-bar.ts';
 
 const POLL_MS = 100;

@@ -1,6 +1,7 @@
 import { countChars, LIMITS } from '@muster/domain';
-import type { ConnectOptions } from '@muster/pilot';
+import type { ConnectOptions, Report } from '@muster/pilot';
 import { type Command, InvalidArgumentError } from 'commander';
+import { withExample } from '../terminal/example.ts';
 import { printable } from '../terminal/printable.ts';
 
 export interface AgentOptions {
@@ -47,3 +48,13 @@ export const agentOf = ({ name, instance }: AgentOptions): ConnectOptions => ({
   instanceId: instance,
   onWarning: warn,
 });
+
+/** A subcommand of `muster report`. */
+export function reportCommand(parent: Command, name: string, description: string, ...examples: string[]): Command {
+  return withExample(withAgentOptions(parent.command(name).description(description)), ...examples);
+}
+
+export async function openReport(options: AgentOptions): Promise<Report> {
+  const { Report } = await import('@muster/pilot');
+  return Report.open(agentOf(options), warn);
+}

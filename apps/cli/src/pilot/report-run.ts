@@ -2,8 +2,14 @@ import type { PilotData } from '@muster/domain';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { withExample } from '../terminal/example.ts';
 import { wholeNumber } from '../terminal/whole-number.ts';
-import { type AgentOptions, identifier, type WorkOptions, withWorkOptions } from './options.ts';
-import { openReport, reportCommand } from './reporting.ts';
+import {
+  type AgentOptions,
+  identifier,
+  openReport,
+  reportCommand,
+  type WorkOptions,
+  withWorkOptions,
+} from './options.ts';
 
 type StartOptions = AgentOptions & WorkOptions & { id?: string; continues?: string; maxIterations?: number };
 type PauseOptions = AgentOptions & Omit<PilotData<'run.paused'>, 'question'>;

@@ -5,9 +5,8 @@ import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
 import { withExample } from '../terminal/example.ts';
 import { printable } from '../terminal/printable.ts';
 import { wholeNumber } from '../terminal/whole-number.ts';
-import { type AgentOptions, identifier } from './options.ts';
+import { type AgentOptions, identifier, openReport, reportCommand } from './options.ts';
 import { addRunReports } from './report-run.ts';
-import { openReport, reportCommand } from './reporting.ts';
 
 interface ActOptions extends AgentOptions {
   ok?: boolean;

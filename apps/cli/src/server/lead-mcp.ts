@@ -2,7 +2,8 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { buildMcpServer, type CallTool, type ToolResult } from '@muster/api/mcp';
 import { Refusal } from '@muster/domain';
 import { writeRefusal } from '@muster/payload';
-import { locateServer, RequestError, request } from '@muster/pilot';
+import { locateServer } from '@muster/pilot';
+import { RequestError, request } from '../api-client/request.ts';
 
 /** Beyond the longest wait that a tool takes. */
 const TIMEOUT_MS = 660_000;

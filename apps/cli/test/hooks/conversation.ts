@@ -2,9 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { clientNamed } from '@muster/pilot';
 import { beforeAll } from 'vitest';
-import { seatOfSession } from '../../../../packages/pilot/src/hook/index.ts';
 import { runHook } from '../../../../packages/pilot/src/hook/run-hook.ts';
+import { seatOfSession } from '../../../../packages/pilot/src/state/origins.ts';
 import { type Repository, scratchRepository, serveMuster, type TestMuster } from '../support/index.ts';
 
 export const CLIENTS = ['claude-code', 'codex'];
@@ -47,7 +48,15 @@ function converse(muster: TestMuster, client: string, repo: Repository, env: Nod
     const print = (text: string) => (reply = text);
     // A busy test machine gets more time for git than a real hook has.
     const startedAt = Date.now() + 10_000;
-    await runHook({ client, input: payload(name, fields), dataDir: muster.dataDir, scope, env, startedAt, print });
+    await runHook({
+      client: clientNamed(client),
+      input: payload(name, fields),
+      dataDir: muster.dataDir,
+      scope,
+      env,
+      startedAt,
+      print,
+    });
     return JSON.parse(reply || '{}');
   }
 
@@ -78,7 +87,7 @@ function converse(muster: TestMuster, client: string, repo: Repository, env: Nod
     return finish(begun, status, stdout);
   }
 
-  const id = () => seatOfSession(session_id, muster.dataDir)?.instanceId;
+  const id = () => seatOfSession(muster.dataDir, session_id)?.agent.instanceId;
   return {
     repo,
     id,

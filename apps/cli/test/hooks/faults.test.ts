@@ -1,19 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { musterBin, runCli, scratchFolder } from '../support/index.ts';
+import { runCli, scratchFolder } from '../support/index.ts';
 import { hookedServer } from './conversation.ts';
 
 const { converse, muster } = hookedServer();
 const SILENT = { code: 0, stdout: '', stderr: '' };
 const hook = (input, options = {}) => muster().cli(['hook', 'claude-code'], { input, ...options });
 const log = () => readFileSync(join(muster().dataDir, 'hooks.log'), 'utf8');
-
-test("the hook's bundle holds no schemas, server code or fetch", () => {
-  const bundle = readFileSync(join(dirname(musterBin), 'hook.cjs'), 'utf8');
-  expect(bundle).not.toMatch(/node_modules\/(zod|fastify|pg|commander|smol-toml)\/|\bfetch\(/);
-});
 
 test.each([
   ['not json', 'not JSON'],

@@ -16,7 +16,7 @@ async function wakeable(client) {
   return { ...agent, listening };
 }
 
-function vigil(agent, CLAUDE_CODE_ENTRYPOINT = 'cli') {
+function waiter(agent, CLAUDE_CODE_ENTRYPOINT = 'cli') {
   const running = muster().spawn(['hook', 'claude-code', '--wait'], { env: { CLAUDE_CODE_ENTRYPOINT } });
   running.child.stdin.end(agent.payload('Stop'));
   onTestFinished(() => running.child.kill());
@@ -25,7 +25,7 @@ function vigil(agent, CLAUDE_CODE_ENTRYPOINT = 'cli') {
 
 test('a goal wakes an idle Claude Code, and the woken turn is its run', async () => {
   const agent = await wakeable('claude-code');
-  const { done } = vigil(agent);
+  const { done } = waiter(agent);
   await agent.listening();
   const { runId, warnings } = await agent.order('delegate_goal', { objective: 'Fix the tax' });
   const { code, stderr } = await done;
@@ -38,8 +38,8 @@ test('a goal wakes an idle Claude Code, and the woken turn is its run', async ()
 
 test('the wait ends at once under `claude -p`, and when the client has died', async () => {
   const agent = await wakeable('claude-code');
-  expect((await vigil(agent, 'sdk-cli').done).code).toBe(0);
-  const orphan = vigil(agent);
+  expect((await waiter(agent, 'sdk-cli').done).code).toBe(0);
+  const orphan = waiter(agent);
   orphan.child.stdout.destroy();
   expect((await orphan.done).code).toBe(0);
   expect(await agent.sent('agent.connected')).toHaveLength(1);

@@ -1,16 +1,15 @@
-import { realpathSync } from 'node:fs';
-import { basename, isAbsolute } from 'node:path';
-import { type Edit, refuseIfReadOnly } from '../clients/common/edits.ts';
-import type { Client } from '../clients/common/hook-payload.ts';
-import type { Setup } from '../clients/common/setup.ts';
-import { onPath, SETTINGS } from '../clients/list.ts';
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, isAbsolute, resolve } from 'node:path';
+import type { Client, Setup } from '../clients/common/client.ts';
+import { type Edit, readSettings, refuseIfReadOnly } from '../clients/common/edits.ts';
+import { CLIENTS } from '../clients/index.ts';
 import { localFilePath } from '../delivery/locate.ts';
+import { runGit } from '../evidence/git/run-git.ts';
 import { type Connection, connectionsFile, readConnections } from '../state/connections.ts';
-import { readText } from '../system/files.ts';
-import { excludeFromGit } from './git-exclude.ts';
+import { onPath, readText } from '../system/files.ts';
 import { keepRemote, type Remote } from './remote.ts';
 
-export interface Change {
+interface Change {
   clients: Client[];
   /** One checkout, in place of all the user's folders. */
   folder?: string;
@@ -22,16 +21,19 @@ export interface Change {
   env: NodeJS.ProcessEnv;
 }
 
+export const installedClients = (env: NodeJS.ProcessEnv = process.env): Client[] =>
+  CLIENTS.filter(({ settings, executable }) => existsSync(settings.home(env)) || onPath(executable, env).length > 0);
+
 /** Every file that connecting or disconnecting would change. Nothing is written. */
 export async function planConnection({ clients, folder, wanted, dataDir, script, env }: Change): Promise<Edit[]> {
   const known = readConnections(dataDir);
-  const replaced = known.filter((old) => clients.includes(old.client) && old.folder === folder);
+  const replaced = known.filter((old) => clients.some(({ name }) => name === old.client) && old.folder === folder);
   const remote = wanted?.remote && keepRemote(dataDir, wanted.remote);
   const program: Setup['program'] = [nodePath(env), realpathSync(script)];
   const setups = clients.map((client) => {
-    const previous = replaced.find((old) => old.client === client);
+    const previous = replaced.find((old) => old.client === client.name);
     const connection = wanted && {
-      client,
+      client: client.name,
       folder,
       role: wanted.role,
       // Connecting again, as after an upgrade, must not quietly start sending prompts.
@@ -46,7 +48,7 @@ export async function planConnection({ clients, folder, wanted, dataDir, script,
   const edits = [
     ...(remote?.edits ?? []),
     ...listConnections(dataDir, connections),
-    ...setups.flatMap((setup) => SETTINGS[setup.client].edits(setup)),
+    ...setups.flatMap((setup) => setup.client.settings.edits(setup)),
     ...(folder ? await excludeFromGit(folder, clients, wanted !== undefined) : []),
     ...unusedTokens(replaced, connections),
   ];
@@ -74,4 +76,22 @@ function nodePath(env: NodeJS.ProcessEnv): string {
     (path) => isAbsolute(path) && !path.includes('multishell'),
   );
   return links.find((path) => realpathSync(path) === process.execPath) ?? process.execPath;
+}
+
+const EXCLUDE_HEADING = "# Added by `muster connect`: holds this machine's paths";
+
+/** Keeps the settings out of the agent's next `git add -A`, and out of its dirty files. */
+async function excludeFromGit(folder: string, clients: Client[], wanted: boolean): Promise<Edit[]> {
+  const path = await runGit(folder, ['rev-parse', '--git-path', 'info/exclude'], Date.now() + 5000).catch(() => '');
+  if (!path) return [];
+  const file = resolve(folder, path.trimEnd());
+  const before = readSettings(file);
+  let text = before;
+  for (const entry of clients.flatMap((client) =>
+    client.settings.repositoryFiles.map((name) => `${EXCLUDE_HEADING}\n${name}\n`),
+  )) {
+    if (!wanted) text = text.replace(entry, '');
+    else if (!text.includes(entry)) text = text.replace(/(?<=[^\n])$/, '\n') + entry;
+  }
+  return text === before ? [] : [{ file, subject: 'keeps those files out of git', text }];
 }

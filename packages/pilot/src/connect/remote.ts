@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import type { Edit } from '../clients/common/edits.ts';
 import { localFilePath } from '../delivery/locate.ts';
 import { type RequestError, request } from '../delivery/request.ts';
-import { fingerprint, readText } from '../system/files.ts';
+import { readText } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 
 /** A server on another machine. */
 export interface Remote {

@@ -1,18 +1,14 @@
 import { carryOn, noteStops } from './orders.ts';
-import { resetTime } from './reset-time.ts';
-import { endRun, endStrandedRun, hasLiveSubagents, pauseRun } from './runs.ts';
+import { endRun, endStrandedRun, hasLiveSubagents, pauseRun, reportTree } from './runs.ts';
+import type { SignalOf } from './signal.ts';
 import type { Step } from './step.ts';
-import { reportTree } from './tree.ts';
 
-const USAGE_LIMIT = /rate.?limit|usage limit|\b429\b/i;
-const NEEDS_A_PERSON = ['authentication_failed', 'billing_error'];
-
-export function endTurn(step: Step): void {
-  const { hook, conversation } = step;
-  const answer = step.words(hook.answer);
+export function endTurn(step: Step, signal: SignalOf<'turn.ended'>): void {
+  const { conversation } = step;
+  const answer = step.words(signal.answer);
   if (answer) step.emit('message.recorded', { runId: conversation.run?.id, role: 'assistant', text: answer });
-  if (hook.runningSubagents) {
-    conversation.subagents = Object.fromEntries(hook.runningSubagents.map((id) => [id, step.now]));
+  if (signal.runningSubagents) {
+    conversation.subagents = Object.fromEntries(signal.runningSubagents.map((id) => [id, step.now]));
   }
   reportTree(step);
   const run = step.openRun;
@@ -35,39 +31,35 @@ export function endTurn(step: Step): void {
 
 export function endSubagent(step: Step): void {
   const run = step.openRun;
-  delete step.conversation.subagents[step.hook.agentId ?? ''];
-  if (run?.pause?.agentId && run.pause.agentId === step.hook.agentId) {
+  delete step.conversation.subagents[step.signal.subagentId ?? ''];
+  if (run?.pause?.agentId && run.pause.agentId === step.signal.subagentId) {
     run.pause = undefined;
     step.emit('run.resumed', {});
   }
   if (run?.turnOver && !hasLiveSubagents(step)) endStrandedRun(step, 'The last sub-agent ended.');
 }
 
-/** Claude Code has given the turn up. Codex reports each failed request, and may yet try again. */
-export function noteFailure(step: Step): void {
-  const { error = '', answer, event } = step.hook;
-  const message = answer ?? error;
-  if (USAGE_LIMIT.test(error)) {
-    reportTree(step);
-    pauseRun(step, { reason: 'rate_limit', until: resetTime(message, step.now) });
-  } else if (event === 'StopFailure' && !step.hook.agentId) {
-    endRun(step, { outcome: NEEDS_A_PERSON.includes(error) ? 'needs_human' : 'failed', stopReason: message });
-  }
-}
-
 export function noteInterrupt(step: Step): void {
-  if (!step.hook.agentId) endStrandedRun(step, 'The turn was interrupted.');
+  if (!step.signal.subagentId) endStrandedRun(step, 'The turn was interrupted.');
   else endSubagent(step);
 }
 
-export function noteNotification(step: Step): void {
-  const { cause, message } = step.hook;
-  const pause = step.openRun?.pause;
-  if (cause === 'idle_prompt') {
-    if (pause?.reason !== 'rate_limit' && !hasLiveSubagents(step)) endStrandedRun(step, 'The turn was interrupted.');
-  } else if (cause === 'elicitation_dialog') {
-    pauseRun(step, { reason: 'question', question: step.words(message) });
-  } else if (cause === 'permission_prompt' && !pause) {
-    pauseRun(step, { reason: 'permission', question: message });
-  }
+export function failTurn(step: Step, { reason, needsPerson, subagentId }: SignalOf<'turn.failed'>): void {
+  if (!subagentId) endRun(step, { outcome: needsPerson ? 'needs_human' : 'failed', stopReason: reason });
+}
+
+export function noteLimit(step: Step, { until }: SignalOf<'limit.reached'>): void {
+  reportTree(step);
+  pauseRun(step, { reason: 'rate_limit', until });
+}
+
+/** A client that waits for a prompt has no turn under way, unless a limit or a sub-agent holds it up. */
+export function noteIdle(step: Step): void {
+  const limited = step.openRun?.pause?.reason === 'rate_limit';
+  if (!limited && !hasLiveSubagents(step)) endStrandedRun(step, 'The turn was interrupted.');
+}
+
+export function noteDialog(step: Step, { about, text }: SignalOf<'dialog'>): void {
+  if (about === 'question') pauseRun(step, { reason: 'question', question: step.words(text) });
+  else if (!step.openRun?.pause) pauseRun(step, { reason: 'permission', question: text });
 }

@@ -1,13 +1,13 @@
 import type { Order } from '@muster/domain';
-import { joinContext, MAX_CONTEXT_CHARS } from '../clients/common/hook-reply.ts';
+import { fingerprint } from '../system/fingerprint.ts';
+import { AUTHORITY_RULES } from './calls.ts';
 import { endRun, startRun } from './runs.ts';
+import { isCallSignal, joinContext } from './signal.ts';
 import type { Step } from './step.ts';
-import { claimPrompted, itemsNamedIn } from './work-item.ts';
+import { itemsNamedIn, takePromptedItem } from './work-item.ts';
 
 /** More than an inbox holds, so that an order is never obeyed twice while its acceptance waits in the spool. */
 const REMEMBERED_ORDERS = 200;
-/** Claude Code ignores a ninth instruction in a row at the end of a turn. */
-const MAX_BLOCKS_IN_A_ROW = 8;
 
 export const WAKE_CALL =
   'Muster: your Lead has sent an order. If it does not come with this message, end your turn, and it will follow.';
@@ -32,8 +32,8 @@ function fromLead({ kind, text, objective, workItem }: Order): string {
   return `A new goal from your Lead, through Muster:\n${objective}${item}`;
 }
 
-const fitsContext = ({ reply }: Step, order: Order): boolean =>
-  joinContext([...reply.context, fromLead(order)]).length <= MAX_CONTEXT_CHARS;
+const fitsContext = ({ reply, can }: Step, order: Order): boolean =>
+  joinContext([...reply.context, fromLead(order)]).length <= can.contextChars;
 
 /** Marks the open run for halting if the Lead has stopped it, or it has used up its tokens. */
 export function noteStops(step: Step): void {
@@ -51,17 +51,18 @@ export function noteStops(step: Step): void {
 }
 
 /**
- * Claude Code can be made to end its turn, and sends no Stop hook afterwards. Codex, like any sub-agent, can only be
- * refused each call, so its run stays open until it gives up.
+ * A client that can stop has its run ended here, since it says nothing of a turn that was stopped. Any other, like any
+ * sub-agent, can only be refused each call, so its run stays open until it gives up.
  */
 export function enforceHalt(step: Step): boolean {
-  const { hook, reply, conversation } = step;
+  const { signal, reply, conversation, can } = step;
   const halt = conversation.run?.halt;
   if (!halt) return false;
+  if (signal.replyIgnored) return true;
   const advice = `${halt.stopReason} Make no more tool calls: say where the work stands, and end your turn.`;
-  if (hook.event === 'PreToolUse') reply.deny = advice;
-  else if (hook.event === 'PostToolUse') reply.context.push(advice);
-  if (hook.client === 'claude-code' && !hook.agentId && hook.event !== 'PostToolUseFailure') {
+  if (signal.kind === 'call.starting' && can.deny) reply.deny = advice;
+  else if (isCallSignal(signal) && can.steer) reply.context.push(advice);
+  if (can.stop && !signal.subagentId) {
     reply.halt = `Muster: ${halt.stopReason}`;
     endRun(step, halt);
   }
@@ -70,7 +71,7 @@ export function enforceHalt(step: Step): boolean {
 
 /** Gives the model the Lead's prompts in mid-turn. One too long for that waits, with those behind it, for the turn's end. */
 export function deliverPrompts(step: Step): void {
-  if (!step.openRun || step.hook.agentId) return;
+  if (!step.openRun || step.signal.subagentId || !step.can.steer) return;
   for (const order of waiting(step, 'prompt')) {
     if (!fitsContext(step, order)) return;
     takeUp(step, order);
@@ -82,7 +83,7 @@ export function deliverPrompts(step: Step): void {
 export function carryOn(step: Step, kind: 'prompt' | 'goal'): boolean {
   const [order] = waiting(step, kind);
   const blocks = step.conversation.run?.blocksInARow ?? 0;
-  if (!order || (step.hook.client === 'claude-code' && blocks >= MAX_BLOCKS_IN_A_ROW)) return false;
+  if (!order || blocks >= step.can.continuations) return false;
   takeUp(step, order);
   step.reply.carryOn = fromLead(order);
   if (step.openRun) step.openRun.blocksInARow = blocks + 1;
@@ -106,7 +107,25 @@ function takeUp(step: Step, order: Order): void {
     remember(step, order);
     return;
   }
-  if (step.openRun) claimPrompted(step, named);
+  if (step.openRun) takePromptedItem(step, named);
   else startRun(step, { objective, named });
   accept(step, order);
+}
+
+export const REPORT_WORK_HINT =
+  'This session reports to Muster. When you pick up an issue or ticket that the prompt did not single out, call the ' +
+  'report_work tool with its key (such as #42); call it again with an outcome when you are done with the item.';
+
+/** Tells the model its standing instructions, once, and again whenever they change. */
+export function brief({ signal, conversation, reply, can }: Step): void {
+  const { instructions, mergeAuthority } = conversation.config;
+  const text = [instructions, mergeAuthority && AUTHORITY_RULES[mergeAuthority]].filter(Boolean).join('\n');
+  const digest = text ? fingerprint(text) : undefined;
+  if (signal.subagentId || (isCallSignal(signal) && !can.steer) || digest === conversation.briefed) return;
+  conversation.briefed = digest;
+  reply.context.push(
+    text
+      ? `Standing instructions from your Lead, through Muster, in place of any earlier ones:\n${text}`
+      : 'Your Lead has withdrawn its standing instructions.',
+  );
 }

@@ -1,10 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { cleanProse, LIMITS, type PilotData, type WorkItemRef } from '@muster/domain';
-import { NO_TOKENS } from '../clients/claude-code/transcript.ts';
-import { announce } from './announce.ts';
+import { NO_TOKENS } from '../state/tokens.ts';
 import type { Step } from './step.ts';
-import { reportTree } from './tree.ts';
-import { claimBranch, claimPrompted, namesAnotherItem } from './work-item.ts';
+import { namesAnotherItem, takeBranchItem, takePromptedItem } from './work-item.ts';
 
 export interface Opening {
   objective: string;
@@ -18,42 +15,42 @@ export interface Opening {
 const SUBAGENT_SILENCE_MS = 15 * 60_000;
 
 export function startRun(step: Step, { objective, named, goal }: Opening): void {
-  const { conversation, hook } = step;
-  if (conversation.listening) announce(step);
+  const { conversation, signal } = step;
+  if (conversation.listening) step.announce();
   const continues = goal || namesAnotherItem(step, named) ? undefined : conversation.run?.id;
   // What changed between two turns was not this run's doing.
   if (continues) reportTree(step);
   const run = {
-    id: goal?.runId ?? `turn-${randomUUID().slice(0, 8)}`,
+    id: goal?.runId ?? step.circumstances.newRunId(),
     objective: cleanProse(objective, LIMITS.proseChars),
-    turnId: hook.turnId,
+    turnId: signal.turnId,
     open: true,
     tokensBefore: conversation.transcript?.totals ?? NO_TOKENS,
   };
   conversation.run = run;
   conversation.cost = { usd: conversation.cost?.usd ?? 0, runsSince: (conversation.cost?.runsSince ?? 0) + 1 };
   if (conversation.transcript) conversation.transcript.failure = undefined;
-  step.emit('run.started', { runId: run.id, objective: run.objective, continues });
-  if (continues) claimPrompted(step, named);
+  step.reporter.openRun({ runId: run.id, objective: run.objective, continues });
+  if (continues) takePromptedItem(step, named);
   else startAfresh(step, named, goal?.workItem);
 }
 
 function startAfresh(step: Step, named: WorkItemRef[], declared: WorkItemRef | undefined): void {
   const { conversation } = step;
   conversation.item = declared && { key: declared.key, source: 'declared' };
-  // The baseline comes first, and the branch may claim nothing before the prompt has had its say.
+  // The baseline comes first, and the branch may choose no item before the prompt has had its say.
   conversation.undecided = true;
-  reportTree(step, { baseline: true });
+  reportTree(step);
   conversation.undecided = false;
-  if (!conversation.item) claimPrompted(step, named);
-  claimBranch(step);
+  if (!conversation.item) takePromptedItem(step, named);
+  takeBranchItem(step);
 }
 
 export function endRun(step: Step, ending: PilotData<'run.ended'>): void {
   const run = step.openRun;
   if (!run) return;
   reportTree(step);
-  step.emit('run.ended', ending);
+  step.reporter.endRun(ending, step.evidence.probe);
   run.open = false;
   run.pause = undefined;
 }
@@ -64,16 +61,24 @@ export function endStrandedRun(step: Step, cause: string): void {
   const failure = step.conversation.transcript?.failure;
   if (run?.halt) endRun(step, run.halt);
   else if (run?.turnOver) endRun(step, { outcome: 'completed' });
-  else if (run?.pause?.reason === 'rate_limit' && step.hook.event !== 'SessionEnd')
+  else if (run?.pause?.reason === 'rate_limit' && step.signal.kind !== 'session.ended')
     endRun(step, { outcome: 'cancelled', stopReason: 'A usage limit cut the turn short.' });
   else if (failure) endRun(step, { outcome: 'failed', stopReason: failure });
   else endRun(step, { outcome: 'cancelled', stopReason: cause });
 }
 
+/** Sends the snapshot that was taken for this signal, if one was. A change of branch may name a work item. */
+export function reportTree(step: Step): void {
+  const { conversation, evidence, reporter } = step;
+  const before = conversation.tree?.branch;
+  if (evidence.probe) reporter.sendTree(evidence.probe);
+  if (conversation.tree?.branch !== before) takeBranchItem(step);
+}
+
 export function pauseRun(step: Step, pause: PilotData<'run.paused'>): void {
   const run = step.openRun;
   if (!run) return;
-  run.pause = { reason: pause.reason, agentId: step.hook.agentId };
+  run.pause = { reason: pause.reason, agentId: step.signal.subagentId };
   step.emit('run.paused', pause);
 }
 

@@ -1,29 +1,34 @@
-import { brief, REPORT_WORK_HINT } from './briefing.ts';
-import { answerWakeCall, deliverPrompts, enforceHalt, noteStops, WAKE_CALL } from './orders.ts';
-import { endStrandedRun, startRun } from './runs.ts';
+import {
+  answerWakeCall,
+  brief,
+  deliverPrompts,
+  enforceHalt,
+  noteStops,
+  REPORT_WORK_HINT,
+  WAKE_CALL,
+} from './orders.ts';
+import { endStrandedRun, reportTree, startRun } from './runs.ts';
+import type { SignalOf } from './signal.ts';
 import type { Step } from './step.ts';
-import { reportTree } from './tree.ts';
 import { reportCost } from './usage.ts';
-import { claimPrompted, itemsNamedIn } from './work-item.ts';
+import { itemsNamedIn, takePromptedItem } from './work-item.ts';
 
-/** How Claude Code tells the model that background work has ended. No person wrote it. */
-const CLIENT_NOTICE = /^\s*<task-notification>/;
-
-export function startSession(step: Step): void {
-  if (step.hook.cause !== 'compact') {
+export function startSession(step: Step, { compacted }: SignalOf<'session.started'>): void {
+  if (!compacted) {
     endStrandedRun(step, 'The client restarted before the turn ended.');
     step.conversation.subagents = {};
     reportCost(step);
   }
   reportTree(step);
-  if (step.options.canReportWork) step.reply.context.push(REPORT_WORK_HINT);
+  if (step.circumstances.canReportWork) step.reply.context.push(REPORT_WORK_HINT);
   step.conversation.briefed = undefined;
   brief(step);
 }
 
-export function takePrompt(step: Step): void {
-  if (step.hook.prompt?.includes(WAKE_CALL)) wakeUp(step);
-  else beginTurn(step);
+export function takePrompt(step: Step, signal: SignalOf<'prompt'>): void {
+  if (signal.subagentId) return;
+  if (signal.text.includes(WAKE_CALL)) wakeUp(step);
+  else beginTurn(step, signal);
 }
 
 function wakeUp(step: Step): void {
@@ -36,29 +41,27 @@ function wakeUp(step: Step): void {
   deliverPrompts(step);
 }
 
-function beginTurn(step: Step): void {
-  const { hook, conversation, openRun } = step;
-  const prompt = hook.prompt ?? '';
-  const isNotice = CLIENT_NOTICE.test(prompt);
-  if (isNotice && enforceHalt(step)) return;
-  const named = isNotice ? [] : itemsNamedIn(step, prompt);
-  const midTurn = openRun && !openRun.turnOver && (isNotice || (hook.turnId && hook.turnId === openRun.turnId));
+function beginTurn(step: Step, { text, byClient, turnId }: SignalOf<'prompt'>): void {
+  const { conversation, openRun } = step;
+  if (byClient && enforceHalt(step)) return;
+  const named = byClient ? [] : itemsNamedIn(step, text);
+  const midTurn = openRun && !openRun.turnOver && (byClient || (turnId && turnId === openRun.turnId));
   if (midTurn) {
-    claimPrompted(step, named);
+    takePromptedItem(step, named);
   } else {
     endStrandedRun(step, 'A new prompt came before the turn ended.');
-    const objective = isNotice ? conversation.run?.objective : step.words(prompt);
+    const objective = byClient ? conversation.run?.objective : step.words(text);
     startRun(step, { objective: objective ?? '(prompt not sent)', named });
   }
-  if (!isNotice && step.words(prompt)) step.emit('message.recorded', { role: 'user', text: prompt });
+  if (!byClient && step.words(text)) step.emit('message.recorded', { role: 'user', text });
   noteStops(step);
   brief(step);
   deliverPrompts(step);
 }
 
-export function endSession(step: Step): void {
+export function endSession(step: Step, { reason = 'other' }: SignalOf<'session.ended'>): void {
   endStrandedRun(step, 'The session ended before the turn did.');
   reportCost(step);
-  step.emit('agent.disconnected', { reason: `The session ended (${step.hook.cause ?? 'other'}).` });
+  step.emit('agent.disconnected', { reason: `The session ended (${reason}).` });
   Object.assign(step.conversation, { connected: false, ended: true, subagents: {} });
 }

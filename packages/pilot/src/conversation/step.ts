@@ -1,40 +1,95 @@
-import type { PilotData, PilotEvent, PilotEventType } from '@muster/domain';
-import type { Hook } from '../clients/common/hook-payload.ts';
-import type { Reply } from '../clients/common/hook-reply.ts';
-import type { Evidence } from '../hook/gather.ts';
-import type { Conversation, Run } from '../state/conversation.ts';
+import type { Inbox, PilotData, PilotEvent } from '@muster/domain';
+import type { Act } from '../evidence/acts/record.ts';
+import type { CallEvidence } from '../evidence/calls/judge.ts';
+import type { Probe } from '../evidence/git/probe.ts';
+import { type PlainEventType, Reporter } from '../reporter/reporter.ts';
+import type { Conversation, RunState } from '../state/conversation.ts';
+import type { Tokens, TranscriptCursor } from '../state/tokens.ts';
+import type { Abilities, Reply, Signal } from './signal.ts';
 
-export interface StepOptions {
+/** All that a step may know of the world. The slow parts are gathered before the seat is locked. */
+export interface Evidence extends CallEvidence {
+  probe?: Probe;
+  inbox?: Inbox;
+  /** The acts of calls that never reported back, by the call's id. */
+  strays?: Map<string, Act[]>;
+  /** The conversation's transcript, read up to its end. */
+  transcript?: TranscriptCursor;
+  /** All that the signal's sub-agent has used, where the conversation's transcript leaves that out. */
+  subagentTokens?: Tokens;
+}
+
+/** How an agent presents itself to the server. */
+export interface Profile {
+  host: string;
+  engine: string;
+  can: Abilities;
+}
+
+export interface Circumstances extends Profile {
+  now: number;
+  newRunId(): string;
   /** Keeps prompts, answers and questions on this machine. */
   private: boolean;
   /** The model has the `report_work` tool. */
   canReportWork: boolean;
 }
 
-/** One hook's work on its conversation: the events that it adds, and its reply to the client. */
+/** One signal's work on its conversation: the events that it adds, and its reply to the client. */
 export class Step {
   readonly events: PilotEvent[] = [];
   readonly reply: Reply = { context: [] };
-  readonly now = Date.now();
+  readonly reporter: Reporter;
+  readonly can: Abilities;
+  readonly now: number;
 
   constructor(
-    readonly hook: Hook,
+    readonly signal: Signal,
     readonly conversation: Conversation,
     readonly evidence: Evidence,
-    readonly options: StepOptions,
-  ) {}
+    readonly circumstances: Circumstances,
+  ) {
+    ({ can: this.can, now: this.now } = circumstances);
+    this.reporter = new Reporter({
+      send: (event) => this.events.push(event),
+      runId: this.openRun?.id,
+      memory: conversation,
+      now: () => this.now,
+    });
+  }
 
-  get openRun(): Run | undefined {
+  get openRun(): RunState | undefined {
     return this.conversation.run?.open ? this.conversation.run : undefined;
   }
 
-  /** The event belongs to the open run, if there is one, unless `data` names another. */
-  emit<Type extends PilotEventType>(type: Type, data: PilotData<Type>): void {
-    this.events.push({ type, data: { runId: this.openRun?.id, ...data } } as PilotEvent);
+  emit<Type extends PlainEventType>(type: Type, data: PilotData<Type>): void {
+    this.reporter.emit(type, data);
   }
 
   /** Words of the user or the model, as far as they may be sent. */
   words(text: string | undefined): string | undefined {
-    return this.options.private ? undefined : text;
+    return this.circumstances.private ? undefined : text;
   }
+
+  announce(): void {
+    Object.assign(this.conversation, { connected: true, ended: false, listening: false });
+    this.emit('agent.connected', describeConversation(this.circumstances, this.conversation));
+  }
+}
+
+/** The server tells the Lead from this which orders will wait, and which limits cannot hold. */
+export function describeConversation(
+  { host, engine, can }: Profile,
+  conversation: Conversation,
+): PilotData<'agent.connected'> {
+  const takesOrders = can.steer || can.continuations > 0;
+  return {
+    host,
+    engine,
+    actsAsLead: conversation.actsAsLead ?? false,
+    orders: conversation.listening ? 'loop' : takesOrders ? 'hooks' : 'none',
+    reportsCost: can.cost,
+    reportsTokens: can.tokens,
+    enforcesAuthority: can.deny,
+  };
 }

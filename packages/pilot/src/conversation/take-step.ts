@@ -1,52 +1,56 @@
-import type { ToolCall } from '../clients/common/hook-payload.ts';
-import { announce } from './announce.ts';
-import { endSubagent, endTurn, noteFailure, noteInterrupt, noteNotification } from './endings.ts';
+import { endSubagent, endTurn, failTurn, noteDialog, noteIdle, noteInterrupt, noteLimit } from './endings.ts';
+import { afterCall, askPermission, beforeCall, noteRefusal, settleStrayCalls } from './seated-calls.ts';
 import { endSession, startSession, takePrompt } from './session.ts';
+import type { Signal, SignalOf } from './signal.ts';
 import type { Step } from './step.ts';
-import { afterTool, askPermission, beforeTool, settleStrayCalls } from './tool-calls.ts';
 import { reportUsage } from './usage.ts';
 
-type Handler = (step: Step) => void;
+/** Being heard from is all that these mean. */
+const nothingMore = (): void => {};
 
-const withTool =
-  (handle: (step: Step, tool: ToolCall) => void): Handler =>
-  (step) =>
-    step.hook.tool && handle(step, step.hook.tool);
-
-export const HANDLERS = new Map<string, Handler>([
-  ['SessionStart', startSession],
-  ['UserPromptSubmit', (step) => step.hook.agentId ?? takePrompt(step)],
-  ['PreToolUse', withTool(beforeTool)],
-  ['PermissionRequest', withTool(askPermission)],
-  ['PostToolUse', withTool(afterTool)],
-  ['PostToolUseFailure', withTool(afterTool)],
-  ['Notification', noteNotification],
-  // Being heard from is all that starts a sub-agent.
-  ['SubagentStart', () => {}],
-  ['SubagentStop', endSubagent],
-  ['Stop', endTurn],
-  ['StopFailure', noteFailure],
-  ['PostModelRequest', noteFailure],
-  ['Interrupt', noteInterrupt],
-  ['SessionEnd', endSession],
-]);
+const HANDLERS: { [Kind in Signal['kind']]: (step: Step, signal: SignalOf<Kind>) => void } = {
+  'session.started': startSession,
+  'session.ended': endSession,
+  prompt: takePrompt,
+  'call.starting': beforeCall,
+  'call.finished': afterCall,
+  'call.refused': noteRefusal,
+  'permission.asked': askPermission,
+  dialog: noteDialog,
+  'limit.reached': noteLimit,
+  'turn.ended': endTurn,
+  'turn.failed': failTurn,
+  'turn.interrupted': noteInterrupt,
+  idle: noteIdle,
+  'subagent.started': nothingMore,
+  'subagent.ended': endSubagent,
+  contact: nothingMore,
+};
 
 /** Only these show that an ended conversation is back. Anything else is a straggler. */
-const REVIVING = ['SessionStart', 'UserPromptSubmit'];
+const REVIVING: Signal['kind'][] = ['session.started', 'prompt'];
 
-/** Decides what one hook means. It is synchronous, because it runs while the seat is locked. */
+/**
+ * Decides what one signal means, and brings the step's conversation up to date. It asks no file, clock or server.
+ * `abandonedRunId` is a run that the seat's last holder left open.
+ */
 export function takeStep(step: Step, abandonedRunId?: string): void {
-  const { hook, conversation, evidence } = step;
+  const { signal, conversation, evidence } = step;
   if (abandonedRunId) {
     const stopReason = 'Its conversation was silent for a day, and another took the seat.';
-    step.emit('run.ended', { runId: abandonedRunId, outcome: 'cancelled', stopReason });
+    step.reporter.endRun({ runId: abandonedRunId, outcome: 'cancelled', stopReason }, undefined);
   }
-  if (conversation.ended ? REVIVING.includes(hook.event) : !conversation.connected) announce(step);
+  if (conversation.ended ? REVIVING.includes(signal.kind) : !conversation.connected) step.announce();
   if (evidence.inbox) conversation.config = evidence.inbox.config;
-  if (hook.agentId && (hook.event === 'SubagentStart' || hook.agentId in conversation.subagents)) {
-    conversation.subagents[hook.agentId] = step.now;
+  const { subagentId } = signal;
+  if (subagentId && (signal.kind === 'subagent.started' || subagentId in conversation.subagents)) {
+    conversation.subagents[subagentId] = step.now;
   }
   reportUsage(step);
   settleStrayCalls(step);
-  HANDLERS.get(hook.event)?.(step);
+  handle(step, signal.kind, signal);
+}
+
+function handle<Kind extends Signal['kind']>(step: Step, kind: Kind, signal: SignalOf<Kind>): void {
+  HANDLERS[kind](step, signal);
 }

@@ -1,14 +1,13 @@
-import { addTokens, NO_TOKENS, readUsage } from '../clients/claude-code/transcript.ts';
+import { addTokens, NO_TOKENS } from '../state/tokens.ts';
 import type { Step } from './step.ts';
 
 /** Charges the open run what the transcript has gained since it began, and what its finished sub-agents used. */
 export function reportUsage(step: Step): void {
-  const { hook, conversation, openRun: run } = step;
-  // A sub-agent's hook may name its own transcript.
-  if (!hook.agentId) conversation.transcript = readUsage(hook.transcript, conversation.transcript);
+  const { signal, conversation, evidence, openRun: run } = step;
+  if (evidence.transcript) conversation.transcript = evidence.transcript;
   if (!run) return;
-  if (hook.client === 'claude-code' && hook.agentId && hook.agentTranscript) {
-    run.subagentTokens = { ...run.subagentTokens, [hook.agentId]: readUsage(hook.agentTranscript).totals };
+  if (signal.subagentId && evidence.subagentTokens) {
+    run.subagentTokens = { ...run.subagentTokens, [signal.subagentId]: evidence.subagentTokens };
   }
   const own = addTokens(conversation.transcript?.totals ?? NO_TOKENS, run.tokensBefore, -1);
   const tokens = Object.values(run.subagentTokens ?? {}).reduce((sum, share) => addTokens(sum, share), own);
@@ -17,7 +16,7 @@ export function reportUsage(step: Step): void {
   step.emit('usage.reported', tokens);
 }
 
-/** Claude Code gives a cost only as it exits, for the whole conversation. Shared by several runs, it is not guessed at. */
+/** A transcript gives a cost only as the client exits, for the whole conversation. Shared by several runs, it is not guessed at. */
 export function reportCost(step: Step): void {
   const { run, cost, transcript } = step.conversation;
   const usd = transcript?.costUsd;

@@ -1,7 +1,7 @@
 import type { Server } from './locate.ts';
 import type { Loss } from './losses.ts';
 import { type Contents, type Parcel, readParcel, removeParcel, type SpoolAgent } from './parcels.ts';
-import { RequestError, request } from './request.ts';
+import { agentRoute, RequestError, request } from './request.ts';
 import type { StampedEvent } from './stamp.ts';
 
 export interface Delivery {
@@ -69,7 +69,7 @@ async function send(agent: SpoolAgent, events: StampedEvent[], { server, deadlin
     return request(server, 'POST', route, { body, timeoutMs, signal });
   };
   const postEvents = async (): Promise<void> => {
-    const route = `/v1/instances/${encodeURIComponent(agent.instanceId)}/events`;
+    const route = agentRoute(agent.instanceId, 'events');
     const receipt = await post<{ accepted?: unknown }>(route, { events, sentAt: new Date().toISOString() });
     if (typeof receipt?.accepted === 'number') return;
     throw new RequestError(`${server.url} gave no receipt for the events. Is it a Muster server?`, 'unexpected_reply');

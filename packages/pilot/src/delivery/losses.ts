@@ -1,6 +1,4 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { readText, unlessMissing } from '../system/files.ts';
+import { appendToLog, readText } from '../system/files.ts';
 
 /** Events that will never reach the server. */
 export interface Loss {
@@ -11,16 +9,6 @@ export interface Loss {
   instanceId?: string;
   /** A refused event, whole, so that it can be mended and sent again. */
   event?: unknown;
-}
-
-const MAX_LOG_BYTES = 2 * 1024 * 1024;
-
-/** Keeps one older file beside the log, so that neither grows for ever. */
-export function appendToLog(file: string, line: string): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-  if (size > MAX_LOG_BYTES) unlessMissing(() => renameSync(file, `${file}.1`));
-  appendFileSync(file, `${line}\n`, { mode: 0o600 });
 }
 
 export function recordLoss(file: string, loss: Omit<Loss, 'at'>): Loss {
@@ -39,3 +27,6 @@ export function readLosses(file: string): Loss[] {
     }
   });
 }
+
+export const describeLoss = ({ kind, count, reason }: Loss): string =>
+  `${count === 1 ? '1 event was' : `${count} events were`} ${kind}: ${reason}`;

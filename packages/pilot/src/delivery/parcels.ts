@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fingerprint, namesIn, readText, unlessMissing, writeWhole } from '../system/files.ts';
+import { namesIn, readText, unlessMissing, writeWhole } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 import { isRoutine, type StampedEvent } from './stamp.ts';
 
 export interface SpoolAgent {

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
+import type { Inbox } from '@muster/domain';
 import type { Server } from './locate.ts';
 
 /** The server refused, or (with no `status`) could not be reached. */
@@ -14,6 +15,12 @@ export class RequestError extends Error {
   ) {
     super(message);
   }
+}
+
+interface Refusal {
+  code?: unknown;
+  detail?: unknown;
+  index?: number;
 }
 
 export interface RequestOptions {
@@ -37,11 +44,42 @@ export async function request<Reply>(
     );
   });
   const status = response.statusCode ?? 0;
-  const parsed = response.headers['content-type']?.includes('json') ? JSON.parse(body) : undefined;
-  if (status === 204 || (status < 300 && parsed !== undefined)) return parsed;
+  const reply = parseObject(body);
+  if (status === 204 || (status < 300 && reply)) return reply as Reply;
   const retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
-  const message = parsed?.detail ?? `${server.url} answered ${status} without JSON. Is it a Muster server?`;
-  throw new RequestError(message, parsed?.code ?? 'unexpected_reply', status, parsed?.index, retryAfterMs);
+  const { code, detail, index }: Refusal = reply ?? {};
+  if (typeof code === 'string' && typeof detail === 'string') {
+    throw new RequestError(detail, code, status, index, retryAfterMs);
+  }
+  const message = `${server.url} answered ${status}, but not as Muster does. Is it a Muster server?`;
+  throw new RequestError(message, 'unexpected_reply', status, undefined, retryAfterMs);
+}
+
+/** A proxy may call any body JSON, an empty one too. */
+function parseObject(body: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(body);
+    return typeof value === 'object' && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The route of one of an agent's own resources. */
+export const agentRoute = (instanceId: string, resource: string): string =>
+  `/v1/instances/${encodeURIComponent(instanceId)}/${resource}`;
+
+/** With `waitMs` the server holds an empty inbox back for that long. */
+export async function fetchInbox(
+  server: Server,
+  instanceId: string,
+  waitMs: number,
+  options?: RequestOptions,
+): Promise<Inbox> {
+  const route = agentRoute(instanceId, waitMs > 0 ? `inbox?waitMs=${waitMs}` : 'inbox');
+  const inbox = await request<Partial<Inbox> | undefined>(server, 'GET', route, options);
+  if (Array.isArray(inbox?.orders)) return { ...inbox, orders: inbox.orders, config: inbox.config ?? {} };
+  throw new RequestError(`${server.url} gave no inbox. Is it a Muster server?`, 'unexpected_reply');
 }
 
 async function exchange(
@@ -63,4 +101,15 @@ async function exchange(
     outgoing.on('error', reject).on('close', () => clearTimeout(timer));
     outgoing.end(body === undefined ? undefined : JSON.stringify(body));
   });
+}
+
+const FIRST_BACKOFF_MS = 250;
+const LONGEST_BACKOFF_MS = 15_000;
+
+/** Doubles with each failure in a row, with jitter so that a fleet does not return all at once. */
+export function backoffMs(failures: number, retryAfterMs = 0): number {
+  return Math.max(
+    retryAfterMs,
+    Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** failures) * (0.5 + Math.random() / 2),
+  );
 }

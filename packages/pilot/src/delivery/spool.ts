@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PilotEvent } from '@muster/domain';
-import { fingerprint, namesIn } from '../system/files.ts';
+import { namesIn } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 import { type Delivery, deliver } from './deliver.ts';
 import { readLocalFile, type Server } from './locate.ts';
 import { type Loss, readLosses, recordLoss } from './losses.ts';
@@ -43,7 +44,7 @@ export interface SpoolStatus {
   lossFile: string;
 }
 
-export const SPOOL_BOUNDS = { files: 5000, bytes: 64 * 1024 * 1024 };
+const SPOOL_BOUNDS = { files: 5000, bytes: 64 * 1024 * 1024 };
 /** Holds what was reported before the local server's first start. */
 const UNADDRESSED = 'unaddressed';
 

@@ -1,11 +1,13 @@
 import { parseArgs } from 'node:util';
 import { dataDir } from '../delivery/locate.ts';
 
-export interface HookArguments {
+interface HookArguments {
   client?: string;
   dir: string;
   scope: string;
   wait: boolean;
+  /** What a hook hands to the waiter that it leaves behind. */
+  session?: string;
   clientPid?: number;
 }
 
@@ -18,5 +20,6 @@ export function hookArguments(): HookArguments {
   });
   const dir = typeof values['data-dir'] === 'string' ? values['data-dir'] : dataDir();
   const clientPid = Number(values['client-pid']) || undefined;
-  return { client: positionals[0], dir, scope: String(values.scope), wait: values.wait === true, clientPid };
+  const session = typeof values.session === 'string' ? values.session : undefined;
+  return { session, client: positionals[0], dir, scope: String(values.scope), wait: values.wait === true, clientPid };
 }

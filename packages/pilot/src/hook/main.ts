@@ -1,8 +1,8 @@
-import { CLIENTS, parseHook } from '../clients/common/hook-payload.ts';
+import type { ClientHooks } from '../clients/common/client.ts';
 import { logTrouble } from '../state/hook-log.ts';
 import { hookArguments } from './arguments.ts';
-import { runHook } from './run-hook.ts';
-import { keepVigil } from './wake.ts';
+import { parsePayload, runHook } from './run-hook.ts';
+import { waitAndWake } from './wake.ts';
 
 const STDIN_PATIENCE_MS = 1000;
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
@@ -11,7 +11,7 @@ const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 Error.stackTraceLimit = 0;
 
 const startedAt = Date.now();
-const { client: named, dir, scope, wait, clientPid } = hookArguments();
+const { dir, scope, wait, session, clientPid } = hookArguments();
 
 /** True after a shell command's result, the payload that takes the longest path. */
 export let ranMostCode = false;
@@ -32,22 +32,20 @@ function readInput(): Promise<string> {
   });
 }
 
-async function main(): Promise<number> {
-  const client = CLIENTS.find((known) => known === named);
-  if (!client) {
-    const usage = `Name the client: muster hook ${CLIENTS.join('|')}`;
-    console.error(usage);
-    throw new Error(usage);
+async function main(client: ClientHooks): Promise<number> {
+  const { env } = process;
+  if (wait) {
+    const sessionId = session ?? client.readPayload(parsePayload(await readInput()), env)?.sessionId;
+    return sessionId ? waitAndWake({ client, sessionId, dataDir: dir, env, clientPid }) : 0;
   }
   let printed: Promise<unknown> | undefined;
   const print = (reply: string): void => {
     if (reply) printed = new Promise((done) => process.stdout.on('error', done).write(reply, done));
   };
   const input = await readInput();
-  if (wait) return keepVigil({ hook: parseHook(client, input), dataDir: dir, env: process.env, clientPid });
-  const call = { client, input, dataDir: dir, scope, env: process.env, startedAt, print };
-  await runHook(call).finally(() => printed);
-  ranMostCode = input.includes('"PostToolUse"') && input.includes('"Bash"');
+  const call = { client, input, dataDir: dir, scope, env, startedAt, print };
+  const signal = await runHook(call).finally(() => printed);
+  ranMostCode = signal?.kind === 'call.finished' && signal.call.command !== undefined;
   return 0;
 }
 
@@ -57,5 +55,8 @@ function giveUp(error: Error): never {
   process.exit(0);
 }
 
-process.on('uncaughtException', giveUp);
-main().then((code) => process.exit(code), giveUp);
+/** The whole of a hook's process. The build makes one bundle for each client, which calls this with its `hooks`. */
+export function serveHook(client: ClientHooks): void {
+  process.on('uncaughtException', giveUp);
+  main(client).then((code) => process.exit(code), giveUp);
+}

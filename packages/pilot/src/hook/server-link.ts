@@ -1,13 +1,14 @@
 import type { Inbox, PilotEvent } from '@muster/domain';
-import { Spool, type SpoolAgent } from '../delivery/index.ts';
 import type { Server } from '../delivery/locate.ts';
-import { type RequestError, request } from '../delivery/request.ts';
+import type { SpoolAgent } from '../delivery/parcels.ts';
+import { fetchInbox, type RequestError } from '../delivery/request.ts';
+import { Spool } from '../delivery/spool.ts';
 import { logTrouble } from '../state/hook-log.ts';
 
 const SERVER_ALLOWANCE_MS = 1000;
 
 /** A hook's dealings with the server, which gets one second for all of them. */
-export class Courier {
+export class ServerLink {
   private readonly spool: Spool;
   private allowanceMs = SERVER_ALLOWANCE_MS;
 
@@ -23,14 +24,13 @@ export class Courier {
   async inbox(instanceId: string): Promise<Inbox | undefined> {
     if (!this.server) return undefined;
     const began = Date.now();
-    const route = `/v1/instances/${encodeURIComponent(instanceId)}/inbox`;
-    const inbox = await request<Inbox>(this.server, 'GET', route, { timeoutMs: SERVER_ALLOWANCE_MS / 2 }).catch(
+    const inbox = await fetchInbox(this.server, instanceId, 0, { timeoutMs: SERVER_ALLOWANCE_MS / 2 }).catch(
       (error: RequestError) => {
         if (error.status && error.code !== 'agent_not_found') logTrouble(this.dir, `No orders read: ${error.message}`);
       },
     );
     this.allowanceMs -= Math.min(Date.now() - began, SERVER_ALLOWANCE_MS / 2);
-    return inbox && Array.isArray(inbox.orders) ? { orders: inbox.orders, config: inbox.config ?? {} } : undefined;
+    return inbox ?? undefined;
   }
 
   keep(agent: SpoolAgent, events: PilotEvent[]): void {

@@ -1,16 +1,31 @@
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Script } from 'node:vm';
-import { writeWhole } from '../system/files.ts';
+import { hookLogFile } from '../state/hook-log.ts';
+import { appendToLog, namesIn, writeWhole } from '../system/files.ts';
 import { hookArguments } from './arguments.ts';
 
-// Runs the hook's bundle from compiled code kept in the data folder, which saves a fifth of a hook's time.
+// Runs the client's own bundle from compiled code kept in the data folder, which saves a fifth of a hook's time.
 // Node has such a cache of its own only from version 22.
-const bundleFile = join(__dirname, 'hook.cjs');
-const cacheFile = join(hookArguments().dir, 'hook-code.cache');
-const { ctimeMs, ino, size } = statSync(bundleFile);
+const { client = '', dir } = hookArguments();
+const bundles = join(__dirname, 'hooks');
+const bundleFile = join(bundles, `${basename(client)}.cjs`);
+const cacheFile = join(dir, `hook-code-${basename(client)}.cache`);
+const { ctimeMs, ino, size } = statSync(bundleFile, { throwIfNoEntry: false }) ?? refuseClient();
 /** V8 checks its own version, but of the source only the length. */
 const stamp = Buffer.from(`${process.version} ${process.arch} ${ino} ${size} ${ctimeMs}\n`);
+
+/** Even this exits with 0, since any other code could block the agent. */
+function refuseClient(): never {
+  const names = namesIn(bundles).map((name) => basename(name, '.cjs'));
+  const usage = `Name the client: muster hook ${names.join('|')}`;
+  console.error(usage);
+  try {
+    appendToLog(hookLogFile(dir), `${new Date().toISOString()} ${usage}`);
+  } finally {
+    process.exit(0);
+  }
+}
 
 function readCache(): Buffer | undefined {
   try {

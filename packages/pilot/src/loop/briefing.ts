@@ -1,5 +1,5 @@
 import type { AgentConfig } from '@muster/domain';
-import { AUTHORITY_RULES } from '../conversation/authority.ts';
+import { AUTHORITY_RULES } from '../conversation/calls.ts';
 import type { TurnResult, WorkItem } from '../sdk-types/api.ts';
 
 const HOW_TO_END = `End your answer with one of these lines:
@@ -16,7 +16,7 @@ export interface Briefing {
 }
 
 /** It never begins with the Lead's own text, which a client could take for one of its slash commands. */
-export function brief({ goal, prompts, config }: Briefing): string {
+export function writeBriefing({ goal, prompts, config }: Briefing): string {
   const item = goal?.workItem;
   const parts = [
     HOW_TO_END,

@@ -1,7 +1,6 @@
 import type { AgentConfig } from '@muster/domain';
 import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage, WorkItem } from '../sdk-types/api.ts';
-import { brief, readAnswer } from './briefing.ts';
-import { addUsage, limitReached } from './limits.ts';
+import { readAnswer, writeBriefing } from './briefing.ts';
 
 /** What one run needs from the loop around it. */
 export interface Assignment {
@@ -19,7 +18,7 @@ export interface Assignment {
   remember(memory: unknown): void;
 }
 
-export interface Ending {
+export interface RunEnding {
   outcome: RunOutcome;
   stopReason?: string;
   summary?: string;
@@ -30,7 +29,7 @@ export interface Ending {
 /** The iterations of one run. */
 export class Job {
   private readonly halting = new AbortController();
-  private halted: Ending | undefined;
+  private halted: RunEnding | undefined;
   private spent: Usage = {};
   private briefedOn: string | undefined;
 
@@ -44,7 +43,7 @@ export class Job {
     this.halting.abort(new Error(stopReason));
   }
 
-  async work(run: Run): Promise<Ending> {
+  async work(run: Run): Promise<RunEnding> {
     const { maxIterations, hasPrompts, config } = this.assignment;
     let summary: string | undefined;
     for (let iteration = 1; !this.halted; iteration++) {
@@ -61,7 +60,7 @@ export class Job {
         return { outcome, stopReason: limit ?? reason, summary, done: status === 'done' };
       }
     }
-    return { ...(this.halted as Ending), summary };
+    return { ...(this.halted as RunEnding), summary };
   }
 
   private async iterate(run: Run, iteration: number): Promise<TurnResult> {
@@ -98,17 +97,17 @@ export class Job {
     return { answer, status: result.status ?? status, reason: result.reason };
   }
 
-  /** An engine that remembers nothing is told everything each time. */
+  /** An engine that remembers nothing is given everything each time. */
   private promptFor(run: Run, iteration: number): string {
     const { objective, workItem, isGoal, config, takePrompts, memory } = this.assignment;
     const forgetful = memory() === undefined;
     const prompts = takePrompts();
     for (const text of isGoal && iteration === 1 ? [objective, ...prompts] : prompts) run.message('user', text);
     const rules = JSON.stringify(config());
-    const told = rules === this.briefedOn && !forgetful;
+    const briefed = rules === this.briefedOn && !forgetful;
     this.briefedOn = rules;
     const goal = forgetful && (isGoal || iteration > 1) ? { objective, workItem } : undefined;
-    return brief({ goal, prompts, config: told ? undefined : config() });
+    return writeBriefing({ goal, prompts, config: briefed ? undefined : config() });
   }
 }
 
@@ -134,4 +133,24 @@ function watchAnswers(run: Run, onAnswer: (text: string) => void): Run {
       return typeof member === 'function' ? member.bind(target) : member;
     },
   });
+}
+
+const FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
+
+/** A figure that neither side has stays absent: unknown is not zero. */
+function addUsage(before: Usage, more: Usage): Usage {
+  const known = FIGURES.filter((figure) => before[figure] !== undefined || more[figure] !== undefined);
+  return Object.fromEntries(known.map((figure) => [figure, (before[figure] ?? 0) + (more[figure] ?? 0)]));
+}
+
+/** Why the run may spend no more, if it may not. */
+function limitReached(usage: Usage, { maxCostUsd, maxTokens }: AgentConfig): string | undefined {
+  const { costUsd = 0, inputTokens = 0, outputTokens = 0 } = usage;
+  if (maxCostUsd !== undefined && costUsd >= maxCostUsd) {
+    return `maxCostUsd reached: the run cost $${Number(costUsd.toFixed(4))} of $${maxCostUsd}.`;
+  }
+  if (maxTokens !== undefined && inputTokens + outputTokens >= maxTokens) {
+    return `maxTokens reached: the run used ${inputTokens + outputTokens} of ${maxTokens}.`;
+  }
+  return undefined;
 }

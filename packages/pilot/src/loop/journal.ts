@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import type { Station } from '../reporter/live-agent.ts';
+import type { LiveAgent } from '../reporter/live-agent.ts';
 import type { WorkItem } from '../sdk-types/api.ts';
-import { fingerprint, readText, writeWhole } from '../system/files.ts';
+import { readText, writeWhole } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 import { releaseLock, takeLock } from '../system/process-lock.ts';
 
 export interface Entries {
@@ -21,14 +22,14 @@ export class Journal {
   private readonly file: string;
   private readonly lock: string;
 
-  constructor({ dataDir, agent, server }: Station) {
-    const stem = join(dataDir, 'pilots', fingerprint(`${server().token}\n${agent.instanceId}`));
+  constructor({ site: { dataDir, server }, instanceId, name }: LiveAgent) {
+    const stem = join(dataDir, 'pilots', fingerprint(`${server().token}\n${instanceId}`));
     this.file = `${stem}.json`;
     this.lock = `${stem}.pid`;
     this.entries = read(this.file);
     const holder = takeLock(this.lock);
     if (holder !== undefined) {
-      throw new Error(`Process ${holder} already takes the orders of ${agent.name}. Stop it, or use another name.`);
+      throw new Error(`Process ${holder} already takes the orders of ${name}. Stop it, or use another name.`);
     }
   }
 

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Inbox, Order } from '@muster/domain';
-import type { ConnectedPilot } from '../sdk/pilot.ts';
+import type { LiveAgent } from '../reporter/live-agent.ts';
+import { Reporter } from '../reporter/reporter.ts';
+import { probeSite } from '../reporter/site.ts';
 import type { Engine, ServeOptions } from '../sdk-types/api.ts';
 import { pause, readInbox } from './inbox.ts';
 import { type Assignment, Job } from './job.ts';
@@ -21,23 +23,23 @@ export class PilotLoop {
   private fault: unknown;
 
   constructor(
-    private readonly pilot: ConnectedPilot,
+    private readonly pilot: LiveAgent,
     private readonly engine: Engine,
     private readonly options: ServeOptions & { signal: AbortSignal },
   ) {
-    this.journal = new Journal(pilot.station);
+    this.journal = new Journal(pilot);
   }
 
   async serve(): Promise<void> {
-    const { station, outbox } = this.pilot;
+    const { site, outbox } = this.pilot;
     const signal = AbortSignal.any([this.options.signal, this.leaving.signal]);
     try {
       this.pilot.announce('loop');
       await this.closeCrashedRun();
       await outbox.send();
-      this.options.log?.(`${this.pilot.name} [${this.pilot.instanceId}] waits for goals in ${station.checkout}.`);
+      this.options.log?.(`${this.pilot.name} [${this.pilot.instanceId}] waits for goals in ${site.checkout}.`);
       while (!signal.aborted) {
-        const inbox = await readInbox(station, outbox, signal);
+        const inbox = await readInbox(this.pilot, signal);
         if (!inbox || signal.aborted) break;
         this.obey(inbox);
         if (inbox.orders.length > 0) await pause(BUSY_POLL_MS, signal);
@@ -53,10 +55,9 @@ export class PilotLoop {
   private async closeCrashedRun(): Promise<void> {
     const runId = this.journal.entries.openRunId;
     if (!runId) return;
-    this.pilot.outbox.add(
-      { type: 'tree.observed', data: { ...(await this.pilot.station.probe()), runId } },
-      { type: 'run.ended', data: { runId, outcome: 'failed', stopReason: CRASHED } },
-    );
+    const { outbox, site } = this.pilot;
+    const reporter = new Reporter({ send: (event) => outbox.add(event), runId });
+    reporter.endRun({ outcome: 'failed', stopReason: CRASHED }, await probeSite(site));
     this.journal.write({ openRunId: undefined });
     this.options.log?.(`Run ${runId} was left open, and is now closed as failed.`);
   }
@@ -113,7 +114,7 @@ export class PilotLoop {
       objective: order.objective ?? order.text ?? '',
       workItem: last.workItem,
       maxIterations: order.maxIterations || this.options.maxIterations || MAX_ITERATIONS,
-      cwd: this.pilot.station.cwd,
+      cwd: this.pilot.site.cwd,
       config: () => this.inbox.config,
       hasPrompts: () => this.waiting('prompt').length > 0,
       takePrompts: () => this.waiting('prompt').map((prompt) => this.take(prompt)),

@@ -1,84 +1,98 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { PilotData, PilotEvent } from '@muster/domain';
-import { Spool } from '../delivery/index.ts';
+import { describeLoss } from '../delivery/losses.ts';
+import { Spool } from '../delivery/spool.ts';
 import {
   declaredWork,
-  type Ending,
-  observedActs,
   type WorkDeclaration,
+  type WorkEvent,
   workEvent,
   workKeyOf,
-} from '../evidence/acts/index.ts';
-import { probeSite } from '../reporter/live-agent.ts';
-import { describeLoss } from '../reporter/outbox.ts';
+} from '../evidence/acts/declared-work.ts';
+import { observedActs } from '../evidence/acts/record.ts';
+import type { Ending } from '../evidence/acts/verdict.ts';
+import type { Probe } from '../evidence/git/probe.ts';
+import { type PlainEvent, Reporter } from '../reporter/reporter.ts';
+import { probeSite } from '../reporter/site.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
-import { findSpeaker, type Speaker } from './find-agent.ts';
+import { type Caller, findCaller } from './caller.ts';
 
 export interface RunStart extends Omit<PilotData<'run.started'>, 'runId'> {
   runId?: string;
-  work?: PilotEvent;
+  work?: WorkEvent;
 }
 
 const SEND_MS = 5000;
 
 /** What one `muster report` call can say. An absent server is a warning, since the events wait; a refusal is an error. */
 export class Report {
+  private readonly unsent: PilotEvent[] = [];
+  private readonly reporter: Reporter;
+
   private constructor(
-    private readonly speaker: Speaker,
+    private readonly caller: Caller,
     private readonly warn: (message: string) => void,
-  ) {}
+  ) {
+    const send = (event: PilotEvent): number => this.unsent.push({ ...event, at: new Date().toISOString() });
+    this.reporter = new Reporter({ send, runId: caller.enclosing?.runId });
+  }
 
   static async open(options: ConnectOptions, warn: (message: string) => void): Promise<Report> {
-    return new Report(await findSpeaker(options), warn);
+    return new Report(await findCaller(options), warn);
   }
 
   /** Gives the run's id. Inside another run it is a step of that one. */
   async startRun({ work, runId = randomUUID(), ...start }: RunStart): Promise<string | undefined> {
-    const { enclosing } = this.speaker;
+    const { enclosing } = this.caller;
     const item = work ? [work] : [];
     if (enclosing) {
       await this.send({ type: 'run.progressed', data: { note: start.objective } }, ...item);
       return enclosing.runId;
     }
-    await this.send(
-      { type: 'agent.connected', data: { host: hostname(), orders: 'none' } },
-      { type: 'run.started', data: { ...start, runId }, at: new Date().toISOString() },
-      await this.snapshot(start.continues === undefined),
-      ...item,
-    );
+    this.reporter.emit('agent.connected', { host: hostname(), orders: 'none' });
+    this.reporter.openRun({ ...start, runId });
+    this.reporter.sendTree(await this.probe());
+    await this.send(...item);
     return runId;
   }
 
   async endRun(end: PilotData<'run.ended'>): Promise<void> {
-    const step: PilotEvent = { type: 'run.progressed', data: { note: end.summary ?? `A step ended: ${end.outcome}` } };
-    await this.send(await this.snapshot(), this.speaker.enclosing ? step : { type: 'run.ended', data: end });
+    const last = await this.probe();
+    if (this.caller.enclosing) {
+      this.reporter.sendTree(last);
+      this.reporter.emit('run.progressed', { note: end.summary ?? `A step ended: ${end.outcome}` });
+    } else this.reporter.endRun(end, last);
+    await this.send();
   }
 
   /** A hook records the command that it sees, even from a sandbox that could not. It cannot see into a script. */
   async work(key: string, declaration: WorkDeclaration): Promise<void> {
-    const seen = this.speaker.hookedLines?.flatMap(declaredWork) ?? [];
+    const seen = this.caller.hookedLines?.flatMap(declaredWork) ?? [];
     const hookHasIt = seen.some(({ data }) => 'key' in data && data.key === workKeyOf(key));
     if (!hookHasIt) await this.send(workEvent(key, declaration));
   }
 
   /** Gives the acts found in a shell command that has run. */
   async command(command: string, ending: Ending): Promise<PilotData<'act.recorded'>[]> {
-    const acts = await observedActs({ command, cwd: this.speaker.site.cwd, ...ending });
-    await this.send(...acts.map((data): PilotEvent => ({ type: 'act.recorded', data })));
+    const acts = await observedActs({ command, cwd: this.caller.site.cwd, ...ending });
+    await this.send(...acts.map((data): PlainEvent => ({ type: 'act.recorded', data })));
     return acts;
   }
 
   async tree(): Promise<void> {
-    await this.send(await this.snapshot());
+    this.reporter.sendTree(await this.probe());
+    await this.send();
   }
 
-  async send(...events: PilotEvent[]): Promise<void> {
-    const { site, enclosing, agentFor } = this.speaker;
+  /** Sends `more` behind all that has been said so far. */
+  async send(...more: PlainEvent[]): Promise<void> {
+    const { site, agentFor } = this.caller;
+    for (const { type, data } of more) this.reporter.emit(type, data);
+    const events = this.unsent.splice(0);
     const agent = await agentFor(events);
     const spool = new Spool(site.dataDir, site.server());
-    const inRun = events.map((event) => ({ ...event, data: { runId: enclosing?.runId, ...event.data } }) as PilotEvent);
-    for (const loss of spool.append(agent, inRun)) this.warn(describeLoss(loss));
+    for (const loss of spool.append(agent, events)) this.warn(describeLoss(loss));
     const { error, pending, losses } = await spool.flush(site.server(), { deadline: Date.now() + SEND_MS });
     const refusal = losses.find((loss) => loss.instanceId === agent.instanceId);
     for (const loss of losses) if (loss !== refusal) this.warn(describeLoss(loss));
@@ -87,9 +101,9 @@ export class Report {
     if (error) this.warn(`${error.message} ${pending} events wait on disk for the next report.`);
   }
 
-  private async snapshot(baseline = false): Promise<PilotEvent> {
-    const tree = await probeSite(this.speaker.site);
-    if (tree.error) this.warn(`The tree is reported as unknown: ${tree.error}`);
-    return { type: 'tree.observed', data: { ...tree, ...(baseline && { baseline }) } };
+  private async probe(): Promise<Probe> {
+    const probe = await probeSite(this.caller.site);
+    if (probe.snapshot.error) this.warn(`The tree is reported as unknown: ${probe.snapshot.error}`);
+    return probe;
   }
 }

@@ -1,10 +1,11 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { countChars, LIMITS, takeChars } from '@muster/domain';
-import type { SpoolAgent } from '../delivery/index.ts';
+import type { SpoolAgent } from '../delivery/parcels.ts';
 import { request } from '../delivery/request.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
-import { fingerprint, readText, writeWhole } from '../system/files.ts';
+import { readText, writeWhole } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 import { releaseLock, takeLock } from '../system/process-lock.ts';
 import type { Site } from './site.ts';
 
@@ -19,6 +20,12 @@ export interface Identity {
 }
 
 const HOUR_MS = 3_600_000;
+
+/** Whom a process that stays reports as: the agent that it names, else a seat of its checkout. */
+export async function identify(options: ConnectOptions, site: Site): Promise<Identity> {
+  const agent = await namedAgent(options, site);
+  return agent ? { agent, leave: async () => {} } : takeSeat(site);
+}
 
 /** The agent that the options or the token name, if they name one. A name is one agent across a machine. */
 export async function namedAgent({ name, instanceId }: ConnectOptions, site: Site): Promise<SpoolAgent | undefined> {
@@ -49,13 +56,14 @@ async function whoHolds({ server, dataDir, isLocal }: Site): Promise<Bearer> {
   const file = join(dataDir, 'bearers', `${fingerprint(server().token)}.json`);
   const known = readText(file);
   if (known) return JSON.parse(known);
-  const bearer = await request<Bearer>(server(), 'GET', '/v1/whoami', { timeoutMs: 10_000 });
+  const bearer = await request<Bearer | undefined>(server(), 'GET', '/v1/whoami', { timeoutMs: 10_000 });
+  if (!bearer?.kind) throw new Error(`${server().url} did not say whose token this is. Is it a Muster server?`);
   writeWhole(file, JSON.stringify(bearer));
   return bearer;
 }
 
 /** One of the checkout's seats, for as long as this process lives. After a crash the next process gets the same one. */
-export async function takeSeat({ seats, dataDir, checkout }: Site): Promise<Identity> {
+async function takeSeat({ seats, dataDir, checkout }: Site): Promise<Identity> {
   const lockOf = (number: number): string => join(dataDir, 'pilots', `${fingerprint(checkout)}-${number}.pid`);
   let number = 1;
   while (takeLock(lockOf(number)) !== undefined) number++;

@@ -1,34 +1,88 @@
-import { Spool } from '../delivery/index.ts';
-import { type RequestOptions, request } from '../delivery/request.ts';
-import { probeTree, type TreeSnapshot } from '../evidence/git/index.ts';
-import type { ConnectOptions } from '../sdk-types/api.ts';
-import { type Identity, namedAgent, takeSeat } from './identity.ts';
-import { findSite, type Site } from './site.ts';
+import { hostname } from 'node:os';
+import { agentRoute, request } from '../delivery/request.ts';
+import type { ConnectOptions, RunOptions } from '../sdk-types/api.ts';
+import type { Identity } from './identity.ts';
+import { LiveRun } from './live-run.ts';
+import { Outbox } from './outbox.ts';
+import type { Site } from './site.ts';
 
-/** Who reports, from which checkout, and to where. */
-export interface Station extends Site, Identity {
-  spool: Spool;
-  /** A request to one of this agent's own routes. */
-  call<Reply>(method: string, route: string, options?: RequestOptions): Promise<Reply>;
-  probe(): Promise<TreeSnapshot>;
-  warn(message: string): void;
-}
+const HEARTBEAT_SECONDS = 20;
+const SNAPSHOT_SECONDS = 15;
+const LAST_SEND_MS = 3000;
 
-export const probeSite = ({ checkout, seats }: Site): Promise<TreeSnapshot> =>
-  probeTree(checkout, { cacheFile: seats.hashCacheFile });
+/** An agent that reports from a process that stays: it greets the server, keeps a heartbeat, and signs off. */
+export class LiveAgent {
+  readonly instanceId: string;
+  readonly name: string;
+  readonly outbox: Outbox;
+  readonly warn: (message: string) => void;
+  protected readonly closing = new AbortController();
+  /** Work that ends when `closing` fires, and that signing off waits for. */
+  protected serving: Promise<void> | undefined;
+  private greeting: NodeJS.Immediate | undefined;
+  private heartbeat: NodeJS.Timeout | undefined;
+  private beating: Promise<unknown> | undefined;
+  private latestRun: LiveRun | undefined;
+  private closed: Promise<{ pending: number }> | undefined;
 
-export async function openStation(options: ConnectOptions): Promise<Station> {
-  const site = findSite(options);
-  const named = await namedAgent(options, site);
-  const { agent, leave } = named ? { agent: named, leave: async () => {} } : await takeSeat(site);
-  return {
-    ...site,
-    agent,
-    leave,
-    spool: new Spool(site.dataDir, site.server()),
-    call: async (method, route, rest) =>
-      request(site.server(), method, `/v1/instances/${encodeURIComponent(agent.instanceId)}/${route}`, rest),
-    probe: () => probeSite(site),
-    warn: options.onWarning ?? ((message) => console.error(`muster: ${message}`)),
-  };
+  constructor(
+    readonly site: Site,
+    private readonly identity: Identity,
+    private readonly options: ConnectOptions,
+  ) {
+    ({ instanceId: this.instanceId, name: this.name } = identity.agent);
+    this.warn = options.onWarning ?? ((message) => console.error(`muster: ${message}`));
+    this.outbox = new Outbox(site, identity.agent, this.warn);
+    // Put off for a moment, so that a `serve` that follows at once can say that orders reach this agent.
+    this.greeting = setImmediate(() => this.announce('none'));
+  }
+
+  async startRun(objective: string, options: RunOptions = {}): Promise<LiveRun> {
+    if (this.closed) throw new Error(`${this.name} has been closed. Call connect() again.`);
+    if (this.greeting) this.announce('none');
+    await this.latestRun?.end('cancelled', { stopReason: 'A newer run was started.' });
+    const run = new LiveRun(this, options.runId);
+    this.latestRun = run;
+    await run.start(objective, options, (this.options.snapshotSeconds ?? SNAPSHOT_SECONDS) * 1000);
+    return run;
+  }
+
+  close(): Promise<{ pending: number }> {
+    this.closed ??= this.signOff();
+    return this.closed;
+  }
+
+  /** Says how orders reach this agent, and starts the heartbeat. */
+  announce(orders: 'loop' | 'none'): void {
+    const { engine, reportsCost, reportsTokens, enforcesAuthority } = this.options;
+    const everySeconds = this.options.heartbeatSeconds ?? HEARTBEAT_SECONDS;
+    clearImmediate(this.greeting);
+    this.greeting = undefined;
+    this.outbox.add({
+      type: 'agent.connected',
+      data: { host: hostname(), engine, orders, reportsCost, reportsTokens, enforcesAuthority },
+    });
+    // A missed beat needs no handling: the next one replaces it, and the outbox reports an absent server.
+    const beat = (): void => {
+      this.beating = this.sendHeartbeat(everySeconds).catch(() => {});
+    };
+    void this.outbox.send().then(beat);
+    this.heartbeat ??= setInterval(beat, everySeconds * 1000).unref();
+  }
+
+  private async sendHeartbeat(everySeconds: number): Promise<void> {
+    const options = { body: { everySeconds }, signal: this.closing.signal };
+    await request(this.site.server(), 'POST', agentRoute(this.instanceId, 'heartbeat'), options);
+  }
+
+  private async signOff(): Promise<{ pending: number }> {
+    clearImmediate(this.greeting);
+    clearInterval(this.heartbeat);
+    this.closing.abort();
+    await Promise.allSettled([this.serving, this.beating]);
+    await this.latestRun?.end('cancelled', { stopReason: 'The Pilot was closed.' });
+    if (this.heartbeat) this.outbox.add({ type: 'agent.disconnected', data: {} });
+    await this.identity.leave();
+    return { pending: await this.outbox.close(LAST_SEND_MS) };
+  }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { PilotData, PilotEvent, PilotEventType } from '@muster/domain';
-import { observedActs } from '../evidence/acts/index.ts';
+import type { PilotEvent } from '@muster/domain';
+import { observedActs } from '../evidence/acts/record.ts';
 import type {
   ActReport,
   CommandResult,
@@ -11,89 +11,104 @@ import type {
   WorkItem,
   WorkOutcome,
 } from '../sdk-types/api.ts';
-import type { Station } from './live-agent.ts';
 import type { Outbox } from './outbox.ts';
+import { Reporter } from './reporter.ts';
+import { probeSite, type Site } from './site.ts';
 
-export class ReportedRun implements Run {
+/** What a run needs of its agent. */
+interface Owner {
+  instanceId: string;
+  site: Site;
+  outbox: Outbox;
+  warn(message: string): void;
+}
+
+/** The SDK's `Run`: a reporter that probes the checkout by itself, and sends in the background. */
+export class LiveRun implements Run {
   readonly runId: string;
   readonly env: Record<string, string>;
-  /** Told when a snapshot differs from the one before. */
+  /** Called when a snapshot differs from the one before. */
   onTreeChange?: () => void;
-  private lastTree: string | undefined;
-  /** Steps that ask git take turns, so that their events keep the order of the calls. */
+  private readonly reporter: Reporter;
+  /** Steps that ask git run one after another, so that their events keep the order of the calls. */
   private steps: Promise<void> = Promise.resolve();
   private watch: NodeJS.Timeout | undefined;
   private ending: Promise<void> | undefined;
 
   constructor(
-    private readonly station: Station,
-    private readonly outbox: Outbox,
+    private readonly owner: Owner,
     runId: string = randomUUID(),
   ) {
     this.runId = runId;
-    this.env = { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: station.agent.instanceId };
+    this.env = { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: owner.instanceId };
+    // Whatever comes after the run's end is still this run's.
+    const send = ({ type, data }: PilotEvent): void =>
+      owner.outbox.add({ type, data: { ...data, runId } } as PilotEvent);
+    this.reporter = new Reporter({ send });
   }
 
   async start(objective: string, { workItem, maxIterations, continues }: RunOptions, everyMs: number): Promise<void> {
-    this.emit('run.started', { runId: this.runId, objective, maxIterations, continues });
+    this.reporter.openRun({ runId: this.runId, objective, maxIterations, continues });
     if (workItem) this.startWork(workItem);
-    await this.inTurn(() => this.observe(continues === undefined));
+    await this.inOrder(async () => void this.reporter.sendTree(await probeSite(this.owner.site)));
     this.keepWatch(everyMs);
   }
 
   progress(note: string, { iteration }: { iteration?: number } = {}): void {
-    this.emit('run.progressed', { note, iteration });
+    this.reporter.emit('run.progressed', { note, iteration });
   }
 
   startWork(item: WorkItem): void {
-    this.emit('work.started', { ...item, source: 'declared' });
+    this.reporter.emit('work.started', { ...item, source: 'declared' });
   }
 
   queueWork(item: WorkItem): void {
-    this.emit('work.queued', { ...item, source: 'declared' });
+    this.reporter.emit('work.queued', { ...item, source: 'declared' });
   }
 
   finishWork(key: string, outcome: WorkOutcome, detail?: string): void {
-    this.emit('work.finished', { key, outcome, detail });
+    this.reporter.emit('work.finished', { key, outcome, detail });
   }
 
   pause(...[reason, { question, until } = {}]: Parameters<Run['pause']>): void {
-    this.emit('run.paused', { reason, question, until: until?.toISOString() });
+    this.reporter.emit('run.paused', { reason, question, until: until?.toISOString() });
   }
 
   resume(): void {
-    this.emit('run.resumed', {});
+    this.reporter.emit('run.resumed', {});
   }
 
   message(role: 'user' | 'assistant' | 'tool', text: string): void {
-    this.emit('message.recorded', { role, text });
+    this.reporter.emit('message.recorded', { role, text });
   }
 
   usage(totals: Usage): void {
-    this.emit('usage.reported', totals);
+    this.reporter.emit('usage.reported', totals);
   }
 
   act(act: ActReport): void {
-    this.emit('act.recorded', act);
+    this.reporter.emit('act.recorded', act);
   }
 
-  command(command: string, { cwd = this.station.cwd, ...ending }: CommandResult = {}): Promise<void> {
+  command(command: string, { cwd = this.owner.site.cwd, ...ending }: CommandResult = {}): Promise<void> {
     const ok = ending.exitCode === undefined ? undefined : ending.exitCode === 0;
-    this.emit('run.progressed', { note: command, command, ok });
+    this.reporter.emit('run.progressed', { note: command, command, ok });
     const acts = observedActs({ command, cwd, ...ending });
-    return this.inTurn(async () => {
+    return this.inOrder(async () => {
       for (const act of await acts) this.act(act);
-      await this.observe(false);
+      await this.observe();
     });
   }
 
   snapshot(): Promise<void> {
-    return this.inTurn(() => this.observe(false));
+    return this.inOrder(() => this.observe());
   }
 
   end(outcome: RunOutcome = 'completed', details: { summary?: string; stopReason?: string } = {}): Promise<void> {
     clearTimeout(this.watch);
-    this.ending ??= this.snapshot().then(() => this.emit('run.ended', { outcome, ...details }));
+    this.ending ??= this.inOrder(async () =>
+      this.reporter.endRun({ outcome, ...details }, await probeSite(this.owner.site)),
+    );
     return this.ending;
   }
 
@@ -102,21 +117,14 @@ export class ReportedRun implements Run {
     this.watch = setTimeout(() => this.snapshot().then(() => this.keepWatch(everyMs)), everyMs).unref();
   }
 
-  private inTurn(step: () => Promise<void>): Promise<void> {
-    this.steps = this.steps.then(step).catch((error: Error) => this.station.warn(error.message));
+  /** Gives `step` the reporter once the steps before it are done. */
+  inOrder(step: (reporter: Reporter) => Promise<void>): Promise<void> {
+    this.steps = this.steps.then(() => step(this.reporter)).catch((error: Error) => this.owner.warn(error.message));
     return this.steps;
   }
 
-  private async observe(baseline: boolean): Promise<void> {
-    const tree = await this.station.probe();
-    const [before, now] = [this.lastTree, JSON.stringify(tree)];
-    if (now === before) return;
-    this.lastTree = now;
-    this.emit('tree.observed', { ...tree, ...(baseline && { baseline }) });
-    if (before !== undefined && !tree.error) this.onTreeChange?.();
-  }
-
-  private emit<Type extends PilotEventType>(type: Type, data: PilotData<Type>): void {
-    this.outbox.add({ type, data: { ...data, runId: this.runId } } as PilotEvent);
+  private async observe(): Promise<void> {
+    const probe = await probeSite(this.owner.site);
+    if (this.reporter.sendTree(probe) && !probe.snapshot.error) this.onTreeChange?.();
   }
 }

@@ -1,10 +1,9 @@
 import type { PilotEvent } from '@muster/domain';
-import { backoffMs } from '../delivery/backoff.ts';
-import type { FlushResult, Loss } from '../delivery/index.ts';
-import type { Station } from './live-agent.ts';
-
-export const describeLoss = ({ kind, count, reason }: Loss): string =>
-  `${count === 1 ? '1 event was' : `${count} events were`} ${kind}: ${reason}`;
+import { describeLoss } from '../delivery/losses.ts';
+import type { SpoolAgent } from '../delivery/parcels.ts';
+import { backoffMs } from '../delivery/request.ts';
+import { type FlushResult, Spool } from '../delivery/spool.ts';
+import type { Site } from './site.ts';
 
 /** Spools events and keeps sending them. A fault in reporting is a warning; it never breaks the agent's work. */
 export class Outbox {
@@ -14,10 +13,18 @@ export class Outbox {
   private failures = 0;
   private readonly closing = new AbortController();
 
-  constructor(private readonly station: Station) {}
+  private readonly spool: Spool;
+
+  constructor(
+    private readonly site: Site,
+    private readonly agent: SpoolAgent,
+    private readonly warn: (message: string) => void,
+  ) {
+    this.spool = new Spool(site.dataDir, site.server());
+  }
 
   add(...events: PilotEvent[]): void {
-    const { spool, agent, warn } = this.station;
+    const { spool, agent, warn } = this;
     try {
       for (const loss of spool.append(agent, events)) warn(describeLoss(loss));
     } catch (error) {
@@ -44,7 +51,7 @@ export class Outbox {
     await this.sending;
     clearTimeout(this.retry);
     const { pending, error } = await this.flush({ deadline: Date.now() + allowanceMs });
-    if (error && pending > 0) this.station.warn(`${pending} events wait on disk for the next report. ${error.message}`);
+    if (error && pending > 0) this.warn(`${pending} events wait on disk for the next report. ${error.message}`);
     return pending;
   }
 
@@ -59,15 +66,15 @@ export class Outbox {
   }
 
   private retryLater(error: Error & { retryAfterMs?: number }): void {
-    if (this.failures === 0) this.station.warn(`${error.message} Events are kept, and sent when it answers.`);
+    if (this.failures === 0) this.warn(`${error.message} Events are kept, and sent when it answers.`);
     this.unsent = true;
     this.retry = setTimeout(() => void this.send(), backoffMs(this.failures++, error.retryAfterMs)).unref();
   }
 
   private async flush(options: { deadline?: number; signal?: AbortSignal }): Promise<Attempt> {
-    const { spool, server, agent, warn } = this.station;
+    const { spool, site, agent, warn } = this;
     try {
-      const result = await spool.flush(server(), { ...options, instanceId: agent.instanceId });
+      const result = await spool.flush(site.server(), { ...options, instanceId: agent.instanceId });
       for (const loss of result.losses) warn(describeLoss(loss));
       return result;
     } catch (error) {

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { dataDir, locateServer, readLocalFile, type Server } from '../delivery/locate.ts';
-import { findCheckout } from '../evidence/git/index.ts';
+import { findCheckout } from '../evidence/git/checkout.ts';
+import { type Probe, takeProbe } from '../evidence/git/probe.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
 import { Seats } from '../state/seats.ts';
-import { fingerprint } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 
 /** A checkout, and the server that hears of it. */
 export interface Site {
@@ -31,3 +32,6 @@ export function findSite(options: ConnectOptions): Site {
   const seats = new Seats(folder, checkout, isLocal ? 'local' : fingerprint(token));
   return { cwd, checkout, dataDir: folder, seats, isLocal, server };
 }
+
+export const probeSite = ({ checkout, seats }: Site): Promise<Probe> =>
+  takeProbe(checkout, { cacheFile: seats.hashCacheFile });

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
-import { observedActs } from '../evidence/acts/index.ts';
-import { quoteForShell } from '../evidence/calls/tool-call.ts';
-import { openStation } from '../reporter/live-agent.ts';
-import { ConnectedPilot } from '../sdk/pilot.ts';
+import { observedActs } from '../evidence/acts/record.ts';
+import { quoteForShell } from '../evidence/shell/arguments.ts';
+import { identify } from '../reporter/identity.ts';
+import { LiveAgent } from '../reporter/live-agent.ts';
+import { findSite } from '../reporter/site.ts';
 import type { ConnectOptions, WorkItem } from '../sdk-types/api.ts';
 import { started } from '../system/process-group.ts';
 
@@ -25,7 +26,8 @@ const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 export async function wrapProgram(argv: string[], wrapping: Wrapping): Promise<ProgramEnd> {
   const [program = '', ...args] = argv;
   const command = argv.map(quoteForShell).join(' ');
-  const pilot = new ConnectedPilot(await openStation(wrapping), { engine: basename(program), ...wrapping });
+  const site = findSite(wrapping);
+  const pilot = new LiveAgent(site, await identify(wrapping, site), { engine: basename(program), ...wrapping });
   let received: NodeJS.Signals | undefined;
   let passOn = (_signal: NodeJS.Signals): void => {};
   const onSignal = (signal: NodeJS.Signals): void => {
@@ -43,13 +45,13 @@ export async function wrapProgram(argv: string[], wrapping: Wrapping): Promise<P
     passOn = (signal) => void ((isatty(0) && (signal === 'SIGINT' || signal === 'SIGQUIT')) || child.kill(signal));
     const failure = await started(child, program).catch((error: NodeJS.ErrnoException) => error);
     if (failure) {
-      pilot.station.warn(failure.message);
+      pilot.warn(failure.message);
       await run.end('failed', { stopReason: failure.message });
       return failure.code === 'ENOENT' ? 127 : 126;
     }
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     const exitCode = code ?? 128 + constants.signals[signal];
-    for (const act of await observedActs({ command, cwd: pilot.station.cwd, exitCode, startedAt })) run.act(act);
+    for (const act of await observedActs({ command, cwd: site.cwd, exitCode, startedAt })) run.act(act);
     const interrupted = INTERRUPTIONS.includes(signal ?? received ?? '');
     const stopReason = code === null ? `Ended by ${signal}.` : `Exit code ${code}.`;
     await (code === 0 ? run.end() : run.end(interrupted ? 'cancelled' : 'failed', { stopReason }));

@@ -1,14 +1,13 @@
 import { join, sep } from 'node:path';
-import type { Client } from '../clients/common/hook-payload.ts';
 import { locateServer, readLocalFile, type Server } from '../delivery/locate.ts';
-import { fingerprint, readText } from '../system/files.ts';
+import { readText } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 
-export const ROLES = ['pilot', 'lead', 'both'] as const;
-export type ConnectRole = (typeof ROLES)[number];
+export type ConnectRole = 'pilot' | 'lead' | 'both';
 
 /** One `muster connect`. It lives in the data folder, so that changing it never asks for a new review of the hooks. */
 export interface Connection {
-  client: Client;
+  client: string;
   /** A checkout; absent for all of the user's folders. */
   folder?: string;
   role: ConnectRole;
@@ -41,7 +40,7 @@ export function readConnections(dir: string): Connection[] {
 }
 
 /** The innermost connection that covers a checkout. Where it is silent on privacy, one around it decides. */
-export function connectionFor(dir: string, client: Client, checkout: string): Connection | undefined {
+export function connectionFor(dir: string, client: string, checkout: string): Connection | undefined {
   const covering = readConnections(dir)
     .filter((known) => known.client === client && (!known.folder || (checkout + sep).startsWith(known.folder + sep)))
     .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
@@ -57,3 +56,6 @@ export function destinationOf(dir: string, connection: Connection | undefined, e
   const server = locateServer('runner', remoteDir ? { MUSTER_DATA_DIR: remoteDir } : { ...env, MUSTER_DATA_DIR: dir });
   return { server, serverKey: server.token === local?.runnerToken ? 'local' : fingerprint(server.token) };
 }
+
+export const reportsAsPilot = (connection?: Connection): boolean => !!connection && connection.role !== 'lead';
+export const leads = (connection?: Connection): boolean => !!connection && connection.role !== 'pilot';

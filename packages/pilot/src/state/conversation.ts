@@ -1,10 +1,10 @@
 import type { AgentConfig, PilotData } from '@muster/domain';
-import type { Tokens, TranscriptCursor } from '../clients/claude-code/transcript.ts';
 import type { Repository } from '../evidence/references/prompt.ts';
+import type { Tokens, TranscriptCursor } from './tokens.ts';
 
 export type WorkSource = NonNullable<PilotData<'work.started'>['source']>;
 
-export interface Run {
+export interface RunState {
   id: string;
   objective: string;
   turnId?: string;
@@ -35,6 +35,14 @@ export interface OpenCall {
   settled?: boolean;
 }
 
+/** The last snapshot sent. */
+export interface SentTree {
+  digest: string;
+  probedAt: number;
+  branch?: string;
+  repo: Repository;
+}
+
 /** What hooks remember of one conversation. It is written to disk, so its text is masked. */
 export interface Conversation {
   sessionId: string;
@@ -42,15 +50,14 @@ export interface Conversation {
   connected?: boolean;
   ended?: boolean;
   actsAsLead?: boolean;
-  /** It is idle, and the server has been told that an order would wake it. */
+  /** It is idle, and the server knows that an order would wake it. */
   listening?: boolean;
   /** The open run, else the last. */
-  run?: Run;
+  run?: RunState;
   item?: { key: string; source: WorkSource };
   /** The prompt named several items, so the branch may not choose among them. */
   undecided?: boolean;
-  /** The last snapshot sent. */
-  tree?: { digest: string; probedAt: number; branch?: string; repo: Repository };
+  tree?: SentTree;
   calls: Record<string, OpenCall>;
   /** When each running sub-agent was last heard. */
   subagents: Record<string, number>;

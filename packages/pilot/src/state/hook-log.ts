@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { cleanProse } from '@muster/domain';
-import { appendToLog } from '../delivery/losses.ts';
+import { appendToLog } from '../system/files.ts';
 
 export const hookLogFile = (dir: string): string => join(dir, 'hooks.log');
 

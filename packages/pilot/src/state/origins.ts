@@ -1,9 +1,8 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { SpoolAgent } from '../delivery/index.ts';
-import { dataDir } from '../delivery/locate.ts';
-import { fingerprint, namesIn, readText, writeWhole } from '../system/files.ts';
-import { Seats } from './seats.ts';
+import { namesIn, readText, writeWhole } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
+import { type Seat, Seats } from './seats.ts';
 
 /** Where a conversation began. Its `cwd` moves, and its seat must not. */
 export interface Origin {
@@ -32,8 +31,9 @@ export function forgetOldOrigins(dir: string): void {
   }
 }
 
-/** The agent that a Claude Code or Codex conversation reports as, if it holds a seat. */
-export function seatOfSession(sessionId: string, dir: string = dataDir()): SpoolAgent | undefined {
+/** The seat that a conversation holds, if it holds one, and where that is. */
+export function seatOfSession(dir: string, sessionId: string): (Seat & Origin) | undefined {
   const origin = readOrigin(dir, sessionId);
-  return origin && new Seats(dir, origin.checkout, origin.serverKey).find(sessionId)?.agent;
+  const seat = origin && new Seats(dir, origin.checkout, origin.serverKey).find(sessionId);
+  return seat && { ...seat, ...origin };
 }

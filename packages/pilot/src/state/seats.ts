@@ -1,9 +1,10 @@
 import { hostname } from 'node:os';
 import { basename, join } from 'node:path';
 import { LIMITS, takeChars } from '@muster/domain';
-import type { SpoolAgent } from '../delivery/index.ts';
+import type { SpoolAgent } from '../delivery/parcels.ts';
 import { withLock } from '../system/file-lock.ts';
-import { fingerprint, readText, writeWhole } from '../system/files.ts';
+import { readText, writeWhole } from '../system/files.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 import { type Conversation, newConversation } from './conversation.ts';
 
 export interface Seat {

@@ -1,9 +1,14 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-
-/** A short, stable file name for any text. */
-export const fingerprint = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 
 /** Other processes remove files at any moment, so a missing one is an answer and no fault. */
 export function unlessMissing<Result>(action: () => Result): Result | undefined {
@@ -27,3 +32,20 @@ export function writeWhole(file: string, content: string | Buffer): void {
   writeFileSync(draft, content, { mode: 0o600 });
   renameSync(draft, file);
 }
+
+const MAX_LOG_BYTES = 2 * 1024 * 1024;
+
+/** Keeps one older file beside the log, so that neither grows for ever. */
+export function appendToLog(file: string, line: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  if (size > MAX_LOG_BYTES) unlessMissing(() => renameSync(file, `${file}.1`));
+  appendFileSync(file, `${line}\n`, { mode: 0o600 });
+}
+
+export const onPath = (name: string, env: NodeJS.ProcessEnv): string[] =>
+  (env.PATH ?? '')
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => join(folder, name))
+    .filter(existsSync);

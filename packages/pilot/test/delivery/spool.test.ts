@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Spool } from '../../src/delivery/index.ts';
+import { Spool } from '../../src/delivery/spool.ts';
 
 const shop = { instanceId: 'shop-1', name: 'shop' };
 const note = (text) => ({ type: 'run.progressed', data: { note: text } });
@@ -29,7 +29,7 @@ async function listen(intercept = () => undefined, token = 'runner') {
   const agents = new Map();
   const answer = (url, body) => {
     if (url === '/v1/instances') return [201, Object.fromEntries(agents.set(body.instanceId, body.name))];
-    if (!agents.has(url.split('/')[3])) return [404, { code: 'agent_not_found' }];
+    if (!agents.has(url.split('/')[3])) return [404, { code: 'agent_not_found', detail: 'No such agent.' }];
     const refusal = intercept(body);
     if (refusal) return refusal;
     for (const event of body.events) stored.set(event.id, event);
@@ -116,9 +116,9 @@ test.each([
 });
 
 test.each([
-  ['overload', [429, { code: 'overloaded' }]],
-  ['a fault', [500, { code: 'internal' }]],
-  ['a bad token', [401, { code: 'unauthorized' }]],
+  ['overload', [429, { code: 'overloaded', detail: 'No.' }]],
+  ['a fault', [500, { code: 'internal', detail: 'No.' }]],
+  ['a bad token', [401, { code: 'unauthorized', detail: 'No.' }]],
   ["a proxy's refusal", [403]],
   ['silence', []],
   ['the 200 of another program on the port', [200, { ok: true }]],

@@ -1,13 +1,6 @@
 import { clusterMajor, findBinaries } from '@muster/db/launcher';
-import {
-  checkPilotSetup,
-  dataDir,
-  locateServer,
-  RequestError,
-  readLocalFile,
-  request,
-  type SetupCheck,
-} from '@muster/pilot';
+import { checkPilotSetup, dataDir, locateServer, readLocalFile, type SetupCheck } from '@muster/pilot';
+import { RequestError, request } from '../../api-client/request.ts';
 import { printable, printableJson } from '../../terminal/printable.ts';
 import { currentScreen, hang } from '../../terminal/screen.ts';
 import { plural } from '../progress-bar.ts';

@@ -1,23 +1,17 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { LEAD_ORDERING_TOOLS, LEAD_READING_TOOLS } from '../../evidence/calls/tool-call.ts';
-import type { Connection } from '../../state/connections.ts';
+import { type Connection, leads, reportsAsPilot } from '../../state/connections.ts';
+import { asRecord } from '../../system/loose-json.ts';
+import { type ClientSettings, LONGEST_WAIT_SECONDS, type Setup } from '../common/client.ts';
 import type { Table } from '../common/edits.ts';
-import { asRecord } from '../common/hook-payload.ts';
 import { changeList, changeTable, editJson, parseJsonSettings } from '../common/json-settings.ts';
-import {
-  COMMON_HOOK_EVENTS,
-  LEAD_SERVER,
-  leads,
-  mergeHooks,
-  mergeServers,
-  PILOT_SERVER,
-  reportsAsPilot,
-  type Setup,
-} from '../common/setup.ts';
-import type { ClientSettings } from '../list.ts';
+import { checkHooksFile, hookEntry, LEAD_SERVER, mergeHooks, mergeServers, PILOT_SERVER } from '../common/setup.ts';
+import { EVENTS } from './hooks.ts';
 
-const EVENTS = [...COMMON_HOOK_EVENTS, 'PostToolUseFailure', 'Notification', 'StopFailure'];
+const HOOKED = Object.keys(EVENTS);
+/** The events after which a conversation is idle. */
+const BEFORE_IDLING = ['SessionStart', 'Stop'];
 
 const home = (env: NodeJS.ProcessEnv): string => env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude');
 const stateFile = (env: NodeJS.ProcessEnv): string => join(env.CLAUDE_CONFIG_DIR || dirname(home(env)), '.claude.json');
@@ -48,13 +42,18 @@ function mergePermissions(permissions: Table, setup: Setup): void {
   }
 }
 
-export const claudeCode: ClientSettings = {
-  title: 'Claude Code',
-  executable: 'claude',
-  events: EVENTS,
+function hookEntries(setup: Setup, event: string): Table[] {
+  const entry = hookEntry(setup);
+  const waiter = { ...entry, command: `${entry.command} --wait`, timeout: LONGEST_WAIT_SECONDS, asyncRewake: true };
+  return setup.connection?.wake && BEFORE_IDLING.includes(event) ? [entry, waiter] : [entry];
+}
+
+export const settings: ClientSettings = {
   home,
-  hooksFile,
-  trustStep: 'Claude Code runs no hooks in a folder until you accept its trust dialog there.',
+  repositoryFiles: ['/.claude/settings.local.json'],
+  nextSteps: ({ role }) =>
+    role === 'lead' ? [] : ['Claude Code runs no hooks in a folder until you accept its trust dialog there.'],
+  checkHooks: (folder, env) => checkHooksFile(hooksFile(folder, env), HOOKED),
 
   edits(setup) {
     const { folder, env } = setup;
@@ -62,9 +61,9 @@ export const claudeCode: ClientSettings = {
     const addServers = (parent: Table): void =>
       changeTable(parent, 'mcpServers', (servers) => mergeServers(servers, setup, { pilot: stdio, lead: stdio }));
     return [
-      ...editJson(hooksFile(folder, env), 'hooks and tool permissions', (settings) => {
-        mergeHooks(settings, EVENTS, setup);
-        changeTable(settings, 'permissions', (permissions) => mergePermissions(permissions, setup));
+      ...editJson(hooksFile(folder, env), 'hooks and tool permissions', (table) => {
+        mergeHooks(table, HOOKED, setup, (event) => hookEntries(setup, event));
+        changeTable(table, 'permissions', (permissions) => mergePermissions(permissions, setup));
       }),
       ...editJson(stateFile(env), 'MCP servers', (state) => {
         if (folder) changeTable(state, 'projects', (projects) => changeTable(projects, folder, addServers));
@@ -73,15 +72,17 @@ export const claudeCode: ClientSettings = {
     ];
   },
 
-  distrust(folder, env) {
+  checkTrust(folder, env) {
     const files = [hooksFile(folder, env), hooksFile(undefined, env)];
     const disabling = files.find((file) => parseJsonSettings(file).disableAllHooks === true);
-    if (disabling) return { detail: `${disabling} sets disableAllHooks.`, remedy: 'Remove that setting.' };
+    if (disabling) return { ok: false, detail: `${disabling} sets disableAllHooks.`, remedy: 'Remove that setting.' };
     const trusted = Object.entries(asRecord(parseJsonSettings(stateFile(env)).projects)).some(
       ([path, project]) => `${folder}/`.startsWith(`${path}/`) && asRecord(project).hasTrustDialogAccepted,
     );
-    if (!folder || trusted) return undefined;
+    if (!folder) return { ok: true, detail: 'Hooks run in each folder that you have trusted.' };
+    if (trusted) return { ok: true, detail: 'The hooks are trusted.' };
     return {
+      ok: false,
       detail: `${folder} is not trusted yet, so only \`claude -p\` runs hooks there.`,
       remedy: 'Start `claude` there and accept its trust dialog.',
     };

@@ -1,8 +1,10 @@
-import { runStreaming } from '../../loop/client-engine.ts';
-import { ToolCalls } from '../../loop/streamed-calls.ts';
-import type { Engine, Turn, TurnResult } from '../../sdk-types/api.ts';
+import type { CallSignal } from '../../evidence/calls/tool-call.ts';
+import type { Turn, TurnResult } from '../../sdk-types/api.ts';
+import type { ClientEngine, EngineStream } from '../common/client.ts';
+import { type NamedCall, readCall } from '../common/tool-calls.ts';
+import { TOOLS } from './hooks.ts';
 
-interface Conversation {
+interface Memory {
   threadId: string;
   /** After a resume the client reports the tokens of the whole conversation. */
   inputTokens: number;
@@ -32,27 +34,30 @@ interface Line {
 }
 
 /** `codex exec`. Its sandbox and approvals are its own settings and `extraArgs`, and nothing more. */
-export function codexEngine(extraArgs: string[] = []): Engine<Conversation> {
-  return async (turn) => {
-    const resume = turn.memory ? ['resume', turn.memory.threadId] : [];
-    const stream = new CodexStream(turn);
-    const argv = ['codex', 'exec', '--json', ...extraArgs, ...resume, '-'];
-    const exit = await runStreaming<Line>(argv, turn, stream.tools, (line) => stream.read(line));
-    return stream.result ?? { status: 'failed', reason: exit.account };
-  };
-}
+export const engine: ClientEngine<Memory> = {
+  name: 'codex',
+  reportsTokens: true,
+  reportsCost: false,
+  skipsFolderTrust: false,
+  begin: (turn, extraArgs, onSignal) => new CodexStream(turn, extraArgs, onSignal),
+};
 
 const ownShare = (total: number, before: number): number => (total >= before ? total - before : total);
 
-class CodexStream {
-  readonly tools: ToolCalls;
+class CodexStream implements EngineStream {
+  readonly argv: string[];
   result: TurnResult | undefined;
-  private conversation: Conversation;
+  private memory: Memory;
   private answer: string | undefined;
 
-  constructor(private readonly turn: Turn<Conversation>) {
-    this.tools = new ToolCalls(turn);
-    this.conversation = turn.memory ?? { threadId: '', inputTokens: 0, outputTokens: 0 };
+  constructor(
+    private readonly turn: Turn<Memory>,
+    extraArgs: string[],
+    private readonly onSignal: (signal: CallSignal) => void,
+  ) {
+    const resume = turn.memory ? ['resume', turn.memory.threadId] : [];
+    this.argv = ['codex', 'exec', '--json', ...extraArgs, ...resume, '-'];
+    this.memory = turn.memory ?? { threadId: '', inputTokens: 0, outputTokens: 0 };
   }
 
   read({ type, thread_id: threadId, item, usage, error }: Line): void {
@@ -62,16 +67,16 @@ class CodexStream {
     if (type !== 'turn.completed') return;
     const { input_tokens: inputTokens = 0, output_tokens: outputTokens = 0 } = usage ?? {};
     const share = {
-      inputTokens: ownShare(inputTokens, this.conversation.inputTokens),
-      outputTokens: ownShare(outputTokens, this.conversation.outputTokens),
+      inputTokens: ownShare(inputTokens, this.memory.inputTokens),
+      outputTokens: ownShare(outputTokens, this.memory.outputTokens),
     };
     this.result = { answer: this.answer, usage: usage && share };
     if (usage) this.remember({ inputTokens, outputTokens });
   }
 
-  private remember(changes: Partial<Conversation>): void {
-    this.conversation = { ...this.conversation, ...changes };
-    this.turn.remember(this.conversation);
+  private remember(changes: Partial<Memory>): void {
+    this.memory = { ...this.memory, ...changes };
+    this.turn.remember(this.memory);
   }
 
   private readItem(item: Item, completed: boolean): void {
@@ -80,16 +85,19 @@ class CodexStream {
       this.turn.run.message('assistant', item.text);
     }
     if (['agent_message', 'reasoning', 'error', 'todo_list'].includes(item.type)) return;
-    const { id, status, exit_code: exitCode, aggregated_output: output } = item;
-    this.tools.begin(id, ...asToolCall(item));
-    if (status === 'declined') this.tools.refuse(id);
-    else if (completed) this.tools.finish(id, { ok: status === 'completed', exitCode: exitCode ?? undefined, output });
+    const { status, exit_code: exitCode, aggregated_output: output } = item;
+    const call = readCall(TOOLS, asNamedCall(item), this.turn.cwd);
+    if (item.changes) call.files = item.changes.map((change) => change.path);
+    this.onSignal({ kind: 'call.starting', call });
+    const ending = { succeeded: status === 'completed', exitCode: exitCode ?? undefined, output };
+    if (status === 'declined') this.onSignal({ kind: 'call.refused', call, byHook: false });
+    else if (completed) this.onSignal({ kind: 'call.finished', call, ending });
   }
 }
 
 /** An item by the name and input that the client's hooks give it. */
-function asToolCall(item: Item): [name: string, input: Record<string, unknown>] {
-  if (item.type === 'command_execution') return ['Bash', { command: item.command }];
-  if (item.type === 'mcp_tool_call') return [`mcp__${item.server}__${item.tool}`, item.arguments ?? {}];
-  return [item.type, { file_path: item.changes?.map((change) => change.path).join(' ') }];
+function asNamedCall({ id, type, command, server, tool, arguments: input }: Item): NamedCall {
+  if (type === 'command_execution') return { id, name: 'Bash', input: { command } };
+  if (type === 'mcp_tool_call') return { id, name: `mcp__${server}__${tool}`, input: input ?? {} };
+  return { id, name: type, input: {} };
 }

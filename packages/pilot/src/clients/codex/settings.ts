@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { asRecord } from '../../system/loose-json.ts';
+import type { ClientSettings } from '../common/client.ts';
 import type { Table } from '../common/edits.ts';
-import { asRecord } from '../common/hook-payload.ts';
 import { editJson, parseJsonSettings } from '../common/json-settings.ts';
-import { COMMON_HOOK_EVENTS, installedHooks, mergeHooks, mergeServers } from '../common/setup.ts';
-import type { ClientSettings } from '../list.ts';
+import { checkHooksFile, installedHooks, mergeHooks, mergeServers } from '../common/setup.ts';
+import { EVENTS } from './hooks.ts';
 import { editTomlServers, parseTomlSettings } from './toml-settings.ts';
 
-const EVENTS = [...COMMON_HOOK_EVENTS, 'PostModelRequest', 'Interrupt'];
+const HOOKED = Object.keys(EVENTS);
 /** A little over the longest wait that a Lead may ask for. */
 const TOOL_TIMEOUT_SECONDS = 630;
 
@@ -24,15 +25,22 @@ function reviewHash(event: string, { command, timeout }: Table): string {
   return `sha256:${createHash('sha256').update(JSON.stringify(definition)).digest('hex')}`;
 }
 
-export const codex: ClientSettings = {
-  title: 'Codex',
-  executable: 'codex',
-  events: EVENTS,
+const REVIEW_STEP =
+  'Codex runs no hook until you have reviewed it: start `codex` and trust the hooks that it lists. ' +
+  'Until then `codex exec` skips them without a word.';
+
+export const settings: ClientSettings = {
   home,
-  hooksFile,
-  trustStep:
-    'Codex runs no hook until you have reviewed it: start `codex` and trust the hooks that it lists. ' +
-    'Until then `codex exec` skips them without a word.',
+  repositoryFiles: ['/.codex/hooks.json', '/.codex/config.toml'],
+  checkHooks: (folder, env) => checkHooksFile(hooksFile(folder, env), HOOKED),
+
+  nextSteps({ folder, role }, env, dryRun) {
+    const reviewed = role === 'lead' || (!dryRun && settings.checkTrust(folder, env).ok);
+    return [
+      ...(reviewed ? [] : [REVIEW_STEP]),
+      ...(folder ? ["Codex reads a repository's settings only once you trust the folder."] : []),
+    ];
+  },
 
   edits(setup) {
     const { folder, env, connection, previous } = setup;
@@ -45,27 +53,32 @@ export const codex: ClientSettings = {
       ...(connection?.allowOrders && { default_tools_approval_mode: 'approve' }),
     };
     return [
-      ...editJson(hooksFile(folder, env), 'hooks', (settings) => mergeHooks(settings, EVENTS, setup)),
+      ...editJson(hooksFile(folder, env), 'hooks', (table) => mergeHooks(table, HOOKED, setup)),
       ...editTomlServers(join(inScope(folder, env), 'config.toml'), 'MCP servers', (servers) =>
         mergeServers(servers, setup, { pilot: {}, lead }),
       ),
     ];
   },
 
-  distrust(folder, env) {
+  checkTrust(folder, env) {
     const file = hooksFile(folder, env);
     const { hooks, projects } = parseTomlSettings(join(home(env), 'config.toml'));
     const reviews = asRecord(asRecord(hooks).state);
     if (folder && asRecord(asRecord(projects)[folder]).trust_level === 'untrusted') {
-      return { detail: `Codex ignores ${file}: you chose not to trust the folder.`, remedy: 'Trust it in Codex.' };
+      return {
+        ok: false,
+        detail: `Codex ignores ${file}: you chose not to trust the folder.`,
+        remedy: 'Trust it in Codex.',
+      };
     }
     const untrusted = installedHooks(parseJsonSettings(file)).filter(({ event, position, entry }) => {
       const name = event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
       const review = asRecord(reviews[`${file}:${name}:${position}`]);
       return review.enabled === false || review.trusted_hash !== reviewHash(name, entry);
     });
-    if (untrusted.length === 0) return undefined;
+    if (untrusted.length === 0) return { ok: true, detail: 'The hooks are trusted.' };
     return {
+      ok: false,
       detail: `Codex skips ${untrusted.length} of Muster's hooks in ${file}: not reviewed, changed since, or disabled.`,
       remedy: `Start \`codex\`${folder ? ` in ${folder}` : ''} and trust the hooks that it lists.`,
     };

@@ -1,47 +1,22 @@
-import { quoteForShell } from '../../evidence/calls/tool-call.ts';
-import { VIGIL_SECONDS } from '../../hook/wake.ts';
-import type { Connection } from '../../state/connections.ts';
+import { existsSync } from 'node:fs';
+import { quoteForShell } from '../../evidence/shell/arguments.ts';
+import { leads, reportsAsPilot } from '../../state/connections.ts';
+import { asRecord, asRecords } from '../../system/loose-json.ts';
+import type { Diagnosis, Setup } from './client.ts';
 import type { Table } from './edits.ts';
-import { asRecord } from './hook-payload.ts';
-import { changeList, changeTable, ShapeError } from './json-settings.ts';
+import { changeList, changeTable, parseJsonSettings, ShapeError } from './json-settings.ts';
 
 export const LEAD_SERVER = 'muster';
 export const PILOT_SERVER = 'muster_pilot';
-export const COMMON_HOOK_EVENTS = [
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PermissionRequest',
-  'PostToolUse',
-  'SubagentStart',
-  'SubagentStop',
-  'Stop',
-  'SessionEnd',
-];
-
-/** What a client's settings should say of Muster. With no `connection`, nothing. */
-export interface Setup {
-  folder?: string;
-  connection?: Connection;
-  previous?: Connection;
-  /** Node and the program, as absolute paths: a client's PATH is not the shell's. */
-  program: [node: string, script: string];
-  dataDir: string;
-  env: NodeJS.ProcessEnv;
-}
-
-export const reportsAsPilot = (connection?: Connection): boolean => !!connection && connection.role !== 'lead';
-export const leads = (connection?: Connection): boolean => !!connection && connection.role !== 'pilot';
-
-/** Codex allows no more at a session's end, and a hook stops itself sooner. */
+/** A client may allow no more at a session's end, and a hook stops itself sooner. */
 const HOOK_TIMEOUT_SECONDS = 3;
 
-export function isMusterHook(entry: unknown): boolean {
-  return /\bmuster(?:\.cjs)?['"]? hook (?:claude-code|codex)\b/.test(String(asRecord(entry).command));
+function isMusterHook(entry: unknown): boolean {
+  return /\bmuster(?:\.cjs)?['"]? hook [a-z]/.test(String(asRecord(entry).command));
 }
 
-/** Replaces an earlier entry where it stands, because Codex trusts each hook by its position. */
-export function mergeHooks(settings: Table, events: string[], { connection, program, dataDir, folder }: Setup): void {
+/** The entry that runs Muster's hook. */
+export function hookEntry({ connection, program, dataDir, folder }: Setup): Table {
   const words = [
     ...program,
     'hook',
@@ -50,11 +25,17 @@ export function mergeHooks(settings: Table, events: string[], { connection, prog
     dataDir,
     ...(folder ? ['--scope', 'repo'] : []),
   ];
-  const ours = { type: 'command', command: words.map(quoteForShell).join(' '), timeout: HOOK_TIMEOUT_SECONDS };
-  const vigil = { ...ours, command: `${ours.command} --wait`, timeout: VIGIL_SECONDS, asyncRewake: true };
-  const wakes = connection?.wake && connection.client === 'claude-code';
-  const entriesFor = (event: string): Table[] =>
-    wakes && ['SessionStart', 'Stop'].includes(event) ? [ours, vigil] : [ours];
+  return { type: 'command', command: words.map(quoteForShell).join(' '), timeout: HOOK_TIMEOUT_SECONDS };
+}
+
+/** Replaces an earlier entry where it stands, because a client may trust each hook by its position. */
+export function mergeHooks(
+  settings: Table,
+  events: string[],
+  setup: Setup,
+  entriesFor: (event: string) => Table[] = () => [hookEntry(setup)],
+): void {
+  const { connection } = setup;
   changeTable(settings, 'hooks', (hooks) => {
     const listed = Object.keys(hooks).filter((event) => Array.isArray(hooks[event]));
     for (const event of new Set([...listed, ...events])) {
@@ -103,12 +84,22 @@ export function mergeServers(servers: Table, setup: Setup, extras: { pilot: Tabl
 
 /** Muster's entries among a client's hooks. `position` is the group's index and the entry's. */
 export function installedHooks(settings: Table): { event: string; position: string; entry: Table }[] {
-  const listOf = (value: unknown): Table[] => (Array.isArray(value) ? value.map(asRecord) : []);
   return Object.entries(asRecord(settings.hooks)).flatMap(([event, groups]) =>
-    listOf(groups).flatMap((group, groupIndex) =>
-      listOf(group.hooks).flatMap((entry, index) =>
+    asRecords(groups).flatMap((group, groupIndex) =>
+      asRecords(group.hooks).flatMap((entry, index) =>
         isMusterHook(entry) ? { event, position: `${groupIndex}:${index}`, entry } : [],
       ),
     ),
   );
+}
+
+export function checkHooksFile(file: string, events: string[]): Diagnosis {
+  const installed = installedHooks(parseJsonSettings(file));
+  const missing = events.filter((event) => !installed.some((hook) => hook.event === event));
+  if (missing.length > 0) return { ok: false, detail: `${file} has no Muster hook for ${missing.join(', ')}.` };
+  const words = String(installed[0]?.entry.command).match(/(?:'[^']*'|\\'|[^\s'])+/g) ?? [];
+  const paths = words.slice(0, 2).map((word) => word.replace(/\\(')|'/g, '$1'));
+  const gone = paths.find((path) => path.startsWith('/') && !existsSync(path));
+  if (gone) return { ok: false, detail: `The hooks in ${file} run ${gone}, which is no longer there.` };
+  return { ok: true, detail: `${events.length} hooks in ${file}.` };
 }

@@ -1,6 +1,9 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { cleanProse, LIMITS } from '@muster/domain';
+import { NO_TOKENS, type TranscriptCursor } from '../../state/tokens.ts';
+import type { ClientHooks } from './client.ts';
 
-export interface Stretch {
+interface Stretch {
   lines: string[];
   /** Where the next read starts: after the last whole line. */
   end: number;
@@ -22,7 +25,7 @@ export function linesSince(file: string | undefined, offset: number, maxBytes: n
   }
 }
 
-/** Parses only lines that show `marker`. Neither client promises this format, so one that fails is passed over. */
+/** Parses only lines that show `marker`. No client promises this format, so one that fails is passed over. */
 export function entriesWith<Entry>(lines: string[], marker: (line: string) => boolean): Entry[] {
   return lines.filter(marker).flatMap((line) => {
     try {
@@ -32,3 +35,27 @@ export function entriesWith<Entry>(lines: string[], marker: (line: string) => bo
     }
   });
 }
+
+const MAX_READ_BYTES = 8 * 1024 * 1024;
+
+/**
+ * Makes a client's `readTranscript` from what one entry means. Only what was written since the cursor is read, so a
+ * hook costs the same however long the conversation.
+ */
+export function transcriptReader<Entry>(
+  marker: RegExp,
+  take: (cursor: TranscriptCursor, entry: Entry) => TranscriptCursor,
+): ClientHooks['readTranscript'] {
+  return (file, cursor) => {
+    const { lines, end } = linesSince(file, cursor?.offset ?? 0, MAX_READ_BYTES);
+    const entries = entriesWith<Entry>(lines, (line) => marker.test(line));
+    return entries.reduce(take, { totals: NO_TOKENS, ...cursor, offset: end });
+  };
+}
+
+export const tokenCount = (value: unknown): number => (Number.isSafeInteger(value) ? Number(value) : 0);
+
+export const withFailure = (cursor: TranscriptCursor, text: string): TranscriptCursor => ({
+  ...cursor,
+  failure: cleanProse(text, LIMITS.proseChars),
+});

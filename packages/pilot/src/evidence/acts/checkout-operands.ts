@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Refs, readRefs } from '../git/refs.ts';
 import type { Folder } from '../shell/folders.ts';
-import { findSteps, type Step } from './classify.ts';
+import { type ActStep, findSteps } from './classify.ts';
 import { looksLikePath } from './git-acts.ts';
 
 const MOST_FOLDERS = 4;
 
 /** `git checkout src` discards changes and `git checkout chore/next.js` does not: only the repository can tell. */
-export async function findStepsWithGit(line: string, cwd: string, deadline: number): Promise<Step[]> {
+export async function findStepsWithGit(line: string, cwd: string, deadline: number): Promise<ActStep[]> {
   const mayBePath = (word: string, folder: Folder): boolean =>
     looksLikePath(word) || (folder !== null && existsSync(resolve(cwd, folder, word)));
   const doubted = new Set<string>();

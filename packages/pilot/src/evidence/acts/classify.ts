@@ -15,7 +15,7 @@ export interface Push {
 }
 
 /** A command that does something consequential. Where a push lands is left for git to say. */
-export type Step = { command: SimpleCommand } & ({ finding: Finding } | { push: Push });
+export type ActStep = { command: SimpleCommand } & ({ finding: Finding } | { push: Push });
 
 const MOST_STEPS = 50;
 
@@ -28,8 +28,8 @@ export function classifyCommand(line: string): Finding[] {
   );
 }
 
-export function findSteps(line: string, isPath: PathTest): Step[] {
-  const steps: Step[] = [];
+export function findSteps(line: string, isPath: PathTest): ActStep[] {
+  const steps: ActStep[] = [];
   const branches = new Map<string | null, string | undefined>();
   for (const simple of simpleCommands(line)) {
     const git = readGitCall(simple, isPath);

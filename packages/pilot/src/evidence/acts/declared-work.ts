@@ -5,6 +5,8 @@ import { programName } from '../shell/wrappers.ts';
 
 export const WORK_OUTCOMES = ['done', 'failed', 'blocked', 'needs_human', 'cancelled'] as const;
 
+export type WorkEvent = Extract<PilotEvent, { type: `work.${string}` }>;
+
 /** The options of `muster report work`. */
 export interface WorkDeclaration {
   title?: string;
@@ -17,14 +19,14 @@ export interface WorkDeclaration {
 /** A bare number is an issue, because a shell reads an unquoted `#42` as a comment. */
 export const workKeyOf = (typed: string): string => typed.trim().replace(/^(?=\d+$)/, '#');
 
-export function workEvent(item: string, { title, url, queued, outcome, detail }: WorkDeclaration): PilotEvent {
+export function workEvent(item: string, { title, url, queued, outcome, detail }: WorkDeclaration): WorkEvent {
   const key = workKeyOf(item);
   if (outcome) return { type: 'work.finished', data: { key, outcome, detail } };
   return { type: queued ? 'work.queued' : 'work.started', data: { key, title, url, source: 'declared' } };
 }
 
 /** The events of each `muster report work` in a shell line. */
-export function declaredWork(line: string): PilotEvent[] {
+export function declaredWork(line: string): WorkEvent[] {
   if (!line.includes('report')) return [];
   return simpleCommands(line).flatMap(({ argv }) => {
     const [program = '', ...words] = argv[0] === 'node' ? argv.slice(1) : argv;

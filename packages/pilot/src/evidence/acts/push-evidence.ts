@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { reflogSince } from '../git/reflog.ts';
 import type { GitFolders } from '../git/refs.ts';
 import type { Standing } from '../shell/simple-commands.ts';
-import { type Landing, reportedLandings } from './push-report.ts';
 import { isTrunk, type PushContext, type PushTarget } from './push-targets.ts';
 import { type Ending, proven, refused, type Verdict } from './verdict.ts';
 
@@ -57,10 +56,10 @@ export class PushEvidence {
     if (this.landed(attempt)) return true;
     if (standing.background || CUT_OFF.test(output)) return null;
     const alone = this.pushes.length === 1;
-    const spelled = !/[*$`]/.test(attempt.destination ?? '*');
+    const named = !/[*$`]/.test(attempt.destination ?? '*');
     if (alone && /^Everything up-to-date/m.test(output)) return 'current';
     if (proven(standing, this.ending)) {
-      return alone && spelled && targets.length > 1 && this.report.length > 0 ? 'current' : true;
+      return alone && named && targets.length > 1 && this.report.length > 0 ? 'current' : true;
     }
     if (targets.length === 1 && refused(standing, this.ending) && !attempt.destination?.includes('*')) return false;
     return PUSH_FAILED.test(output) && stillBehind(attempt) ? false : null;
@@ -120,4 +119,26 @@ function stillBehind({ remote, source, destination, push: { context } }: Attempt
   const local = context.refs.get(`refs/heads/${source}`);
   const tracked = context.config.get(`remote.${remote}.fetch`)?.includes('refs/heads/*') === true;
   return tracked && local !== undefined && local !== context.refs.get(`refs/remotes/${remote}/${destination}`);
+}
+
+/** A ref that git's own report of a push names as updated. */
+interface Landing {
+  /** The remote's address, which git prints without its user and password. */
+  address: string;
+  ref: string;
+  forced: boolean;
+}
+
+/** A fetch reports in the same form, under "From". */
+const REPORT_LINE =
+  /^(?:To (?:\w+:\/\/)?(?<to>\S.*)|From \S| (?<flag>[ +*-]) (?:\w+\.\.\.?\w+|\[(?:new \w+|deleted)\]) +(?:\S+ -> )?(?<ref>\S+))/gm;
+
+function reportedLandings(output = ''): Landing[] {
+  const landings: Landing[] = [];
+  let address: string | undefined;
+  for (const { groups: { to, flag, ref } = {} } of output.matchAll(REPORT_LINE)) {
+    if (ref === undefined) address = to;
+    else if (address) landings.push({ address, ref, forced: flag === '+' });
+  }
+  return landings;
 }

@@ -20,7 +20,7 @@ export interface PushTarget {
   source: string;
   /** A branch's short name, or another ref in full; absent where it cannot be told. */
   destination?: string;
-  /** The line does not spell the destination out: it follows from HEAD or from a variable. */
+  /** The line does not name the destination: it follows from HEAD or from a variable. */
   inferred: boolean;
   force: boolean;
   trunk: boolean;

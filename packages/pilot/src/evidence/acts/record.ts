@@ -4,7 +4,7 @@ import { reflogSince } from '../git/reflog.ts';
 import { type GitFolders, readGitFolders, readRefs } from '../git/refs.ts';
 import type { SimpleCommand } from '../shell/simple-commands.ts';
 import { findStepsWithGit } from './checkout-operands.ts';
-import type { Push, Step } from './classify.ts';
+import type { ActStep, Push } from './classify.ts';
 import type { Finding } from './finding.ts';
 import { type PlacedPush, PushEvidence, type PushVerdict } from './push-evidence.ts';
 import { describePush, NO_CONTEXT, type PushTarget, pushTargets } from './push-targets.ts';
@@ -45,7 +45,7 @@ async function actsOf(call: ShellCall, ending: Ending | undefined): Promise<Act[
     folder === null || Date.now() >= deadline ? undefined : resolve(call.cwd, folder);
   const inquiry = { ending, deadline, dirOf };
   const steps = await findStepsWithGit(call.command, call.cwd, deadline);
-  const pushes = new Map<Step, PlacedPush>();
+  const pushes = new Map<ActStep, PlacedPush>();
   for (const step of steps) if ('push' in step) pushes.set(step, await place(step.push, step.command, inquiry));
   const evidence = new PushEvidence([...pushes.values()], ending ?? {});
   const acts: Act[] = [];
@@ -69,8 +69,8 @@ async function foldersOf(
 }
 
 async function judgeOther(
-  { finding, command }: Extract<Step, { finding: Finding }>,
-  steps: Step[],
+  { finding, command }: Extract<ActStep, { finding: Finding }>,
+  steps: ActStep[],
   inquiry: Inquiry,
 ): Promise<Judged> {
   const { ending } = inquiry;

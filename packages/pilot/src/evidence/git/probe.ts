@@ -61,3 +61,14 @@ async function countUnpushed(
   if (ahead === 0 && remotes.some((remote) => upstream?.startsWith(`${remote}/`))) return 0;
   return runGit(checkout, ['rev-list', '--count', head, '--not', '--remotes'], deadline).then(Number, () => undefined);
 }
+
+/** A snapshot, and the time on the `Date.now()` clock at which git was asked for it. */
+export interface Probe {
+  snapshot: TreeSnapshot;
+  probedAt: number;
+}
+
+export async function takeProbe(dir: string, options: ProbeOptions): Promise<Probe> {
+  const probedAt = Date.now();
+  return { probedAt, snapshot: await probeTree(dir, options) };
+}

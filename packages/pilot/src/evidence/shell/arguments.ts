@@ -33,3 +33,6 @@ export function readArguments(args: string[], valued = ''): Arguments {
 
 /** `parseArgs` makes an argument of each letter in `-abc`, on the stack. */
 const boundCluster = (word: string): string => (/^-[^-]/.test(word) ? word.slice(0, 256) : word);
+
+export const quoteForShell = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;

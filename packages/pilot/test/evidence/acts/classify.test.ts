@@ -1,7 +1,8 @@
 import { ACT_KINDS, exceedsAuthority } from '@muster/domain';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { classifyCommand, declaredWork } from '../../../src/evidence/acts/index.ts';
+import { classifyCommand } from '../../../src/evidence/acts/classify.ts';
+import { declaredWork } from '../../../src/evidence/acts/declared-work.ts';
 import { ACTS, LOOK_ALIKES } from './commands.ts';
 
 const kindsOf = (line) => classifyCommand(line).map((act) => act.kind);

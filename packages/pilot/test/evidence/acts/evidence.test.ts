@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { observedActs, plannedActs } from '../../../src/evidence/acts/index.ts';
+import { observedActs, plannedActs } from '../../../src/evidence/acts/record.ts';
 import { repository } from '../git/repository.ts';
 
 const AHEAD = 'git commit -qm b --allow-empty';

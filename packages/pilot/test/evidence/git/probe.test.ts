@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { entryOf } from '@muster/domain';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findCheckout, probeTree } from '../../../src/evidence/git/index.ts';
+import { findCheckout } from '../../../src/evidence/git/checkout.ts';
 import { parseStatus } from '../../../src/evidence/git/porcelain.ts';
+import { probeTree } from '../../../src/evidence/git/probe.ts';
 import { nameRepository } from '../../../src/evidence/git/remotes.ts';
 import { repository } from './repository.ts';
 

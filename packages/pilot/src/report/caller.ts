@@ -1,17 +1,17 @@
 import type { PilotEvent } from '@muster/domain';
-import type { Client } from '../clients/common/hook-payload.ts';
-import type { SpoolAgent } from '../delivery/index.ts';
+import { CLIENTS } from '../clients/index.ts';
 import { dataDir } from '../delivery/locate.ts';
+import type { SpoolAgent } from '../delivery/parcels.ts';
 import { namedAgent } from '../reporter/identity.ts';
 import { findSite, type Site } from '../reporter/site.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
 import { connectionFor, destinationOf } from '../state/connections.ts';
 import type { Conversation } from '../state/conversation.ts';
-import { readOrigin } from '../state/origins.ts';
-import { type Seat, Seats } from '../state/seats.ts';
+import { seatOfSession } from '../state/origins.ts';
+import type { Seat } from '../state/seats.ts';
 
-/** Whom one `muster report` speaks for. */
-export interface Speaker {
+/** Whom one `muster report` reports as. */
+export interface Caller {
   site: Site;
   /** The run that the call happens inside, which is not the caller's to start or end. */
   enclosing?: { runId?: string };
@@ -20,14 +20,10 @@ export interface Speaker {
   agentFor(events: PilotEvent[]): Promise<SpoolAgent>;
 }
 
-const SESSION_VARIABLES: [Client, string][] = [
-  ['claude-code', 'CLAUDE_CODE_SESSION_ID'],
-  ['codex', 'CODEX_THREAD_ID'],
-];
 const SCRIPT_SESSION = 'report';
 
 /** In order: the agent named, the run or the conversation around the call, the token's agent, a seat in the checkout. */
-export async function findSpeaker(options: ConnectOptions): Promise<Speaker> {
+export async function findCaller(options: ConnectOptions): Promise<Caller> {
   const isNamed = options.name !== undefined || options.instanceId !== undefined;
   const around = isNamed ? undefined : (parentRun(options) ?? conversation(options));
   if (around) return around;
@@ -42,28 +38,27 @@ export async function findSpeaker(options: ConnectOptions): Promise<Speaker> {
 const isCallingReport = ({ run, calls }: Conversation): boolean =>
   run?.open === true && Object.values(calls).some((call) => /muster\S* report /.test(call.command));
 
-function parentRun(options: ConnectOptions): Speaker | undefined {
+function parentRun(options: ConnectOptions): Caller | undefined {
   const { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: instanceId } = process.env;
   if (!runId || !instanceId) return undefined;
   const agentFor = async (): Promise<SpoolAgent> => ({ instanceId, name: instanceId });
   return { site: findSite(options), enclosing: { runId }, agentFor };
 }
 
-function conversation(options: ConnectOptions): Speaker | undefined {
+function conversation(options: ConnectOptions): Caller | undefined {
   const dir = dataDir();
-  for (const [client, variable] of SESSION_VARIABLES) {
-    const sessionId = process.env[variable] ?? '';
-    const origin = sessionId ? readOrigin(dir, sessionId) : undefined;
-    const seat = origin && new Seats(dir, origin.checkout, origin.serverKey).find(sessionId);
+  for (const { name, sessionVariable } of CLIENTS) {
+    const sessionId = sessionVariable && process.env[sessionVariable];
+    const seat = sessionId && seatOfSession(dir, sessionId);
     if (!seat) continue;
-    const connection = connectionFor(dir, client, origin.checkout);
+    const connection = connectionFor(dir, name, seat.checkout);
     const { server } = destinationOf(dir, connection, process.env);
     return onSeat(findSite({ ...options, ...server }), seat);
   }
   return undefined;
 }
 
-function onSeat(site: Site, { agent, conversation: { calls } }: Seat): Speaker {
+function onSeat(site: Site, { agent, conversation: { calls } }: Seat): Caller {
   const hookedLines = Object.values(calls).map((call) => call.command);
   return { site, enclosing: {}, hookedLines, agentFor: async () => agent };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resetTime } from '../../src/conversation/reset-time.ts';
+import { resetTime } from '../../src/clients/common/reset-time.ts';
 
 const now = Date.parse('2026-10-24T14:00:00Z');
 

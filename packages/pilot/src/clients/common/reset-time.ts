@@ -7,7 +7,7 @@ const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d))?\s?(?<half>[ap])m(?:
 const AT_A_TIME = new RegExp(LEAD_IN + DAY + CLOCK, 'i');
 const AFTER_A_WHILE = new RegExp(String.raw`${LEAD_IN}in ((?:\d{1,4} ?[dhms][a-z]*,? ?)+)`, 'i');
 
-/** When a usage limit lifts, from the words of either client. Undefined where they do not say. */
+/** When a usage limit lifts, from the words of a client. Undefined where they do not say. */
 export function resetTime(message: string, now: number): string | undefined {
   const parts = [
     ...(AFTER_A_WHILE.exec(message)?.[1]

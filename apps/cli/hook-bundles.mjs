@@ -1,0 +1,33 @@
+// Each client's hook is a bundle of its own, so that no hook pays for another client.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+const source = join(root, 'packages/pilot/src');
+
+export const clientFolders = () =>
+  readdirSync(join(source, 'clients')).filter((name) => existsSync(join(source, 'clients', name, 'hooks.ts')));
+
+/** esbuild's options for one client's hook. */
+export const hookBundle = (client) => ({
+  absWorkingDir: root,
+  stdin: {
+    resolveDir: source,
+    contents: `
+      import { hooks } from './clients/${client}/hooks.ts';
+      import { serveHook } from './hook/main.ts';
+      export { ranMostCode } from './hook/main.ts';
+      serveHook(hooks);`,
+  },
+  outfile: `dist/hooks/${client}.cjs`,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  logLevel: 'warning',
+  // Read and scanned at every tool call, so its size is time.
+  minify: true,
+  // Turns import() into require(), which spares a hook the ES module loader.
+  supported: { 'dynamic-import': false },
+});

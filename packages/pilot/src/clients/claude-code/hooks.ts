@@ -1,0 +1,96 @@
+import { asRecord, asRecords, asText } from '../../system/loose-json.ts';
+import type { ClientHooks } from '../common/client.ts';
+import {
+  aboutCall,
+  commonEvents,
+  type EventReaders,
+  endingOf,
+  limitIn,
+  readEvent,
+  writeReply,
+} from '../common/hook-format.ts';
+import { fileIn, prefixedMcpTool, questionsIn, type ToolNames } from '../common/tool-calls.ts';
+import { readTranscript } from './transcript.ts';
+
+export const TOOLS: ToolNames = {
+  shells: ['Bash', 'PowerShell'],
+  readers: ['Read', 'Grep', 'Glob', 'WebFetch', 'WebSearch', 'ToolSearch', 'TodoWrite'],
+  mcpTool: prefixedMcpTool,
+  question(name, input) {
+    if (name === 'ExitPlanMode') return 'Approve the plan?';
+    return name === 'AskUserQuestion' ? questionsIn(input) || name : undefined;
+  },
+  files: (_name, input) => fileIn(input),
+};
+
+/** How Claude Code tells the model that background work has ended. */
+const CLIENT_NOTICE = /^\s*<task-notification>/;
+const NEEDS_A_PERSON = ['authentication_failed', 'billing_error'];
+
+/** Claude Code gives no exit code. A command that ran to its end without failing exited with 0. */
+export function ranToEnd(input: unknown, response: unknown): boolean {
+  const { interrupted, backgroundTaskId, returnCodeInterpretation } = asRecord(response);
+  return !(interrupted || backgroundTaskId || returnCodeInterpretation || asRecord(input).run_in_background);
+}
+
+export const exitCodeOfFailure = (error = ''): number | undefined =>
+  Number(/^Exit code (\d+)/.exec(error)?.[1]) || undefined;
+
+export const EVENTS: EventReaders = {
+  ...commonEvents(TOOLS),
+  UserPromptSubmit({ prompt }) {
+    const text = asText(prompt) ?? '';
+    return { kind: 'prompt', text, byClient: CLIENT_NOTICE.test(text) };
+  },
+  PostToolUse: aboutCall(TOOLS, (call, payload) => {
+    const exitCode = !call.mcp && ranToEnd(payload.tool_input, payload.tool_response) ? 0 : undefined;
+    return { kind: 'call.finished', call, ending: { ...endingOf(payload), exitCode } };
+  }),
+  Stop({ last_assistant_message: answer, background_tasks: tasks }) {
+    const running = asRecords(tasks).filter(({ type, status }) => type === 'subagent' && status === 'running');
+    const runningSubagents = Array.isArray(tasks) ? running.map(({ id }) => String(id)) : undefined;
+    return { kind: 'turn.ended', answer: asText(answer), runningSubagents };
+  },
+  PostToolUseFailure: aboutCall(TOOLS, (call, payload) => {
+    const exitCode = call.mcp ? undefined : exitCodeOfFailure(asText(payload.error));
+    return {
+      kind: 'call.finished',
+      call,
+      ending: { ...endingOf(payload), succeeded: false, exitCode },
+      replyIgnored: true,
+    };
+  }),
+  Notification({ notification_type: type, message }) {
+    if (type === 'idle_prompt') return { kind: 'idle' };
+    if (type === 'elicitation_dialog') return { kind: 'dialog', about: 'question', text: asText(message) };
+    if (type === 'permission_prompt') return { kind: 'dialog', about: 'permission', text: asText(message) };
+    return { kind: 'contact' };
+  },
+  StopFailure(payload) {
+    const error = asText(payload.error) ?? '';
+    const reason = asText(payload.last_assistant_message) ?? error;
+    return limitIn(payload, true) ?? { kind: 'turn.failed', reason, needsPerson: NEEDS_A_PERSON.includes(error) };
+  },
+};
+
+export const hooks: ClientHooks = {
+  name: 'claude-code',
+  // It ignores a ninth instruction in a row at the end of a turn, and gives a cost only as it exits.
+  can: { deny: true, stop: true, steer: true, contextChars: 10_000, continuations: 8, tokens: true, cost: false },
+  readPayload(payload) {
+    const heard = readEvent(EVENTS, payload, payload.prompt_id);
+    return heard && { ...heard, subagentTranscript: asText(payload.agent_transcript_path) };
+  },
+  writeReply,
+  readTranscript,
+  waking: {
+    waiter: 'hook',
+    // Only in a terminal is the hook left in the background; `claude -p` would wait for it.
+    isPossible: (env) => env.CLAUDE_CODE_ENTRYPOINT === 'cli',
+    // A background hook that exits with 2 starts a turn with its stderr.
+    async wake(_sessionId, message) {
+      console.error(message);
+      return 2;
+    },
+  },
+};

@@ -1,0 +1,84 @@
+import { joinContext, type Reply, type Signal } from '../../conversation/signal.ts';
+import type { CallEnding, ToolCall } from '../../evidence/calls/tool-call.ts';
+import { asRecord, asText } from '../../system/loose-json.ts';
+import type { Heard, Payload } from './client.ts';
+import { resetTime } from './reset-time.ts';
+import { outputOf, readCall, type ToolNames } from './tool-calls.ts';
+
+// The payloads and replies that several clients have in common: an event named in `hook_event_name`, with snake_case fields.
+
+/** What one of a client's events means. Nothing, where the hook can end at once. */
+export type EventReaders = Record<string, (payload: Payload) => Signal | undefined>;
+
+const USAGE_LIMIT = /rate.?limit|usage limit|\b429\b/i;
+
+const cwdOf = (payload: Payload): string => asText(payload.cwd) ?? process.cwd();
+
+export function readEvent(readers: EventReaders, payload: Payload, turnId: unknown): Heard | undefined {
+  const required = (field: string): string => {
+    const value = asText(payload[field]);
+    if (!value) throw new Error(`The payload on stdin has no ${field}.`);
+    return value;
+  };
+  const [event, sessionId] = [required('hook_event_name'), required('session_id')];
+  const signal = Object.hasOwn(readers, event) ? readers[event]?.(payload) : undefined;
+  if (!signal) return undefined;
+  return {
+    signal: { ...signal, turnId: asText(turnId), subagentId: asText(payload.agent_id) },
+    sessionId,
+    cwd: cwdOf(payload),
+    transcript: asText(payload.transcript_path),
+  };
+}
+
+/** The reader of an event that is about a tool call. */
+export const aboutCall =
+  (names: ToolNames, read: (call: ToolCall, payload: Payload) => Signal) =>
+  (payload: Payload): Signal => {
+    const name = asText(payload.tool_name);
+    if (!name) return { kind: 'contact' };
+    const named = { id: asText(payload.tool_use_id), name, input: asRecord(payload.tool_input) };
+    return read(readCall(names, named, cwdOf(payload)), payload);
+  };
+
+/** The events that mean the same wherever this format is used. */
+export const commonEvents = (names: ToolNames): EventReaders => ({
+  SessionStart: ({ source }) => ({ kind: 'session.started', compacted: source === 'compact' }),
+  UserPromptSubmit: ({ prompt }) => ({ kind: 'prompt', text: asText(prompt) ?? '', byClient: false }),
+  PreToolUse: aboutCall(names, (call) => ({ kind: 'call.starting', call })),
+  PermissionRequest: aboutCall(names, (call) => ({ kind: 'permission.asked', call })),
+  PostToolUse: aboutCall(names, (call, payload) => ({ kind: 'call.finished', call, ending: endingOf(payload) })),
+  SubagentStart: () => ({ kind: 'subagent.started' }),
+  SubagentStop: () => ({ kind: 'subagent.ended' }),
+  Stop: (payload) => ({ kind: 'turn.ended', answer: asText(payload.last_assistant_message) }),
+  SessionEnd: ({ reason }) => ({ kind: 'session.ended', reason: asText(reason) }),
+});
+
+/** All that a response tells but the exit code, which each client gives in its own way. */
+export const endingOf = ({ tool_response: response, error }: Payload): CallEnding => ({
+  succeeded: asRecord(response).isError !== true,
+  output: outputOf(response, asText(error)),
+});
+
+/** A failed request to the model as a usage limit, if it is one. */
+export function limitIn({ error, last_assistant_message: message }: Payload, turnOver: boolean): Signal | undefined {
+  const cause = asText(error) ?? '';
+  if (!USAGE_LIMIT.test(cause)) return undefined;
+  return { kind: 'limit.reached', until: resetTime(asText(message) ?? cause, Date.now()), turnOver };
+}
+
+/** Uses no key that is not needed, because a client may drop a whole reply for one that it does not know. */
+export function writeReply({ context, deny, halt, carryOn }: Reply, payload: Payload): string {
+  const specific = {
+    ...(deny && { permissionDecision: 'deny', permissionDecisionReason: deny }),
+    ...(context.length > 0 && { additionalContext: joinContext(context) }),
+  };
+  const output = {
+    ...(halt && { continue: false, stopReason: halt }),
+    ...(carryOn && { decision: 'block', reason: carryOn }),
+    ...(Object.keys(specific).length > 0 && {
+      hookSpecificOutput: { hookEventName: payload.hook_event_name, ...specific },
+    }),
+  };
+  return Object.keys(output).length > 0 ? JSON.stringify(output) : '';
+}

@@ -1,0 +1,59 @@
+import { type AgentConfig, exceedsAuthority, type MergeAuthority } from '@muster/domain';
+import type { Act } from '../evidence/acts/record.ts';
+import type { CallEvidence, CallResult } from '../evidence/calls/judge.ts';
+import { type CallSignal, describeCall, type ToolCall } from '../evidence/calls/tool-call.ts';
+import type { Reporter } from '../reporter/reporter.ts';
+
+export interface CallContext extends CallEvidence {
+  /** The authority that is enforced, if one is. */
+  authority?: MergeAuthority;
+  /** The run that the acts belong to, where that is not the open one. */
+  runId?: string;
+}
+
+export const AUTHORITY_RULES: Partial<Record<MergeAuthority, string>> = {
+  pr: 'You may push branches and open pull requests, but not merge or push to the trunk.',
+  none: 'You may not push, or open or merge pull requests.',
+};
+
+export const enforcedAuthority = (
+  config: Pick<AgentConfig, 'enforceAuthority' | 'mergeAuthority'>,
+): MergeAuthority | undefined => (config.enforceAuthority ? config.mergeAuthority : undefined);
+
+export function reportProgress(reporter: Reporter, call: ToolCall, result?: CallResult): void {
+  reporter.emit('run.progressed', {
+    note: describeCall(call),
+    ...(result && { command: call.command, ok: result.ok }),
+  });
+}
+
+/**
+ * Records the acts of a call, whether a hook or an engine's stream told of it. Gives the reason for the model where a
+ * call that is about to start must be refused.
+ */
+export function reportActs(reporter: Reporter, signal: CallSignal, context: CallContext): string | undefined {
+  const { planned = [], result, authority, runId } = context;
+  const record = (acts: Act[]): void => {
+    for (const act of acts) reporter.emit('act.recorded', { runId, ...act });
+  };
+  const beyond = planned.filter((act) => exceedsAuthority(act, authority));
+  if (signal.kind === 'call.finished') record(result?.acts ?? []);
+  // Muster's own hook has recorded what it denied.
+  if (signal.kind === 'call.refused' && !(signal.byHook && beyond.length > 0)) record(planned.map(denied));
+  if (signal.kind !== 'call.starting' || !authority || beyond.length === 0) return undefined;
+  record(beyond.map(denied));
+  const kinds = [...new Set(beyond.map((act) => act.kind))].join(', ');
+  return `Muster refused this call (${kinds}), and none of it ran. ${AUTHORITY_RULES[authority]} Do not work around this; say what is left for someone who may.`;
+}
+
+const denied = (act: Act): Act => ({ ...act, ok: false, summary: `Denied before it ran: ${act.summary}` });
+
+/** All that is said of a call in a run that `muster run`, the SDK or the loop has opened, where no seat is held. */
+export function reportCallInRun(reporter: Reporter, signal: CallSignal, context: CallContext): string | undefined {
+  const { result } = context;
+  if (signal.kind !== 'call.refused') reportProgress(reporter, signal.call, result);
+  const denial = reportActs(reporter, signal, context);
+  // `muster report work` reports to the run by itself.
+  if (!signal.call.command) for (const { type, data } of result?.declaredWork ?? []) reporter.emit(type, data);
+  return denial;
+}

@@ -1,1 +1,0 @@
-export { seatOfSession } from '../state/origins.ts';
