@@ -4,7 +4,7 @@ import { dataDir, readLocalFile } from '@muster/pilot';
 import { importWorkspace } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
 import { printable } from '../terminal/printable.ts';
-import { plural, withProgressBar } from './progress-bar.ts';
+import { plural, withProgressBar } from '../terminal/progress-bar.ts';
 
 const DEFAULT_URL = 'http://127.0.0.1:7420';
 

@@ -3,7 +3,7 @@ import { completeRebuild } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
 import { printable } from '../terminal/printable.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
-import { plural, withProgressBar } from './progress-bar.ts';
+import { plural, withProgressBar } from '../terminal/progress-bar.ts';
 import { requireDone } from './rebuild.ts';
 
 export function rebuildAll(only: string | undefined): Promise<void> {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rebuild } from '@muster/db';
 import { locateServer } from '@muster/pilot';
 import { RequestError, request } from '../api-client/request.ts';
-import { plural, withProgressBar } from './progress-bar.ts';
+import { plural, withProgressBar } from '../terminal/progress-bar.ts';
 
 const POLL_MS = 100;
 /** The rebuild outlives a server that restarts, so the watch does too, for this long. */

@@ -2,7 +2,7 @@ import { Eraser, eraseFromLog, eraseFromViews, findLeaks } from '@muster/worker'
 import type { Command } from 'commander';
 import { withDatabase } from '../server/database.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
-import { plural, withProgressBar } from './progress-bar.ts';
+import { plural, withProgressBar } from '../terminal/progress-bar.ts';
 import { readSecrets } from './read-secrets.ts';
 
 const MOST_NAMED = 10;

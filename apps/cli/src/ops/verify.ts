@@ -3,7 +3,7 @@ import { type Difference, verifyWorkspace } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
 import { printable, printableJson } from '../terminal/printable.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
-import { plural, thousands, withProgressBar } from './progress-bar.ts';
+import { plural, thousands, withProgressBar } from '../terminal/progress-bar.ts';
 
 const VALUE_CHARS = 80;
 

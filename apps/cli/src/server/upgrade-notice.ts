@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Database, type PendingUpgrade, pendingUpgrade } from '@muster/db';
 import { FOLD_VERSION } from '@muster/domain';
-import { plural, withProgressBar } from '../ops/progress-bar.ts';
+import { plural, withProgressBar } from '../terminal/progress-bar.ts';
 
 const POLL_MS = 250;
 

@@ -1,7 +1,7 @@
 import { createTestDatabase, holdOpen } from '@muster/db/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { answers, event, fillTeam, lengthenLog } from '../../../../testing/index.ts';
-import { progressLine } from '../../src/ops/progress-bar.ts';
+import { progressLine } from '../../src/terminal/progress-bar.ts';
 import { musterWithCli } from '../support/with-cli.ts';
 import { serveForTest, succeeded } from './support.ts';
 

@@ -10,7 +10,7 @@ import {
 } from '@muster/db';
 import type { SetupCheck } from '@muster/pilot';
 import { reachPostgres } from '../../server/database.ts';
-import { plural, thousands } from '../progress-bar.ts';
+import { plural, thousands } from '../../terminal/progress-bar.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { checkViews } from './check-views.ts';
 

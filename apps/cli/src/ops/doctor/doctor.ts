@@ -3,7 +3,7 @@ import { checkPilotSetup, dataDir, locateServer, readLocalFile, type SetupCheck 
 import { RequestError, request } from '../../api-client/request.ts';
 import { printable, printableJson } from '../../terminal/printable.ts';
 import { currentScreen, hang } from '../../terminal/screen.ts';
-import { plural } from '../progress-bar.ts';
+import { plural } from '../../terminal/progress-bar.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { checkDatabase } from './check-database.ts';
 
