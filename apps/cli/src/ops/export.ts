@@ -5,8 +5,8 @@ import { pipeline } from 'node:stream/promises';
 import { exportWorkspace } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
 import { printable } from '../terminal/printable.ts';
-import { chooseWorkspace } from './choose-workspace.ts';
 import { withProgressBar } from '../terminal/progress-bar.ts';
+import { chooseWorkspace } from './choose-workspace.ts';
 
 /** An export that fails never takes the place of the one before. A link, a device or a pipe is written as it is. */
 async function writeWhole(file: string, pieces: AsyncIterable<string>): Promise<void> {

@@ -1,7 +1,7 @@
 import { positionAt, pruneMessages, recordedTimeOf } from '@muster/db';
 import { withDatabase } from '../server/database.ts';
-import { chooseWorkspace } from './choose-workspace.ts';
 import { plural, thousands, withProgressBar } from '../terminal/progress-bar.ts';
+import { chooseWorkspace } from './choose-workspace.ts';
 
 interface PruneOptions {
   /** A position, or a time. */

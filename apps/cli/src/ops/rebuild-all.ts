@@ -2,8 +2,8 @@ import { listWorkspaces, rebuildCommands, startRebuild } from '@muster/db';
 import { completeRebuild } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
 import { printable } from '../terminal/printable.ts';
-import { chooseWorkspace } from './choose-workspace.ts';
 import { plural, withProgressBar } from '../terminal/progress-bar.ts';
+import { chooseWorkspace } from './choose-workspace.ts';
 import { requireDone } from './rebuild.ts';
 
 export function rebuildAll(only: string | undefined): Promise<void> {

@@ -1,8 +1,8 @@
 import { Eraser, eraseFromLog, eraseFromViews, findLeaks } from '@muster/worker';
 import type { Command } from 'commander';
 import { withDatabase } from '../server/database.ts';
-import { chooseWorkspace } from './choose-workspace.ts';
 import { plural, withProgressBar } from '../terminal/progress-bar.ts';
+import { chooseWorkspace } from './choose-workspace.ts';
 import { readSecrets } from './read-secrets.ts';
 
 const MOST_NAMED = 10;

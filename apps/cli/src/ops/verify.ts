@@ -2,8 +2,8 @@ import { shorten } from '@muster/domain';
 import { type Difference, verifyWorkspace } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
 import { printable, printableJson } from '../terminal/printable.ts';
-import { chooseWorkspace } from './choose-workspace.ts';
 import { plural, thousands, withProgressBar } from '../terminal/progress-bar.ts';
+import { chooseWorkspace } from './choose-workspace.ts';
 
 const VALUE_CHARS = 80;
 

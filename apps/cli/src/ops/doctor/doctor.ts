@@ -2,8 +2,8 @@ import { clusterMajor, findBinaries } from '@muster/db/launcher';
 import { checkPilotSetup, dataDir, locateServer, readLocalFile, type SetupCheck } from '@muster/pilot';
 import { RequestError, request } from '../../api-client/request.ts';
 import { printable, printableJson } from '../../terminal/printable.ts';
-import { currentScreen, hang } from '../../terminal/screen.ts';
 import { plural } from '../../terminal/progress-bar.ts';
+import { currentScreen, hang } from '../../terminal/screen.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { checkDatabase } from './check-database.ts';
 
