@@ -4,7 +4,7 @@ import {
   AgentReplay,
   type AgentState,
   Collisions,
-  claimsOf,
+  holdingsOf,
   type LogEvent,
   NO_PRESENCE,
   ownWarningsOf,
@@ -42,7 +42,7 @@ function pulseOf(state: AgentState): Pulse {
     unpushed: state.repo?.snapshot?.unpushed ?? 0,
     ownWarnings: ownWarningsOf(state).length,
     summaryBytes: 0,
-    claimsDigest: '',
+    holdingsDigest: '',
   });
 }
 
@@ -51,7 +51,7 @@ async function status(): Promise<string> {
   agents.delete(LEAD_ID);
   const collisions = new Collisions();
   const members = [...agents].map(([instanceId, { seq, replay }]): Member => {
-    collisions.set(instanceId, claimsOf(replay.state));
+    collisions.set(instanceId, holdingsOf(replay.state));
     const name = replay.state.config?.name ?? instanceId;
     return { instanceId, name, supervisorId: LEAD_ID, seq, presence: NO_PRESENCE, pulse: pulseOf(replay.state) };
   });

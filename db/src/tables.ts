@@ -21,6 +21,9 @@ export const TEST_NOTICE = 'webhook.test';
 
 export type DeliveryState = 'pending' | 'delivered' | 'failed';
 
+/** The name under which `sections` stores an agent's holdings. */
+export const HOLDINGS_SECTION = 'claims';
+
 /** The tables that hold a generation's rows. */
 export const VIEW_TABLES = ['summaries', 'sections', 'facts', 'fold_failures'] as const;
 

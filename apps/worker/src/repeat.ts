@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Duty } from './duty.ts';
 
-/** Runs `step` again and again, `everyMs` apart. A spell of failures is logged once, and never ends the duty. */
+/** Runs `step` again and again, `everyMs` apart. Failures in a row are logged once, and never end the duty. */
 export function repeat(
   name: string,
   everyMs: number,

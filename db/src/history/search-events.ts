@@ -30,7 +30,7 @@ export interface Hit {
   chars: number | null;
 }
 
-/** Spells out both cases of each letter, since what Postgres folds depends on the database's locale. */
+/** Lists both cases of each letter, since what Postgres folds depends on the database's locale. */
 function anyCasePattern(text: string): string {
   const parts = [...text].map((char) => {
     const cases = new Set([char, char.toLowerCase(), char.toUpperCase()].filter((each) => [...each].length === 1));
@@ -68,4 +68,25 @@ export async function searchEvents(db: Database, workspaceId: number, search: Se
     ) excerpt
     order by position desc`.execute(db);
   return rows;
+}
+
+/** The position that lies `count` of one agent's events before `before`, or 0 where it has fewer. */
+export async function stepBack(
+  db: Database,
+  workspaceId: number,
+  instanceId: string,
+  before: number,
+  count: number,
+): Promise<number> {
+  const event = await db
+    .selectFrom('events')
+    .select('position')
+    .where('workspace_id', '=', workspaceId)
+    .where('instance_id', '=', instanceId)
+    .where('position', '<', before)
+    .orderBy('position', 'desc')
+    .offset(count)
+    .limit(1)
+    .executeTakeFirst();
+  return event?.position ?? 0;
 }

@@ -1,5 +1,4 @@
 export * from './audit/describe-postgres.ts';
-export * from './audit/first-fold-failure.ts';
 export * from './audit/first-gap.ts';
 export * from './audit/next-agents.ts';
 export * from './audit/read-view-rows.ts';

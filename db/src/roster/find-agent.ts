@@ -11,7 +11,7 @@ export interface RosterEntry {
   closed: boolean;
 }
 
-export const ROSTER_COLUMNS = [
+const ROSTER_COLUMNS = [
   'instance_id as instanceId',
   'name',
   'supervisor_id as supervisorId',
@@ -27,4 +27,16 @@ export function findAgent(db: Database, workspaceId: number, instanceId: string)
     .where('workspace_id', '=', workspaceId)
     .where('instance_id', '=', instanceId)
     .executeTakeFirst();
+}
+
+/** In order of id, closed ones included. */
+export function listAgents(db: Database, workspaceId: number, afterId: string, limit: number): Promise<RosterEntry[]> {
+  return db
+    .selectFrom('agents')
+    .select(ROSTER_COLUMNS)
+    .where('workspace_id', '=', workspaceId)
+    .where('instance_id', '>', afterId)
+    .orderBy('instance_id')
+    .limit(limit)
+    .execute();
 }

@@ -1,6 +1,7 @@
 import { type AgentState, INITIAL_STATE } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { HOLDINGS_SECTION } from '../tables.ts';
 import { inScope, type Scope } from './scope.ts';
 
 export interface StoredAgent {
@@ -15,7 +16,7 @@ export async function loadAgents(db: Database, scope: Scope, instanceIds: string
   const { rows } = await sql<{ id: string; pulse: string; card: string; state: string }>`
     select id, pulse, card, '{"core":' || core || coalesce((
       select string_agg(',"' || section || '":' || state, '') from sections
-      where ${inScope(scope)} and instance_id = id collate "C" and section <> 'claims'
+      where ${inScope(scope)} and instance_id = id collate "C" and section <> ${HOLDINGS_SECTION}
     ), '') || '}' as state
     from unnest(${instanceIds}::text[]) as id,
       lateral (select pulse, card, core from summaries where ${inScope(scope)} and instance_id = id collate "C" limit 1) summary`.execute(

@@ -1,10 +1,11 @@
-import { type Claims, NO_PRESENCE, type Presence, typesWhere } from '@muster/domain';
+import { type Holdings, NO_PRESENCE, type Presence, typesWhere } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
+import { HOLDINGS_SECTION } from '../tables.ts';
 import { inScope, type Scope } from './scope.ts';
 
-/** The claims of this many changed agents cost less than the query that would fetch those that differ. */
+/** The holdings of this many changed agents cost less than the query that would fetch those that differ. */
 const FEW_CHANGES = 25;
 
 const REGROUPING = typesWhere(({ effects }) => 'place' in effects || 'close' in effects);
@@ -16,7 +17,7 @@ export interface TeamRow<Pulse> {
   seq: number;
   pulse: Pulse | null;
   /** Null where they were not read. */
-  claims: Claims | null;
+  holdings: Holdings | null;
   presence: Presence;
 }
 
@@ -27,16 +28,16 @@ type PackedRow<Pulse> = [
   supervisorId: string | null,
   seq: number,
   pulse: Pulse | null,
-  claims: Claims | null,
+  holdings: Holdings | null,
   seenAt?: number,
   heartbeatAt?: number,
   everySeconds?: number,
 ];
 
 function unpackRow<Pulse>(packed: PackedRow<Pulse>): TeamRow<Pulse> {
-  const [instanceId, name, supervisorId, seq, pulse, claims, seenAt, heartbeatAt = 0, everySeconds = 0] = packed;
+  const [instanceId, name, supervisorId, seq, pulse, holdings, seenAt, heartbeatAt = 0, everySeconds = 0] = packed;
   const presence = seenAt === undefined ? NO_PRESENCE : { seenAt, heartbeatAt, everySeconds };
-  return { instanceId, name, supervisorId, seq, pulse, claims, presence };
+  return { instanceId, name, supervisorId, seq, pulse, holdings, presence };
 }
 
 /** One JSON text for all the rows of `members`: parsing it is several times faster than parsing a result row each. */
@@ -44,16 +45,16 @@ async function readRows<Pulse>(
   db: Database,
   scope: Scope,
   members: RawBuilder<unknown>,
-  withClaims = false,
+  withHoldings = false,
 ): Promise<TeamRow<Pulse>[]> {
-  const claims = withClaims
-    ? sql`(select state from sections where ${inScope(scope)} and instance_id = member.instance_id and section = 'claims')`
+  const holdings = withHoldings
+    ? sql`(select state from sections where ${inScope(scope)} and instance_id = member.instance_id and section = ${HOLDINGS_SECTION})`
     : sql`null`;
   const { rows } = await sql<{ team: string | null }>`
     select string_agg(concat(
       '[', to_json(member.instance_id), ',', to_json(name), ',', coalesce(to_json(supervisor_id), 'null'), ',', seq, ',',
       coalesce((select pulse from summaries where ${inScope(scope)} and instance_id = member.instance_id), 'null'), ',',
-      coalesce(${claims}, 'null'),
+      coalesce(${holdings}, 'null'),
       (select concat(',', seen_at, ',', heartbeat_at, ',', every_seconds) from presence
        where workspace_id = ${scope.workspaceId} and instance_id = member.instance_id),
       ']'), ',') as team

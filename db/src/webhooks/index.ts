@@ -1,5 +1,5 @@
 export * from './attempts.ts';
 export * from './deliveries.ts';
+export * from './notified.ts';
 export * from './read-flagged-acts.ts';
 export * from './settings.ts';
-export * from './told.ts';

@@ -28,7 +28,7 @@ export * from './text/mask.ts';
 export * from './text/shorten.ts';
 export type { DirtyFile } from './tree/schema.ts';
 export * from './tree/tree-counts.ts';
-export * from './warnings/claims.ts';
 export * from './warnings/collisions.ts';
+export * from './warnings/holdings.ts';
 export * from './warnings/own-warnings.ts';
 export { workItemRef, workOutcome } from './work/events.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { type Claims, Collisions, claimsOf } from '../src/index.ts';
+import { Collisions, type Holdings, holdingsOf } from '../src/index.ts';
 import { act, baseline, end, event, start, TestAgent, tree, work } from './support/agent.ts';
 import { SEED } from './support/histories.ts';
 
@@ -80,7 +80,7 @@ describe('between agents', () => {
 
   function codes(...agents: TestAgent[]) {
     const collisions = new Collisions();
-    for (const [index, agent] of agents.entries()) collisions.set(`a${index}`, claimsOf(agent.state));
+    for (const [index, agent] of agents.entries()) collisions.set(`a${index}`, holdingsOf(agent.state));
     return agents.map((_, index) => collisions.warningsOf(`a${index}`, String).map(({ code }) => code));
   }
 
@@ -117,7 +117,7 @@ describe('between agents', () => {
 
   test('any sequence of updates gives what a fresh look gives', () => {
     const few = fc.constantFrom('x', 'y', 'z');
-    const claims = fc.record(
+    const holdings = fc.record(
       {
         item: fc.record({ repo: few, key: few }),
         checkout: fc.record({ id: few, repo: few, runOpen: fc.boolean(), files: fc.uniqueArray(few) }),
@@ -126,7 +126,7 @@ describe('between agents', () => {
     );
     const ids = ['a', 'b', 'c', 'd'];
     const updates = fc.array(
-      fc.tuple(fc.constantFrom(...ids), fc.option<Claims, undefined>(claims, { nil: undefined })),
+      fc.tuple(fc.constantFrom(...ids), fc.option<Holdings, undefined>(holdings, { nil: undefined })),
       { maxLength: 30, size: 'max' },
     );
     fc.assert(

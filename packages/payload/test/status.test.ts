@@ -181,7 +181,11 @@ test('rendering only what changed gives the same rows as rendering afresh', () =
       let last: Rendering = renderAgent(agent.state);
       for (const sent of history) {
         const next = renderAgent(agent.send(sent).state, last);
-        last = { ...next, sections: new Map([...last.sections, ...next.sections]), claims: next.claims ?? last.claims };
+        last = {
+          ...next,
+          sections: new Map([...last.sections, ...next.sections]),
+          holdings: next.holdings ?? last.holdings,
+        };
       }
       expect(last).toEqual(renderAgent(agent.state));
     }),

@@ -4,8 +4,8 @@ import { entriesFor, inAttentionOrder, type PackedPulse, viewTeam } from '@muste
 import { agentNotFound } from '../access/access.ts';
 import { readCards } from '../reading/members.ts';
 import type { Reading } from '../reading/read-current.ts';
+import { toMember } from '../reading/team-cache.ts';
 import { withCollisions } from '../reading/team-collisions.ts';
-import { toMember } from '../reading/to-member.ts';
 import { type FleetReading, fieldsFor, OWNER, readBack } from './fleet-reading.ts';
 
 export async function presentFleet(reading: Reading): Promise<FleetReading> {

@@ -31,7 +31,7 @@ async function awaitOrders(
   for (;;) {
     const { head, ...inbox } = await readInbox(workspace.db, workspace.id, instanceId);
     if (inbox.orders.length > 0 || Date.now() >= deadline) return inbox;
-    await workspace.turns.next([instanceId], head, deadline - Date.now(), gone);
+    await workspace.wakes.next([instanceId], head, deadline - Date.now(), gone);
     if (gone.aborted) return inbox;
   }
 }

@@ -3,8 +3,7 @@ import { type AgentConfig, agentConfig, identifier } from '@muster/domain';
 import { z } from 'zod';
 import { agentNotFound } from '../access/access.ts';
 import type { Workspace } from '../workspace/workspaces.ts';
-import { checkSupervisor } from './place-agent.ts';
-import { agentName } from './register-agent.ts';
+import { agentName, checkSupervisor } from './register-agent.ts';
 
 const settings = Object.entries(agentConfig.shape).map(([key, setting]) => [key, setting.unwrap().nullish()]);
 

@@ -1,8 +1,8 @@
-import { createToken, findAgent, newId, type Principal } from '@muster/db';
-import { agentConfig, identifier, LIMITS, label, Refusal } from '@muster/domain';
+import { createToken, type Database, findAgent, newId, type Principal, readPlacement } from '@muster/db';
+import { agentConfig, checkPlacement, identifier, LIMITS, label, Refusal } from '@muster/domain';
 import { z } from 'zod';
+import { agentNotFound } from '../access/access.ts';
 import type { Workspace } from '../workspace/workspaces.ts';
-import { checkSupervisor } from './place-agent.ts';
 
 export const agentName = z.string().trim().pipe(label(LIMITS.nameChars));
 
@@ -34,6 +34,19 @@ function supervisorFor({ kind, instanceId: leadId }: Principal, asked: string | 
     );
   }
   return leadId ?? undefined;
+}
+
+/** Refuses a supervisor under whom the agent could not stand. Call it with the log locked. */
+export async function checkSupervisor(
+  locked: Database,
+  workspaceId: number,
+  instanceId: string,
+  supervisorId: string,
+): Promise<void> {
+  const supervisor = await findAgent(locked, workspaceId, supervisorId);
+  if (!supervisor) throw agentNotFound('supervisorId', supervisorId);
+  if (supervisor.closed) throw new Refusal('agent_closed', 'supervisorId is a closed agent; choose an open one.');
+  checkPlacement(await readPlacement(locked, workspaceId, instanceId, supervisorId));
 }
 
 export function registerAgent(

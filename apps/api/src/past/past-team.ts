@@ -1,5 +1,5 @@
 import { type Database, type PastPlace, replayAgents, rosterAt } from '@muster/db';
-import { type AgentState, Collisions, claimsOf, NO_PRESENCE, Refusal } from '@muster/domain';
+import { type AgentState, Collisions, holdingsOf, NO_PRESENCE, Refusal } from '@muster/domain';
 import { type Card, type Member, type Moment, type Rendering, renderAgent } from '@muster/payload';
 import pLimit from 'p-limit';
 import { pastMoment } from './past-moment.ts';
@@ -7,8 +7,8 @@ import { pastMoment } from './past-moment.ts';
 /** Rich text is kept for this many agents. A reply ships it for few, and the others are replayed again if it must. */
 const MOST_KEPT = 200;
 const MOST_WAITING = 32;
-/** Replays take turns, so that they leave the pool and the thread to live reads. */
-const inTurn = pLimit(2);
+/** Few replays run at once, so that they leave the pool and the thread to live reads. */
+const twoAtATime = pLimit(2);
 
 type Sections = Rendering['sections'];
 
@@ -58,7 +58,7 @@ async function replayTeam(db: Database, workspaceId: number, query: PastQuery): 
     onMember?.(member, state);
     team.members.push(member);
     team.cards.set(instanceId, card);
-    team.collisions.set(instanceId, claimsOf(state));
+    team.collisions.set(instanceId, holdingsOf(state));
     if (kept.size < MOST_KEPT) kept.set(instanceId, sections);
   }
 
@@ -72,7 +72,7 @@ async function replayTeam(db: Database, workspaceId: number, query: PastQuery): 
 
 /** Replays agents one at a time by the same fold as the views, and keeps of each only what a summary row holds. */
 export async function readPastTeam(db: Database, workspaceId: number, query: PastQuery): Promise<PastTeam> {
-  if (inTurn.pendingCount >= MOST_WAITING)
+  if (twoAtATime.pendingCount >= MOST_WAITING)
     throw new Refusal('overloaded', 'Too many replays of the past are waiting. Try again shortly.');
-  return inTurn(() => replayTeam(db, workspaceId, query));
+  return twoAtATime(() => replayTeam(db, workspaceId, query));
 }

@@ -1,7 +1,6 @@
-import { type Database, type Progress, readPresenceSince, readTeam, readTeamChanges } from '@muster/db';
-import type { Member, PackedPulse } from '@muster/payload';
+import { type Database, type Progress, readPresenceSince, readTeam, readTeamChanges, type TeamRow } from '@muster/db';
+import { type Member, type PackedPulse, unpackPulse } from '@muster/payload';
 import { LRUCache } from 'lru-cache';
-import { toMember } from './to-member.ts';
 
 /** A smaller team is read whole as quickly as its changes are found. */
 const LEAST_MEMBERS = 200;
@@ -10,7 +9,7 @@ const LEAST_MEMBERS = 200;
 interface KnownTeam extends Pick<Progress, 'generation' | 'epoch' | 'checkpoint' | 'head'> {
   members: Member[];
   places: Map<string, number>;
-  /** Presence is known up to this time. Its writers take turns, so nothing older can commit later. */
+  /** Presence is known up to this time. It has one writer at a time, so nothing older can commit later. */
   seenUpTo: number;
 }
 
@@ -21,6 +20,10 @@ const teams = new LRUCache<string, KnownTeam>({
   ttl: 30_000,
   noUpdateTTL: true,
 });
+
+export function toMember(row: TeamRow<PackedPulse>): Member {
+  return { ...row, pulse: row.pulse ? unpackPulse(row.pulse) : undefined };
+}
 
 function precedes(known: KnownTeam, { generation, epoch, checkpoint, head }: Progress): boolean {
   const recent = head - known.checkpoint <= known.members.length;

@@ -1,16 +1,16 @@
-import { readSections } from '@muster/db';
-import { type Claims, Collisions } from '@muster/domain';
+import { HOLDINGS_SECTION, readSections } from '@muster/db';
+import { Collisions, type Holdings } from '@muster/domain';
 import type { Member } from '@muster/payload';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Reading } from './read-current.ts';
 
-const digestOf = ({ pulse }: Member): string => pulse?.claimsDigest ?? '';
+const digestOf = ({ pulse }: Member): string => pulse?.holdingsDigest ?? '';
 
-/** A team's collisions, kept from read to read. A read takes in only the claims whose digest has changed. */
+/** A team's collisions, kept from read to read. A read takes in only the holdings whose digest has changed. */
 class TeamCollisions {
   readonly collisions = new Collisions();
-  readonly inTurn = pLimit(1);
+  readonly oneAtATime = pLimit(1);
   private readonly digests = new Map<string, string>();
   /** As last seen. The team cache hands back the same object for a member that has not changed. */
   private members: Member[] = [];
@@ -28,15 +28,15 @@ class TeamCollisions {
       regrouped ||= member.instanceId !== before?.instanceId;
       if (digestOf(member) !== (this.digests.get(member.instanceId) ?? '')) changed.push(member);
     });
-    const unread = changed.filter((member) => digestOf(member) && !member.claims);
+    const unread = changed.filter((member) => digestOf(member) && !member.holdings);
     const texts = await readSections(
       db,
       scope,
-      unread.map(({ instanceId }) => ({ instanceId, section: 'claims', rung: 'state' })),
+      unread.map(({ instanceId }) => ({ instanceId, section: HOLDINGS_SECTION, rung: 'state' })),
     );
-    const read = new Map(unread.map((member, index) => [member, JSON.parse(texts[index] ?? '{}') as Claims]));
+    const read = new Map(unread.map((member, index) => [member, JSON.parse(texts[index] ?? '{}') as Holdings]));
     for (const member of changed) {
-      this.collisions.set(member.instanceId, member.claims ?? read.get(member));
+      this.collisions.set(member.instanceId, member.holdings ?? read.get(member));
       this.digests.set(member.instanceId, digestOf(member));
     }
     if (regrouped) this.keepOnly(members);
@@ -53,12 +53,12 @@ class TeamCollisions {
   }
 }
 
-/** Sized in claims and members, of about 400 bytes each. */
-const MOST_CLAIMS = 250_000;
+/** Sized in holdings and members, of about 400 bytes each. */
+const MOST_HOLDINGS = 250_000;
 const TEAM_OVERHEAD = 100;
 const teams = new LRUCache<string, TeamCollisions>({
-  maxSize: MOST_CLAIMS,
-  sizeCalculation: ({ size }) => Math.min(MOST_CLAIMS, TEAM_OVERHEAD + size),
+  maxSize: MOST_HOLDINGS,
+  sizeCalculation: ({ size }) => Math.min(MOST_HOLDINGS, TEAM_OVERHEAD + size),
 });
 
 /**
@@ -74,7 +74,7 @@ export function withCollisions<Result>(
   const key = `${reading.scope.workspaceId} ${teamKey}`;
   const team = teams.get(key) ?? new TeamCollisions();
   teams.set(key, team);
-  return team.inTurn(async () => {
+  return team.oneAtATime(async () => {
     await team.update(reading, members);
     // Setting it anew is what makes the cache weigh it again.
     teams.delete(key);

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep, setImmediate as yieldToSockets } from 'node:timers/promises';
 import { DatabaseUnavailable } from '@muster/db';
 import { Refusal } from '@muster/domain';
 
@@ -52,7 +52,7 @@ export class GroupCommit<Item, Result> {
     this.flushing = true;
     while (this.waiting.length > 0) {
       // Requests that have reached their sockets, but have not been read yet, get to share the flush.
-      await nextTurn();
+      await yieldToSockets();
       const batch = this.waiting.splice(0, this.policy.take(this.waiting.map(({ item }) => item)));
       for (const { weight } of batch) this.weight -= weight;
       await this.settle(batch);

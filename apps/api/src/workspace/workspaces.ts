@@ -2,7 +2,7 @@ import { type Database, type Touch, touchPresence } from '@muster/db';
 import { Appender } from './appender.ts';
 import { GroupCommit } from './group-commit.ts';
 import { ProjectionWatch } from './projection-watch.ts';
-import { TurnWatch } from './turn-watch.ts';
+import { WakeWatch } from './wake-watch.ts';
 import { WorkspaceMetrics } from './workspace-metrics.ts';
 
 const MOST_TOUCHES = 20_000;
@@ -14,7 +14,7 @@ export class Workspace {
   readonly appender: Appender;
   readonly presence: GroupCommit<Touch, void>;
   readonly projection: ProjectionWatch;
-  readonly turns: TurnWatch;
+  readonly wakes: WakeWatch;
 
   constructor(
     readonly db: Database,
@@ -22,10 +22,10 @@ export class Workspace {
     wakeWorker: (urgent?: boolean) => void,
   ) {
     this.projection = new ProjectionWatch(db, id, () => wakeWorker(true));
-    this.turns = new TurnWatch(db, id);
+    this.wakes = new WakeWatch(db, id);
     this.appender = new Appender(db, id, this.metrics, () => {
       wakeWorker();
-      this.turns.look();
+      this.wakes.look();
     });
     this.presence = new GroupCommit({
       capacity: MOST_TOUCHES,
@@ -54,6 +54,6 @@ export class Workspaces {
   heardProjected(id: number, position: number): void {
     const workspace = this.known.get(id);
     workspace?.projection.reach(position);
-    workspace?.turns.look();
+    workspace?.wakes.look();
   }
 }

@@ -1,9 +1,9 @@
 import type { WholeEvent } from '@muster/db';
 import { CATALOGUE, countChars, entryOf, isRecord, Refusal, splitCut } from '@muster/domain';
 
-export const REDACTED = '[redacted]';
+const REDACTED = '[redacted]';
 /** A shorter text would match what is no secret, and an erasure cannot be undone. */
-export const LEAST_ERASED_CHARS = 6;
+const LEAST_ERASED_CHARS = 6;
 
 /** For JSON that the catalogue does not describe: a webhook's notice, or an event that cannot be read. */
 const KEPT_FIELDS = new Set([

@@ -23,7 +23,7 @@ function sizeOf({ stored }: Tracked): number {
 
 /**
  * The agents that a projection need not load again. When it is full, a newcomer replaces only an idle agent: a fleet
- * that reports in turn would otherwise push each agent out just before its next event.
+ * that reports in rotation would otherwise push each agent out just before its next event.
  */
 export class AgentCache {
   private readonly agents = new LRUCache<string, { tracked: Tracked; writtenAt: number }>({

@@ -15,7 +15,7 @@ import { AgentCache, type Tracked } from './agent-cache.ts';
 import { addAgentRows, noRows } from './agent-rows.ts';
 
 /** Rendering more than this without a pause would hold up the API where it shares the process. */
-const AGENTS_A_TURN = 8;
+const AGENTS_A_SLICE = 8;
 
 function track(loaded: StoredAgent | undefined): Tracked {
   if (!loaded) return { replay: new AgentReplay() };
@@ -36,10 +36,10 @@ export class Projection {
   private readonly changed = new Map<string, Tracked>();
   private failures: FoldFailure[] = [];
   private stored: Checkpoint;
-  private turnEndsAt = 0;
+  private sliceEndsAt = 0;
   /** Of the last event folded, written or not. */
   position: number;
-  /** While set, it takes turns as long as the requests' own, so that a busy API cannot starve it. */
+  /** While set, it works for as long as the requests just did, so that a busy API cannot starve it. */
   behind = false;
 
   constructor(from: Checkpoint) {
@@ -81,7 +81,7 @@ export class Projection {
       for (const key of keysOfState(replay.state))
         if (replay.facts.has(key)) next.facts.set(key, replay.facts.get(key) ?? null);
       this.written.offer(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
-      if (rows.summaries.length % AGENTS_A_TURN === 0) await this.pause();
+      if (rows.summaries.length % AGENTS_A_SLICE === 0) await this.pause();
     }
     this.changed.clear();
     this.failures = [];
@@ -92,9 +92,9 @@ export class Projection {
 
   protected async pause(): Promise<void> {
     const began = performance.now();
-    if (began < this.turnEndsAt) return;
+    if (began < this.sliceEndsAt) return;
     await yieldToRequests();
-    if (this.behind) this.turnEndsAt = 2 * performance.now() - began;
+    if (this.behind) this.sliceEndsAt = 2 * performance.now() - began;
   }
 
   private async takeInHand(db: Database, instanceIds: string[]): Promise<void> {

@@ -14,7 +14,7 @@ const RENEW_MS = 200;
 /** Only a newer worker may pass such an event, so the rebuild waits for one. */
 export class NewerEvent extends Error {}
 
-/** One worker's turn at a rebuild. It may end at any point: the next goes on from the last write. */
+/** One worker's share of a rebuild. It may end at any point: the next goes on from the last write. */
 export class Builder {
   private readonly holder = randomUUID();
   private renewedAt = 0;

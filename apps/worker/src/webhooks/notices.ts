@@ -22,7 +22,7 @@ function notice(type: NoticeType, at: number, sentences: (string | undefined)[],
 
 const labelled = (label: string, text: string | undefined): string | undefined => text && `${label}: ${inert(text)}`;
 
-export function spellNotice(
+export function needNotice(
   { instanceId, name, verdict: { activity, reason = '' } }: { instanceId: string; name: string; verdict: Verdict },
   { core: { open }, runs, work }: AgentState,
   position: number,

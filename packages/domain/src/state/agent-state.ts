@@ -11,7 +11,7 @@ export interface Profile {
 }
 
 /** How a Pilot described itself when it last connected. */
-export interface Connection {
+interface Connection {
   host?: string;
   engine?: string;
   version?: string;
@@ -26,7 +26,7 @@ export interface Connection {
 }
 
 /** A goal or prompt that its Pilot has not accepted. Only a goal has a `runId`. */
-export interface PendingOrder {
+interface PendingOrder {
   orderId: string;
   at: number;
   runId?: string;

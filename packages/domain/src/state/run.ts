@@ -3,7 +3,7 @@ import type { Draft, Logged } from './draft.ts';
 import type { WorkItemRef } from './work-item.ts';
 
 export const RUN_OUTCOMES = ['completed', 'failed', 'cancelled', 'needs_human'] as const;
-export type RunOutcome = (typeof RUN_OUTCOMES)[number] | 'superseded';
+type RunOutcome = (typeof RUN_OUTCOMES)[number] | 'superseded';
 
 export const PAUSE_REASONS = ['permission', 'question', 'rate_limit', 'other'] as const;
 

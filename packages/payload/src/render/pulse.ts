@@ -10,8 +10,8 @@ export interface Pulse extends Vitals {
   ownWarnings: number;
   /** The least that its summary entry takes. */
   summaryBytes: number;
-  /** Of its claims; empty when it has none. */
-  claimsDigest: string;
+  /** Of its holdings; empty when it has none. */
+  holdingsDigest: string;
 }
 
 const DEGRADED = 1;
@@ -36,7 +36,7 @@ export type PackedPulse = [
   unpushed: number,
   ownWarnings: number,
   summaryBytes: number,
-  claimsDigest: string,
+  holdingsDigest: string,
 ];
 
 /** A bare array, because every status read parses one for each agent of the team. */
@@ -63,7 +63,7 @@ export function packPulse(pulse: Pulse): PackedPulse {
     pulse.unpushed,
     pulse.ownWarnings,
     pulse.summaryBytes,
-    pulse.claimsDigest,
+    pulse.holdingsDigest,
   ];
 }
 
@@ -88,6 +88,6 @@ export function unpackPulse(packed: PackedPulse): Pulse {
     unpushed: packed[13],
     ownWarnings: packed[14],
     summaryBytes: packed[15],
-    claimsDigest: packed[16],
+    holdingsDigest: packed[16],
   };
 }

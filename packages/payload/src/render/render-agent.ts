@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import {
   type AgentState,
-  claimsOf,
+  holdingsOf,
   openStretchOf,
   ownWarningsOf,
   SECTIONS,
@@ -57,7 +57,7 @@ export interface Rendering extends Rendered {
   /** The rich rungs, in the order of `RICH_RUNGS`, of each section that changed. */
   sections: Map<Section, string[]>;
   /** As JSON, if they changed. */
-  claims?: string;
+  holdings?: string;
 }
 
 /** Whether a run is open decides the class of every file, so the tree's text follows the runs too. */
@@ -86,7 +86,8 @@ function notesOf({ core }: AgentState, gist: string, sizes: number[][], warnings
   };
 }
 
-const digestOf = (claims: string): string => (claims === '{}' ? '' : hash('sha1', claims, 'base64url').slice(0, 10));
+const digestOf = (holdings: string): string =>
+  holdings === '{}' ? '' : hash('sha1', holdings, 'base64url').slice(0, 10);
 
 /** Serialises an agent at every rung. Given what was rendered before, it redoes only what changed. */
 export function renderAgent(state: AgentState, before?: Rendered): Rendering {
@@ -102,8 +103,8 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
   });
 
   const kept = sections.size === 0 ? before : undefined;
-  const claims = kept ? undefined : JSON.stringify(claimsOf(state));
-  const claimsDigest = kept?.pulse.claimsDigest ?? digestOf(claims ?? '{}');
+  const holdings = kept ? undefined : JSON.stringify(holdingsOf(state));
+  const holdingsDigest = kept?.pulse.holdingsDigest ?? digestOf(holdings ?? '{}');
   const counts = kept ? undefined : treeCountsOf(state);
   const warnings = ownWarningsOf(state);
   const pulse: Pulse = Object.assign(vitalsOf(state), unacknowledged(state.acts), {
@@ -112,7 +113,7 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
     unpushed: kept?.pulse.unpushed ?? ((counts && state.repo?.snapshot?.unpushed) || 0),
     ownWarnings: warnings.length,
     summaryBytes: kept?.pulse.summaryBytes ?? sum(summary.map(bytesOf)),
-    claimsDigest,
+    holdingsDigest,
   });
   const notes = notesOf(state, kept?.card.notes.gist ?? renderGist(state), sizes, warnings);
   return {
@@ -120,6 +121,6 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
     pulse,
     card: { summary, notes },
     sections,
-    claims: claimsDigest === before?.pulse.claimsDigest ? undefined : claims,
+    holdings: holdingsDigest === before?.pulse.holdingsDigest ? undefined : holdings,
   };
 }

@@ -18,6 +18,7 @@ const BUCKETS: WorkStatus[] = [
 export function viewWorkItem(item: WorkItem, { prose, particulars }: Shape): WorkItemView {
   return {
     key: item.key,
+    repo: particulars ? item.repo : undefined,
     title: clip(item.title, prose),
     source: item.source,
     since: item.status === 'running' ? wholeSeconds(item.since) : undefined,
@@ -36,6 +37,7 @@ export function renderWork({ work }: AgentState, shape: Shape): EntryFields {
   const items = work.recent.slice(0, shape.work).map(
     (item): PastItemView => ({
       key: item.key,
+      repo: item.repo,
       title: clip(item.title, shape.prose),
       status: item.status,
       at: wholeSeconds(item.at),

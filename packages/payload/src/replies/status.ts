@@ -6,6 +6,7 @@ import { DETAILS, LADDER } from './rungs.ts';
 
 export const workItemView = z.object({
   key: z.string(),
+  repo: z.string().optional(),
   title: z.string().optional(),
   url: z.string().optional(),
   source: z.string().optional(),

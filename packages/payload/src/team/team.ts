@@ -1,7 +1,7 @@
 import {
   ACTIVITIES,
   type Activity,
-  type Claims,
+  type Holdings,
   judge,
   type Named,
   type Presence,
@@ -24,7 +24,7 @@ export interface Member {
   /** Absent until the worker has projected its registration. */
   pulse?: Pulse;
   /** Those of the pulse's digest, where they were read with it. */
-  claims?: Claims | null;
+  holdings?: Holdings | null;
 }
 
 export interface Judged extends Member {

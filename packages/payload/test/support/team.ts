@@ -1,4 +1,4 @@
-import { Collisions, claimsOf } from '@muster/domain';
+import { Collisions, holdingsOf } from '@muster/domain';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { act, baseline, end, event, START, start, TestAgent, tree, work } from '../../../domain/test/support/agent.ts';
@@ -39,7 +39,7 @@ export class TestTeam {
   ) {
     this.seats = new Map(seats.map((seat) => [seat.instanceId, seat]));
     this.members = seats.map(({ instanceId, name, agent, rendering }, index) => {
-      this.collisions.set(instanceId, claimsOf(agent.state));
+      this.collisions.set(instanceId, holdingsOf(agent.state));
       return {
         instanceId,
         name,

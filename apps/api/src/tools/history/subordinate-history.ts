@@ -22,6 +22,7 @@ import {
 import { z } from 'zod';
 import { idsOf } from '../../reading/members.ts';
 import { readCurrent } from '../../reading/read-current.ts';
+import { requireInLog } from '../../reading/require-in-log.ts';
 import { agentRef, maxBytes } from '../arguments.ts';
 import { type FoundRun, findRuns, spanOf } from '../find-runs.ts';
 import { findSubordinates } from '../find-subordinate.ts';
@@ -90,7 +91,9 @@ async function list(call: ToolCall, agents: Named[], args: Arguments): Promise<H
   const { limit, query, runId } = args;
   const { after, since } = parseSince(args.since);
   const span = runId === undefined ? undefined : await findSpan(call, agents, runId);
-  const newest = span?.last ?? (await readProgress(db, id)).head;
+  const { head } = await readProgress(db, id);
+  requireInLog('since', after, head);
+  const newest = span?.last ?? head;
   const { hits, unsearchedBefore } = await searchHistory(db, id, {
     instanceIds: span ? [span.instanceId] : idsOf(agents),
     after: Math.max(after, (span?.first ?? 0) - 1),

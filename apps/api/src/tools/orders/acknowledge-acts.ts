@@ -1,11 +1,12 @@
 import { lastFlaggedAct } from '@muster/db';
-import { type ActTotals, type AgentReplay, count, factKey, Refusal } from '@muster/domain';
+import { type ActTotals, type AgentReplay, count, factKey } from '@muster/domain';
 import { toJson, warningList, withWarnings } from '@muster/payload';
 import { z } from 'zod';
+import { requireInLog } from '../../reading/require-in-log.ts';
 import { agentRef } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 import { decideOnState } from './decide-on-state.ts';
-import { orderTarget } from './order-target.ts';
+import { orderTarget } from './issue-order.ts';
 
 /** Those that the worker has not projected yet are only in the replay. */
 function lastUnprojected({ changedKeys, facts }: AgentReplay, upTo: number): ActTotals | undefined {
@@ -27,11 +28,7 @@ export const acknowledgeActs = defineTool({
   async run({ instanceId: wanted, upTo }, call) {
     const { instanceId } = await orderTarget(call.workspace.db, call, wanted);
     const acknowledged = await decideOnState(call.workspace, instanceId, async ({ replay, head }, db, scope) => {
-      if (upTo > head)
-        throw new Refusal(
-          'invalid_field',
-          'upTo is beyond the log; send the position of the subordinate_status reply that showed the acts.',
-        );
+      requireInLog('upTo', upTo, head);
       const through = lastUnprojected(replay, upTo) ?? (await lastFlaggedAct(db, scope, instanceId, upTo));
       const fresh = (through?.acts ?? 0) - replay.state.acts.acknowledged.acts;
       return async (_locked, record) => {

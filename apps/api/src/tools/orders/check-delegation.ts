@@ -25,10 +25,12 @@ export const checkDelegation = defineTool({
       const { instanceId } = member;
       const core =
         run.state === 'open' ? (await readSummaries(db, scope, 'core', [instanceId])).get(instanceId) : undefined;
+      // Rows of the first fold version, which serve during an upgrade, file an item under its key alone.
+      const workId = run.workId ?? run.workKey;
       const [item] = await readFacts<WorkItem>(
         db,
         scope,
-        run.workKey === undefined ? [] : [{ instanceId, key: factKey('work', run.workKey) }],
+        workId === undefined ? [] : [{ instanceId, key: factKey('work', workId) }],
       );
       const open = core === undefined ? undefined : (JSON.parse(core) as Core).open;
       return writeDelegation(moment, { member, closed, run, open, item: item ?? undefined }, call.budget);

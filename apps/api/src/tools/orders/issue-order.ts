@@ -1,8 +1,8 @@
-import { findOrders, newId, pendingOrders } from '@muster/db';
+import { type Database, findOrders, newId, pendingOrders, readSubtree, type Subordinate } from '@muster/db';
 import { countChars, identifier, LIMITS, prose, Refusal, type ServerData, type Warning } from '@muster/domain';
+import { findOpenSubordinate } from '../find-subordinate.ts';
 import type { ToolCall } from '../tool.ts';
 import { deliveryWarnings } from './delivery.ts';
-import { orderTarget } from './order-target.ts';
 
 export const orderText = prose(LIMITS.orderChars).refine(
   (text) => text.trim() !== '',
@@ -24,6 +24,11 @@ const REPEATED: Warning = {
   message: 'An order with this idempotencyKey exists, so no new one was made.',
 };
 const SHORTENED: Warning = { code: 'text_shortened', message: `The text was cut at ${LIMITS.orderChars} characters.` };
+
+/** The open subordinate that an order is for. Part of a name is never enough. */
+export async function orderTarget(db: Database, call: ToolCall, wanted: string): Promise<Subordinate> {
+  return findOpenSubordinate(db, call, wanted, await readSubtree(db, call.workspace.id, call.leadId), false);
+}
 
 /** Stores a goal or a prompt, once for each idempotency key. */
 export async function issueOrder(call: ToolCall, wanted: string, order: NewOrder): Promise<Issued> {

@@ -7,7 +7,7 @@ import { runNotFound } from '../find-runs.ts';
 import { defineTool } from '../tool.ts';
 import { decideOnState } from './decide-on-state.ts';
 import { deliveryWarnings } from './delivery.ts';
-import { orderTarget } from './order-target.ts';
+import { orderTarget } from './issue-order.ts';
 
 const reply = z.object({
   state: z.enum(['requested', 'already_requested', 'cancelled', 'nothing_running']),

@@ -11,7 +11,7 @@ import {
 } from '@muster/payload';
 import { idsOf, readTeamView } from '../../reading/members.ts';
 import type { Reading } from '../../reading/read-current.ts';
-import { toMember } from '../../reading/to-member.ts';
+import { toMember } from '../../reading/team-cache.ts';
 import { findRuns } from '../find-runs.ts';
 import { findSubordinates, isClosed } from '../find-subordinate.ts';
 import type { ToolCall } from '../tool.ts';

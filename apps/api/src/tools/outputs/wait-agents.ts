@@ -74,7 +74,7 @@ export const waitAgents = defineTool({
     for (;;) {
       const seen = await readCurrent(call.workspace, call.warnings, (reading) => look(reading, call, args, deadline));
       if (typeof seen === 'string') return seen;
-      await call.workspace.turns.next(
+      await call.workspace.wakes.next(
         seen.instanceIds,
         seen.position,
         Math.min(seen.dueInMs, deadline - Date.now()),

@@ -1,5 +1,5 @@
-import { readSections, recordedTimeOf } from '@muster/db';
-import { count, Refusal, resolveName } from '@muster/domain';
+import { readProgress, readSections, recordedTimeOf } from '@muster/db';
+import { count, resolveName } from '@muster/domain';
 import {
   DETAILS,
   FIELDS,
@@ -15,6 +15,7 @@ import { z } from 'zod';
 import { readPastTeam } from '../../past/past-team.ts';
 import { idsOf, readCards, readTeamView } from '../../reading/members.ts';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
+import { requireInLog } from '../../reading/require-in-log.ts';
 import { withCollisions } from '../../reading/team-collisions.ts';
 import { activityList, agentRef, cursor, maxBytes, scope } from '../arguments.ts';
 import { findOpenSubordinate } from '../find-subordinate.ts';
@@ -39,9 +40,7 @@ type StatusArguments = z.infer<typeof input>;
 async function readStatus(reading: Reading, args: StatusArguments, call: ToolCall): Promise<StatusJson> {
   const { db, scope: generation } = reading;
   const { instanceId, changedSince } = args;
-  // No event lies past the head, so every later call would say that nothing has changed.
-  if (changedSince !== undefined && changedSince > generation.head)
-    throw new Refusal('invalid_field', 'changedSince is beyond the log; send the position of an earlier reply.');
+  requireInLog('changedSince', changedSince, generation.head);
   const view = await readTeamView(reading, call.leadId, args.scope);
   const target =
     instanceId === undefined ? undefined : await findOpenSubordinate(db, call, instanceId, view.everyone, true);
@@ -62,6 +61,8 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
 async function statusAsOf(asOf: string, args: StatusArguments, call: ToolCall): Promise<StatusJson> {
   const { workspace, leadId, budget, signal } = call;
   const { instanceId, changedSince } = args;
+  if (changedSince !== undefined)
+    requireInLog('changedSince', changedSince, (await readProgress(workspace.db, workspace.id)).head);
   const past = await readPastTeam(workspace.db, workspace.id, { asOf, leadId, signal });
   const moment = { ...past.moment, warnings: [...past.moment.warnings, ...call.warnings] };
   const view = viewTeam(leadId, past.members, moment, args.scope);

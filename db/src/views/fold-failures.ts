@@ -1,5 +1,15 @@
-import type { Database } from '../../connection/open-database.ts';
-import type { Scope } from '../../views/scope.ts';
+import { sql } from 'kysely';
+import type { Database } from '../connection/open-database.ts';
+import { inScope, type Scope } from './scope.ts';
+
+export async function countFoldFailures(db: Database, scope: Scope): Promise<number> {
+  const { count } = await db
+    .selectFrom('fold_failures')
+    .select(sql<number>`count(*)`.as('count'))
+    .where(inScope(scope))
+    .executeTakeFirstOrThrow();
+  return count;
+}
 
 /** The earliest event that a generation could not fold. */
 export function firstFoldFailure(

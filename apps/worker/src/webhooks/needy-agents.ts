@@ -2,20 +2,20 @@ import {
   type Database,
   loadAgents,
   type News,
+  type Notified,
   type Progress,
   readFleet,
   readSummaries,
   type StoredAgent,
-  type Told,
 } from '@muster/db';
 import { type AgentState, type Core, judge, type Presence, promisesHeartbeats, type Verdict } from '@muster/domain';
 import { type PackedPulse, type Pulse, unpackPulse } from '@muster/payload';
-import { spellNotice } from './notices.ts';
+import { needNotice } from './notices.ts';
 
 /** Heartbeats to wait for after an outage. */
 const GRACE_BEATS = 3;
 
-/** An agent that needs a person. A spell lasts as long as it does so for one cause. */
+/** An agent that needs a person. */
 interface Needy {
   instanceId: string;
   name: string;
@@ -41,7 +41,7 @@ async function readNeedy(db: Database, progress: Progress, at: number): Promise<
   });
 }
 
-/** Tells one spell from the next, even where no look fell between them. */
+/** Tells one time of need from the next, even where no look fell between them. */
 function markOf({ verdict: { activity, reason }, pulse }: Needy, core: string | undefined): string {
   if (activity === 'stalled') return `${activity} ${pulse.progressAt || pulse.queuedSince}`;
   return `${reason} ${core ? (JSON.parse(core) as Core).lastRunEndedAt : pulse.pausedUntil}`;
@@ -55,34 +55,34 @@ const mayYetBeat = ({ verdict, pulse, presence }: Needy, watchedMs: number): boo
   promisesHeartbeats(pulse, presence) &&
   watchedMs < GRACE_BEATS * presence.everySeconds * 1000;
 
-const predatesWebhook = ({ verdict, pulse, presence }: Needy, told: Told): boolean =>
-  !told.looked &&
-  pulse.changedAt <= told.position &&
-  judge(pulse, presence, told.judgedAt).activity === verdict.activity;
+const predatesWebhook = ({ verdict, pulse, presence }: Needy, notified: Notified): boolean =>
+  !notified.looked &&
+  pulse.changedAt <= notified.position &&
+  judge(pulse, presence, notified.judgedAt).activity === verdict.activity;
 
-/** The spells that began or ended since the owner was last told, with a notice for each that began. */
-export async function changedSpells(
+/** The agents that began or ceased to need a person since the last look, with a notice for each that began. */
+export async function changedNeeds(
   db: Database,
   progress: Progress,
-  told: Told,
+  notified: Notified,
   { judgedAt, watchedMs }: Clock,
 ): Promise<Pick<News, 'marks' | 'notices'>> {
   const needy = await readNeedy(db, progress, judgedAt);
   const ended = needy.filter(({ verdict }) => verdict.reason === 'needs_human');
   const cores = await readSummaries(db, progress, 'core', idsOf(ended));
 
-  const marks: News['marks'] = new Map([...told.marks.keys()].map((instanceId) => [instanceId, null]));
-  const toTell: Needy[] = [];
+  const marks: News['marks'] = new Map([...notified.marks.keys()].map((instanceId) => [instanceId, null]));
+  const toNotify: Needy[] = [];
   for (const agent of needy) {
     marks.delete(agent.instanceId);
     const mark = markOf(agent, cores.get(agent.instanceId));
-    const isOld = predatesWebhook(agent, told);
-    if (mark === told.marks.get(agent.instanceId) || (!isOld && mayYetBeat(agent, watchedMs))) continue;
+    const isOld = predatesWebhook(agent, notified);
+    if (mark === notified.marks.get(agent.instanceId) || (!isOld && mayYetBeat(agent, watchedMs))) continue;
     marks.set(agent.instanceId, mark);
-    if (!isOld) toTell.push(agent);
+    if (!isOld) toNotify.push(agent);
   }
 
-  const stored = await loadAgents(db, progress, idsOf(toTell));
+  const stored = await loadAgents(db, progress, idsOf(toNotify));
   const stateOf = ({ instanceId }: Needy): AgentState => (stored.get(instanceId) as StoredAgent).state;
-  return { marks, notices: toTell.map((agent) => spellNotice(agent, stateOf(agent), progress.checkpoint, judgedAt)) };
+  return { marks, notices: toNotify.map((agent) => needNotice(agent, stateOf(agent), progress.checkpoint, judgedAt)) };
 }

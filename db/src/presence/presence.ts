@@ -12,7 +12,7 @@ export interface Touch {
 }
 
 /**
- * Writers of one workspace take turns and read the clock in their turn, so commit order is the order of `seen_at`.
+ * One writer of a workspace at a time reads the clock and writes, so commit order is the order of `seen_at`.
  * The commit does not wait for the disk: the next heartbeat repairs one that a crash loses.
  */
 export async function touchPresence(db: Database, workspaceId: number, touches: Touch[]): Promise<void> {
@@ -23,11 +23,32 @@ export async function touchPresence(db: Database, workspaceId: number, touches: 
     from unnest(${touches.map(({ instanceId }) => instanceId)}::text[], ${touches.map(({ everySeconds }) => everySeconds)}::float8[])
         as touch (instance_id, every),
       (select ${milliseconds("date_trunc('milliseconds', clock_timestamp())")} as now, set_config('synchronous_commit', 'off', true)
-       from (select pg_advisory_xact_lock(${PRESENCE_LOCK}, ${workspaceId}) offset 0) turn offset 0) clock
+       from (select pg_advisory_xact_lock(${PRESENCE_LOCK}, ${workspaceId}) offset 0) locked offset 0) clock
     group by instance_id, now
     on conflict (workspace_id, instance_id) do update set
       seen_at = greatest(presence.seen_at, excluded.seen_at),
       heartbeat_at = greatest(presence.heartbeat_at, excluded.heartbeat_at),
       every_seconds = case when excluded.heartbeat_at > 0 then excluded.every_seconds else presence.every_seconds end,
       inbox_at = greatest(presence.inbox_at, excluded.inbox_at)`.execute(db);
+}
+
+export type SeenRow = [instanceId: string, seenAt: number, heartbeatAt: number, everySeconds: number];
+
+/** Everyone in the workspace who was seen at this time or later. */
+export async function readPresenceSince(db: Database, workspaceId: number, since: number): Promise<SeenRow[]> {
+  const { rows } = await sql<{ seen: SeenRow[] | null }>`
+    select json_agg(json_build_array(instance_id, seen_at, heartbeat_at, every_seconds)) as seen
+    from presence where workspace_id = ${workspaceId} and seen_at >= ${since}`.execute(db);
+  return rows[0]?.seen ?? [];
+}
+
+/** In milliseconds since 1970; 0 for never. */
+export async function lastInboxPoll(db: Database, workspaceId: number, instanceId: string): Promise<number> {
+  const row = await db
+    .selectFrom('presence')
+    .select('inbox_at')
+    .where('workspace_id', '=', workspaceId)
+    .where('instance_id', '=', instanceId)
+    .executeTakeFirst();
+  return row?.inbox_at ?? 0;
 }

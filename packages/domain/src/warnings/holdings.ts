@@ -3,27 +3,27 @@ import { type Checkout, checkoutIdOf } from '../state/checkout.ts';
 import { bareKey, repoNameOf, repoOfItem, type WorkItem } from '../state/work-item.ts';
 
 /** Bounds what a reader holds for one agent. */
-const MOST_CLAIMED_FILES = 500;
+const MOST_HELD_FILES = 500;
 
 /** What an agent holds that another could hold too. */
-export interface Claims {
+export interface Holdings {
   item?: { repo: string; key: string };
   /** Only a checkout with a known path can be told from another. */
   checkout?: { id: string; repo: string; runOpen: boolean; files: string[] };
 }
 
-function itemClaim(item: WorkItem, checkout: Checkout | null): Claims['item'] {
+function heldItem(item: WorkItem, checkout: Checkout | null): Holdings['item'] {
   const repo = repoOfItem(item, checkout);
   // `ENG-7` names itself, while `#12` means nothing without a repository.
   if (repo === undefined && /^#?\d+$/.test(item.key)) return undefined;
   return { repo: repo?.toLowerCase() ?? '', key: bareKey(item.key) };
 }
 
-export function claimsOf({ core, work, repo: checkout }: AgentState): Claims {
+export function holdingsOf({ core, work, repo: checkout }: AgentState): Holdings {
   const repo = repoNameOf(checkout)?.toLowerCase();
-  const item = work.current && itemClaim(work.current, checkout);
+  const item = work.current && heldItem(work.current, checkout);
   if (checkout?.repo.path === undefined || repo === undefined) return { item };
   const dirty = checkout.failure ? [] : (checkout.snapshot?.files ?? []);
-  const files = dirty.slice(0, MOST_CLAIMED_FILES).map(({ path }) => path);
+  const files = dirty.slice(0, MOST_HELD_FILES).map(({ path }) => path);
   return { item, checkout: { id: checkoutIdOf(checkout.repo), repo, runOpen: core.open !== undefined, files } };
 }

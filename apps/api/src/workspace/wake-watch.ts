@@ -10,12 +10,12 @@ interface Waiter {
 }
 
 /**
- * Wakes waits and inbox polls when one of their agents takes a turn: a run starts, pauses or ends, or an order comes.
+ * Wakes waits and inbox polls when one of their agents has an event that `wakes`: a run starts, pauses or ends, or an order comes.
  * It follows the log with one query for all of them, so it needs no worker and hears other API processes too.
  */
-export class TurnWatch {
+export class WakeWatch {
   private readonly waiters = new Map<string, Set<Waiter>>();
-  /** Every waiter has been told of the turns up to here. */
+  /** Every waiter has been woken for the events up to here. */
   private position = Infinity;
   private following = false;
   private nudge = new AbortController();
@@ -25,7 +25,7 @@ export class TurnWatch {
     private readonly workspaceId: number,
   ) {}
 
-  /** Resolves at the first turn of any of these agents after the position, at the timeout, or on abort. */
+  /** Resolves at the first such event of any of these agents after the position, at the timeout, or on abort. */
   next(instanceIds: string[], after: number, timeoutMs: number, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return Promise.resolve();
     return new Promise((resolve) => {
@@ -57,7 +57,7 @@ export class TurnWatch {
     this.following = true;
     while (this.waiters.size > 0) {
       this.nudge = new AbortController();
-      await this.tell();
+      await this.wakeWaiters();
       await sleep(LEAST_GAP_MS);
       await sleep(POLL_MS, undefined, { signal: this.nudge.signal, ref: false }).catch(() => {});
     }
@@ -65,15 +65,15 @@ export class TurnWatch {
     this.position = Infinity;
   }
 
-  private async tell(): Promise<void> {
+  private async wakeWaiters(): Promise<void> {
     const from = this.position;
     // With the database away the waiters wait on, and the next look starts from the same place.
-    const turns = await readWakes(this.db, this.workspaceId, from).catch(() => undefined);
-    if (!turns) return;
-    for (const [instanceId, position] of turns.agents) {
+    const wakes = await readWakes(this.db, this.workspaceId, from).catch(() => undefined);
+    if (!wakes) return;
+    for (const [instanceId, position] of wakes.agents) {
       for (const waiter of this.waiters.get(instanceId) ?? []) if (position > waiter.after) waiter.wake();
     }
     // A waiter that came meanwhile may have moved the position back.
-    if (this.position === from) this.position = turns.head;
+    if (this.position === from) this.position = wakes.head;
   }
 }
