@@ -17,7 +17,7 @@ export interface WorkOptions {
 
 export const warn = (message: string): void => console.error(`muster: ${printable(message)}`);
 
-export function shortText(maxChars: number): (typed: string) => string {
+function shortText(maxChars: number): (typed: string) => string {
   return (typed) => {
     if (typed.trim() !== '' && countChars(typed) <= maxChars) return typed.trim();
     throw new InvalidArgumentError(`Give 1 to ${maxChars} characters.`);

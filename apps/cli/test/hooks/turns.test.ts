@@ -76,11 +76,11 @@ test('a long command stalls the run, and the step names it', async () => {
 test.each([
   ['the next prompt', (agent) => agent.prompt('Never mind')],
   ['the idle reminder', (agent) => agent.hook('Notification', { notification_type: 'idle_prompt' })],
-  ['an interrupt', (agent) => agent.hook('Interrupt')],
+  ['an interrupt', (agent) => agent.hook('Interrupt'), 'codex'],
   ['a restart', (agent) => agent.hook('SessionStart', { source: 'resume' })],
   ["the session's end", (agent) => agent.hook('SessionEnd')],
-])('a turn with no Stop is closed by %s', async (_, signal) => {
-  const agent = converse();
+])('a turn with no Stop is closed by %s', async (_, signal, client = 'claude-code') => {
+  const agent = converse(client);
   await agent.prompt('Start');
   await agent.hook('SessionStart', { source: 'compact' });
   expect(await agent.sent('run.ended')).toEqual([]);

@@ -33,7 +33,7 @@ describe('the work item', () => {
     expect((await agent.sent('tree.observed')).map((tree) => tree.baseline ?? false)).toEqual([true, false, true]);
   });
 
-  test('several items are queued, and not even the branch claims one', async () => {
+  test('several items are queued, and not even the branch chooses one', async () => {
     const agent = converse();
     agent.repo.sh('git checkout -qb fix/12-cart');
     await agent.prompt('Fix #12, #15 and #20');
@@ -140,7 +140,7 @@ describe.each(CLIENTS)('acts under %s', (client) => {
     expect(acts).toEqual([['push.trunk', true]]);
   });
 
-  test('a push that lands while its call waits for permission is not lost, nor claimed', async () => {
+  test('a push that lands while its call waits for permission is not lost, nor called done', async () => {
     const acts = await actsOf(async ({ hook, call, repo }) => {
       for (const name of ['PreToolUse', 'PermissionRequest']) await hook(name, call('git push && sleep 600'));
       repo.sh('sleep 0.01; git push -q');

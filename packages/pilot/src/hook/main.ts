@@ -13,7 +13,10 @@ Error.stackTraceLimit = 0;
 const startedAt = Date.now();
 const { dir, scope, wait, session, clientPid } = hookArguments();
 
-/** True after a shell command's result, the payload that takes the longest path. */
+/**
+ * True after a shell command's result, the payload that takes the longest path.
+ * @public The bundle exports it to `start.ts`.
+ */
 export let ranMostCode = false;
 
 /** Gives what has come so far if stdin stays open. */
@@ -55,7 +58,10 @@ function giveUp(error: Error): never {
   process.exit(0);
 }
 
-/** The whole of a hook's process. The build makes one bundle for each client, which calls this with its `hooks`. */
+/**
+ * The whole of a hook's process.
+ * @public Each client's bundle calls it with that client's `hooks`.
+ */
 export function serveHook(client: ClientHooks): void {
   process.on('uncaughtException', giveUp);
   main(client).then((code) => process.exit(code), giveUp);

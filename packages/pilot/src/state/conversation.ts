@@ -24,7 +24,7 @@ export interface RunState {
 }
 
 /** A shell command whose result has not been seen. */
-export interface OpenCall {
+interface OpenCall {
   command: string;
   cwd: string;
   startedAt: number;

@@ -45,7 +45,7 @@ export interface Heard {
   subagentTranscript?: string;
 }
 
-export interface Waking {
+interface Waking {
   /** Who waits for an order: a hook that the client keeps in the background, or a process that a hook leaves behind. */
   waiter: 'hook' | 'process';
   /** Whether this conversation can be woken at all. */

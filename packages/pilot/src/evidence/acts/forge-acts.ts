@@ -94,7 +94,7 @@ function findRestAct(method: string, endpoint: string, words: string[]): Finding
 }
 
 /** A change that the forge itself makes to a branch. */
-export const forgePush = (branch: string | undefined, summary: string): Finding => ({
+const forgePush = (branch: string | undefined, summary: string): Finding => ({
   kind: isTrunk(branch) ? 'push.trunk' : 'push',
   summary,
 });

@@ -15,7 +15,7 @@ export interface ProbeOptions {
   cacheFile?: string;
   /** A time on the `Date.now()` clock; ten seconds from now by default. */
   deadline?: number;
-  /** Told how many files had to be read. */
+  /** Called with how many files had to be read. */
   onHashed?: (count: number) => void;
 }
 
