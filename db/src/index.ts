@@ -9,6 +9,7 @@ export * from './log/apply-effects.ts';
 export * from './log/has-moved-since.ts';
 export * from './log/lock-log.ts';
 export * from './log/milliseconds.ts';
+export * from './log/read-by-id.ts';
 export * from './log/read-events.ts';
 export * from './log/read-log-page.ts';
 export * from './log/read-wakes.ts';

@@ -1,6 +1,7 @@
-import { type Appended, appendEvents, type Database, withLogLocked } from '@muster/db';
+import { type Appended, appendEvents, type Database, readById, withLogLocked } from '@muster/db';
 import {
   effectWarning,
+  hashedAsStored,
   type NewEvent,
   prepareServerEvent,
   quoted,
@@ -84,7 +85,9 @@ export class Appender {
   async append(events: NewEvent[]): Promise<Stored> {
     const began = performance.now();
     const distinct = withoutRepeats(events);
-    const { accepted, position, conflictAt, warnings = [] } = await this.reports.submit(distinct);
+    let verdict = await this.reports.submit(distinct);
+    if (verdict.conflictAt !== undefined) verdict = await this.reports.submit(await this.asStored(distinct));
+    const { accepted, position, conflictAt, warnings = [] } = verdict;
     const conflict = conflictAt === undefined ? undefined : distinct[conflictAt];
     if (conflict) throw idConflict(conflict, events.indexOf(conflict));
     this.metrics.appendSeconds.observe((performance.now() - began) / 1000);
@@ -112,6 +115,16 @@ export class Appender {
     );
     this.noteAppended(recorded);
     return result;
+  }
+
+  /** A retry is no conflict for having been masked otherwise the first time. */
+  private async asStored(events: NewEvent[]): Promise<NewEvent[]> {
+    const ids = events.flatMap(({ id }) => id ?? []);
+    const stored = await this.commands(() => readById(this.db, this.workspaceId, events[0]?.instanceId ?? '', ids));
+    return events.map((event) => {
+      const content = event.id === undefined ? undefined : stored.get(event.id);
+      return content ? hashedAsStored(event, content) : event;
+    });
   }
 
   private async flush(requests: NewEvent[][]): Promise<Appended[]> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { cleanProse, storable } from '../text/clean.ts';
-import { maskCredentials } from '../text/mask.ts';
+import { maskCredentials, maskPath } from '../text/mask.ts';
 
 /** Compared for equality and never cut or masked. */
 export const identifier = z.string().min(1).max(LIMITS.idChars).overwrite(storable);
@@ -13,6 +13,13 @@ export const label = (maxChars: number): z.ZodString =>
     .min(1)
     .max(maxChars)
     .overwrite((text) => maskCredentials(storable(text)));
+
+/** A label that stays unlike every other path, whatever is masked in it. */
+export const filePath = z
+  .string()
+  .min(1)
+  .max(LIMITS.pathChars)
+  .overwrite((path) => maskPath(storable(path)));
 
 /** Shortened and marked past its limit, never refused. */
 export const prose = (maxChars: number = LIMITS.proseChars): z.ZodString =>

@@ -1,4 +1,4 @@
-import { maskCredentials, maskStart } from './mask.ts';
+import { MASK_START, maskCredentials, maskStart } from './mask.ts';
 import { countChars, cutMarker, shorten, splitCut, takeChars } from './shorten.ts';
 
 /** Read beyond the limit, to fill the room that masks free. */
@@ -15,4 +15,18 @@ export function cleanProse(text: string, maxChars: number): string {
   const unread = omitted + countChars(kept.slice(read));
   const settled = kept.startsWith(masked) ? masked : maskCredentials(masked);
   return shorten(settled + (unread > 0 ? cutMarker(unread) : ''), maxChars);
+}
+
+/** Whether two cleaned texts first differ at a mask, or only in the count of what was cut. */
+export function differByMasking(one: string, other: string): boolean {
+  const [first, second] = [splitCut(one), splitCut(other)];
+  if (first.kept === second.kept) return first.omitted > 0 && second.omitted > 0;
+  let at = 0;
+  while (first.kept[at] === second.kept[at]) at++;
+  return [first, second].some(({ kept, omitted }) => {
+    const rest = kept.slice(at, at + MASK_START.length);
+    const isCutMask = omitted > 0 && rest !== '' && MASK_START.startsWith(rest);
+    // A path's digest begins where a plain mask ends.
+    return rest === MASK_START || isCutMask || kept.endsWith(MASK_START, at);
+  });
 }

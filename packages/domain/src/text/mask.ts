@@ -5,7 +5,7 @@ import { findCookies, findInHeaders, findInUrls, findKeys, findPrivateKeys } fro
 import { LOOKAHEAD, type Span } from './secrets/values.ts';
 
 export const MASK = '[masked]';
-const MASK_START = MASK.slice(0, -1);
+export const MASK_START = MASK.slice(0, -1);
 
 /** But for a key, a secret comes with a sign or a digit, and with one of these words. Ordinary text ends here. */
 const ANY_SIGN = /[\d:=>"'`“‘!@#$%^*+]|[ -]-|AUTH /;
@@ -62,12 +62,4 @@ export function maskCredentials(text: string): string {
 export function maskPath(path: string): string {
   const masked = maskCredentials(path);
   return masked === path ? path : masked.replace(MASK, `${MASK_START}-${hash('sha256', path).slice(0, 8)}]`);
-}
-
-/** Whether two texts first differ where one of them has a mask. */
-export function partAtMask(one: string, other: string): boolean {
-  let at = 0;
-  while (at < one.length && one[at] === other[at]) at++;
-  const near = (text: string): string => text.slice(Math.max(0, at - MASK_START.length), at + MASK_START.length);
-  return near(one).includes(MASK_START) || near(other).includes(MASK_START);
 }

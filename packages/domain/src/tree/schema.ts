@@ -1,16 +1,14 @@
 import { z } from 'zod';
-import { count, identifier, inRun, label, prose, shortName, timestamp } from '../input/fields.ts';
+import { count, filePath, identifier, inRun, prose, shortName, timestamp } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import { FILE_STATUSES } from '../state/checkout.ts';
 
-const path = label(LIMITS.pathChars);
-
 const dirtyFile = z.object({
-  path,
+  path: filePath,
   status: z.enum(FILE_STATUSES),
   hash: identifier.optional(),
   modifiedAt: timestamp.optional(),
-  from: path.optional(),
+  from: filePath.optional(),
 });
 
 export const sentTree = z
@@ -20,7 +18,7 @@ export const sentTree = z
       name: shortName,
       githubRepo: shortName.optional(),
       host: shortName.optional(),
-      path: path.optional(),
+      path: filePath.optional(),
     }),
     branch: shortName.optional(),
     head: identifier.optional(),

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import type { WorkItemRef } from '@muster/domain';
-import { issueKey, type Repository, referencesIn } from './prompt.ts';
+import { findReferences, issueKey, type Repository } from './keys.ts';
 
 const GH_OPTIONS = {
   repo: { type: 'string', short: 'R' },
@@ -22,5 +22,5 @@ export function referenceInCommand(argv: string[], here: Repository): WorkItemRe
   if (subject !== 'issue' || !takesUp || others.length > 0) return undefined;
   const number = /^#?([1-9]\d{0,8})$/.exec(target)?.[1];
   const repo = typeof values.repo === 'string' ? values.repo.split('/').slice(-2).join('/') : undefined;
-  return number ? { key: issueKey(number, repo, here) } : referencesIn(target, here)[0];
+  return number ? { key: issueKey(number, repo, here) } : findReferences(target, here)[0]?.item;
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { referenceInBranch } from '../../../src/evidence/references/branch.ts';
 import { referenceInCommand } from '../../../src/evidence/references/command.ts';
-import { referencesIn } from '../../../src/evidence/references/prompt.ts';
+import { readPrompt } from '../../../src/evidence/references/prompt.ts';
 
 const here = { name: 'shop', githubRepo: 'acme/shop' };
 
@@ -28,7 +28,8 @@ test.each([
   ['Why?\n```\n#1 main at cart.c\n#2 start\n```', []],
   ['# 1 Heading', []],
 ])('a prompt: %s', (prompt, keys) => {
-  expect(referencesIn(prompt, here).map(({ key }) => key)).toEqual(keys);
+  const { asked, mentions } = readPrompt(prompt, here);
+  expect([...asked, ...mentions].map(({ key }) => key)).toEqual(keys);
 });
 
 test.each([
@@ -39,11 +40,17 @@ test.each([
   ['GH-31', '#31'],
   ...['sprint/14', 'backport/16', 'pr/123', 'ana/phase/2-cart'].map((branch) => [branch, undefined]),
   ['feature/ENG-7-login', 'ENG-7'],
+  ...['vk/7305-tidy-footer', 'vk/a3f9-tidy-footer', 'claude/48213', 'ana/ops-123-login', 'eng-1.2'].map((branch) => [
+    branch,
+    undefined,
+  ]),
+  ['username/eng-123-login', 'ENG-123'],
+  ['fix-eng-9', 'ENG-9'],
   ...['main', 'release/2', 'v2', '1.2.x', '2026-08-11-notes', 'node-20', 'feature/2fa', 'fix/UTF-8', '16-0-stable'].map(
     (branch) => [branch, undefined],
   ),
 ])('a branch: %s', (branch, key) => {
-  expect(referenceInBranch(branch)).toBe(key);
+  expect(referenceInBranch(branch, ['ENG'])).toBe(key);
 });
 
 test.each([
