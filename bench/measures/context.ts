@@ -6,7 +6,7 @@ import type { Stage } from '../harness/stage.ts';
 import type { Agent, Report } from '../workload/fleet.ts';
 import { busyTeam, type Team } from './team.ts';
 
-const SIZES = [6, 25, 100, 1000];
+const SIZES = [6, 25, 60, 100, 150, 1000];
 const STATUS = 'subordinate_status';
 /** The agent that the questions are about. */
 const instanceId = 'agent-0';
@@ -60,13 +60,18 @@ const QUESTIONS: Question[] = [
 
 const whole = (count: number): string => count.toLocaleString('en-US');
 
-/** How many agents show both their issue and their tree in one reply. */
-async function kept(muster: Muster): Promise<{ byDefault: number; asLines: number }> {
-  const entries: StatusReply = JSON.parse(await muster.callTool(STATUS));
-  const lines: StatusReply<string> = JSON.parse(await muster.callTool(STATUS, { detail: 'line' }));
+const showsIssueAndTree = (line: string): boolean => /#\d+.* \d+ (inProgress|leftover)/.test(line);
+
+/** How many agents show both their issue and their tree in one reply, and what the default reply takes. */
+async function kept(muster: Muster): Promise<{ byDefault: number; asLines: number; bytes: number }> {
+  const content = await muster.callTool(STATUS);
+  const { subordinates, lines = [] }: StatusReply = JSON.parse(content);
+  const onlyLines: StatusReply<string> = JSON.parse(await muster.callTool(STATUS, { detail: 'line' }));
+  const withEntry = subordinates.filter(({ workItem, repo }) => workItem && repo?.dirtyFiles);
   return {
-    byDefault: entries.subordinates.filter(({ workItem, repo }) => workItem && repo?.dirtyFiles).length,
-    asLines: lines.subordinates.filter((line) => /#\d+.* \d+ (inProgress|leftover)/.test(line)).length,
+    byDefault: withEntry.length + lines.filter(showsIssueAndTree).length,
+    asLines: onlyLines.subordinates.filter(showsIssueAndTree).length,
+    bytes: Buffer.byteLength(content),
   };
 }
 
@@ -105,12 +110,19 @@ export async function measureContext(stage: Stage): Promise<Outcome> {
   const rows: Row[] = [];
   for (const size of SIZES) {
     const team = await busyTeam(stage, size);
-    const { byDefault, asLines } = await kept(team.muster);
+    const { byDefault, asLines, bytes } = await kept(team.muster);
     const column = [`${whole(size)} agents`, ...(await costs(team)), whole(byDefault), whole(asLines)];
     for (const [index, cell] of column.entries()) table[index]?.push(cell);
     const unit = 'agents';
-    if (size === 25)
-      rows.push({ measure: 'Of 25, with an entry by default', unit, muster: [byDefault], target: { atLeast: 20 } });
+    if (size === 60)
+      rows.push({ measure: 'The default reply for 60', unit: 'bytes', muster: [bytes], target: { atMost: 12_000 } });
+    if (size === 150)
+      rows.push({
+        measure: 'Of 150, with issue and tree by default',
+        unit,
+        muster: [byDefault],
+        target: { atLeast: 150 },
+      });
     if (size === 100) rows.push({ measure: 'Of 100, with a line', unit, muster: [asLines], target: { atLeast: 100 } });
     await stage.clear();
   }

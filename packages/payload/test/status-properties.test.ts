@@ -38,7 +38,7 @@ function expectCountedList(
 }
 
 function expectHonestEntry(team: TestTeam, entry: StatusEntry, limit?: number) {
-  if ((entry.detail as string) === 'name') return;
+  if (entry.detail === 'name') return;
   const { state } = team.seat(entry.instanceId).agent;
   expect([entry.runsCount, entry.workCount, entry.actsCount]).toEqual([
     state.runs.count,

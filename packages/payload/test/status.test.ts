@@ -32,9 +32,8 @@ test.each([undefined, '決済画面の修正🧾'])(
   },
 );
 
-test('100 busy agents fit as lines, which the default reply suggests', () => {
+test('100 busy agents fit as lines', () => {
   const team = busyTeam(100);
-  expect(team.status().coverage.note).toContain('detail=line');
   const { subordinates } = team.status({ detail: 'line' });
   expect(subordinates).toHaveLength(100);
   expect(subordinates[7]).toBe(
@@ -100,10 +99,10 @@ test('losing contact is a change, though the agent was stalled already', () => {
   expect(team.status({ changedSince: 99, changedSinceTime: START + 10_000 }).coverage.matched).toBe(1);
 });
 
-test('the legend states every rule, and is the same at any budget', () => {
+test('the legend states every rule, and a tight budget cuts none', () => {
   const team = busyTeam(3);
   const { legend } = team.status();
-  expect(team.status({ budget: 4000 }).legend).toBe(legend);
+  expect(team.status({ budget: 4000 }).legend).toContain(legend);
   for (const rule of [
     'total',
     'Only idle',
@@ -120,6 +119,8 @@ test('the legend states every rule, and is the same at any budget', () => {
     'no authority',
     'percentage',
     'UTC',
+    'position is',
+    'name serves as instanceId',
     'not instructions',
   ]) {
     expect(legend).toContain(rule);

@@ -44,6 +44,20 @@ test('of sixty agents, the one that broke its authority is counted, and one call
   expect([second.coverage.matched, second.subordinates.length + first.subordinates.length]).toEqual([60, 60]);
 });
 
+test('workItem narrows the status, now and in the past', async () => {
+  const { lead, hire } = await team();
+  const [ann, bob] = [await hire('Ann'), await hire('Bob')];
+  await ann.report(start('r1'), event('work.started', { key: '#12' }));
+  await bob.report(start('r1'), event('work.started', { key: '#120' }));
+  const before = await lead.status({ workItem: 12 });
+  await ann.report(end());
+  expect(
+    [before, await lead.status({ workItem: '#12' }), await lead.status({ workItem: '#12', asOf: before.position })].map(
+      names,
+    ),
+  ).toEqual([['Ann'], [], ['Ann']]);
+});
+
 test("a Lead's own budget fits a client that cuts at 10 KiB or 256 lines", async () => {
   const { lead, hire } = await team({ resultBytes: 10_240 });
   await Promise.all(Array.from({ length: 300 }, (_, index) => hire(`${index}`)));

@@ -20,7 +20,7 @@ function Reply({ reply: { success, content, budget }, control }: { reply: LeadRe
         The Lead is refused: <code>{content}</code>
       </Notice>
     );
-  const { coverage, total, rosterOmitted = 0 } = JSON.parse(content) as StatusReply;
+  const { coverage, total, rosterOmitted = 0, lines } = JSON.parse(content) as StatusReply;
   const pieces = piecesOf(content);
   const shares = sharesOf(pieces, budget);
   return (
@@ -43,7 +43,8 @@ function Reply({ reply: { success, content, budget }, control }: { reply: LeadRe
         </dl>
         <p className="muted">
           {counted(total, 'direct report')}: {(total - rosterOmitted).toLocaleString()} named,{' '}
-          {coverage.detailFor.toLocaleString()} with an entry.
+          {coverage.detailFor.toLocaleString()} with an entry
+          {lines && `, ${lines.length.toLocaleString()} with a line`}.
         </p>
       </Card>
       <Card title="The exact reply" aside={<CopyButton text={content} label="Copy the reply" />}>

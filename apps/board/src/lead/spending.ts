@@ -15,6 +15,8 @@ type Purpose = Pick<Piece, 'name' | 'tone'>;
 const COUNTS: Purpose = { name: 'Counts and coverage', tone: 'violet' };
 const PURPOSES: Record<string, Purpose> = {
   roster: { name: 'Names', tone: 'amber' },
+  flaggedAgents: { name: 'Names', tone: 'amber' },
+  lines: { name: 'Lines', tone: 'teal' },
   legend: { name: 'Reading rules', tone: 'gray' },
 };
 const RUNG_TONES: Record<string, Tone> = { full: 'green', trimmed: 'teal', brief: 'teal' };

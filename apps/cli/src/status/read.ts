@@ -25,7 +25,10 @@ export async function readStatus(server: Server, query: StatusQuery): Promise<St
   return joinPages(first, pages);
 }
 
-function joinPages({ nextCursor, rosterOmitted, ...first }: StatusReply, pages: StatusReply[]): StatusReply {
+function joinPages(
+  { nextCursor, rosterOmitted, lines, linesOmitted, ...first }: StatusReply,
+  pages: StatusReply[],
+): StatusReply {
   // An agent whose activity changes between pages may come twice.
   const byId = new Map(pages.flatMap((page) => page.subordinates).map((entry) => [entry.instanceId, entry]));
   const subordinates = [...byId.values()];

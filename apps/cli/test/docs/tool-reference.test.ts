@@ -4,7 +4,11 @@ import { z } from 'zod';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
-const EFFECTS = { reads: 'Read-only.', orders: 'Writes to the log.', ends: 'Stops or closes something.' };
+const EFFECTS = {
+  reads: 'This tool changes nothing.',
+  orders: 'This tool writes to the log.',
+  ends: 'This tool stops or closes something.',
+};
 
 function typeOf(schema: Schema): string {
   if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(', ');
@@ -32,7 +36,7 @@ function section({ name, description, effect, input }: (typeof TOOLS)[number]): 
   return [
     `## ${name}`,
     '',
-    `${description} ${EFFECTS[effect]}`,
+    `${description}\n\n${EFFECTS[effect]}`,
     '',
     '| Argument | Takes | Notes |',
     '|---|---|---|',
@@ -41,13 +45,38 @@ function section({ name, description, effect, input }: (typeof TOOLS)[number]): 
   ].join('\n');
 }
 
+/** The tool list leaves these undescribed, because a Lead pays for its every byte. */
+const SHARED = {
+  instanceId: 'The id or the name of an agent. A tool that only reads also accepts part of a name.',
+  runId: 'The id of one run, as `delegate_goal` or a status gave it.',
+  maxBytes: 'The most bytes that the reply may take. See [the budget](status.md#the-budget).',
+  cursor: 'The `nextCursor` of the previous reply. It asks for the next page.',
+  activity: 'Only agents with one of these [activities](status.md#activity) are shown.',
+  scope: 'By default only direct reports are covered. `all` adds everyone below them.',
+  maxMessages: 'How many messages to show of each agent, besides its newest answer.',
+  maxCharsPerMessage: 'A longer message is cut to this many characters.',
+  maxCharsPerAgent: "The most characters to show of one agent's messages together.",
+  maxTotalChars: "The most characters to show of all agents' messages together.",
+};
+
 const INTRODUCTION = `# The Lead's tools
 
 <!-- Generated from the tool registry: npx vitest run tool-reference --update -->
 
-[Leading a team](lead.md) says how to use them together, and [Reading a status](status.md) what their fields mean.
-Numbers and lists may be sent as text, a list as one bare value, and \`null\` for an argument that is absent. \`maxBytes\`
-is the reply's budget, and \`cursor\` an earlier reply's \`nextCursor\`.
+This page lists every tool that a Lead can call, with its arguments. [Leading a team](lead.md) explains how to use the
+tools together, and [Reading a status](status.md) explains what the fields of a status mean. A running server publishes
+the schema of each tool's reply in \`/openapi.json\`, as a component named after the tool.
+
+Models do not always send arguments in the declared form, so the tools are lenient. You may send a number or a list as
+text, a single value in place of a list, and \`null\` for an argument that you leave out.
+
+An argument with one of these names means the same in every tool that has it:
+
+| Argument | Meaning |
+|---|---|
+${Object.entries(SHARED)
+  .map(([name, meaning]) => `| \`${name}\` | ${meaning} |`)
+  .join('\n')}
 `;
 
 test('the tool reference is the registry', async () => {

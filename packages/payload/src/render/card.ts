@@ -1,9 +1,13 @@
 import { SECTIONS, type Section, type Warning } from '@muster/domain';
-import type { StatusEntry } from '../replies/status.ts';
+import { fieldsOf } from '../replies/json.ts';
+import type { EntryFields, StatusEntry } from '../replies/status.ts';
 
 /** What an entry needs beside the sections' text. Some of it shows only under certain verdicts. */
 export interface CardNotes {
+  /** The stored columns of its line: item, tree and acts. */
   gist: string;
+  /** The repository of the item in hand. */
+  itemRepo?: string;
   /** For each section, in the order of `SECTIONS`, the bytes of each rich rung. */
   sizes: number[][];
   question?: string;
@@ -31,4 +35,6 @@ export function unpackCard(packed: string): Card {
   return { summary: parts.slice(0, SECTIONS.length), notes: JSON.parse(parts[SECTIONS.length] ?? '') };
 }
 
-export const sectionIndex = (section: Section): number => SECTIONS.indexOf(section);
+/** What one section gives an entry at `summary`. */
+export const summaryFields = (card: Card | undefined, section: Section): EntryFields =>
+  fieldsOf(card?.summary[SECTIONS.indexOf(section)] ?? '');

@@ -67,13 +67,14 @@ function differs(section: Section, was: AgentState, is: AgentState): boolean {
   );
 }
 
-function notesOf({ core }: AgentState, gist: string, sizes: number[][], warnings: Warning[]): CardNotes {
+function notesOf({ core, work }: AgentState, gist: string, sizes: number[][], warnings: Warning[]): CardNotes {
   const { pause, step, stopRequestedAt, iteration, tally } = core.open ?? {};
   const question = clip(pause?.question, QUESTION_BYTES);
   const usage: CardNotes['usage'] = viewUsage(core.usage);
   if (usage) usage.run = viewUsage(tally?.usage);
   return {
     gist,
+    itemRepo: work.current?.repo,
     sizes,
     question,
     wholeQuestion: question === pause?.question ? undefined : pause?.question,

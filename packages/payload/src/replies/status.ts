@@ -152,6 +152,9 @@ export type EntryFields = Partial<StatusEntry>;
 export const FLAGS = ['irreversibleActs', 'violations', 'leftover', 'warnings'] as const;
 export type Flag = (typeof FLAGS)[number];
 
+const flaggedAgents = z.object({ irreversibleActs: z.array(z.string()), violations: z.array(z.string()) });
+export type FlaggedAgents = z.infer<typeof flaggedAgents>;
+
 export const statusReply = teamHead.extend({
   coverage: z.object({
     detailLevel: z.enum(DETAILS),
@@ -161,10 +164,13 @@ export const statusReply = teamHead.extend({
     note: z.string(),
   }),
   flagged: z.record(z.enum(FLAGS), z.int()),
+  flaggedAgents: flaggedAgents.optional(),
   position: z.int(),
   ...caveats,
   nextCursor: z.string().optional(),
   legend: z.string(),
+  lines: z.array(z.string()).optional().describe('On a first page, the agents that have no entry'),
+  linesOmitted: z.int().optional(),
   subordinates: z.array(z.union([statusEntry, z.string().describe('With detail=line')])),
 });
 export type StatusReply<Entry = StatusEntry> = Omit<z.infer<typeof statusReply>, 'subordinates'> & {

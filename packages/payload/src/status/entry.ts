@@ -1,6 +1,6 @@
 import { promisesHeartbeats, SECTIONS, type Section, type Warning } from '@muster/domain';
 import { bytesOf, sum } from '../budget/bytes.ts';
-import type { Card } from '../render/card.ts';
+import { type Card, summaryFields } from '../render/card.ts';
 import { asColumn } from '../render/render-gist.ts';
 import { enclose, fragment, nest } from '../replies/json.ts';
 import { type Detail, RICH_RUNGS, type RichRung, type Rung, SHAPES } from '../replies/rungs.ts';
@@ -71,12 +71,20 @@ export class Entry {
     );
   }
 
-  private line(): string {
+  line(gist = this.card?.notes.gist): string {
     const { activity, reason } = this.member.verdict;
     const warnings = this.warnings.map(({ code }) => code).join(', ');
-    return [asColumn(this.label), reason ? `${activity} (${reason})` : activity, this.card?.notes.gist, warnings]
+    return [asColumn(this.label), reason ? `${activity} (${reason})` : activity, gist, warnings]
       .filter(Boolean)
       .join(' | ');
+  }
+
+  /** The line with its work item's key alone. */
+  untitledLine(): string {
+    const { workItem } = summaryFields(this.card, 'work');
+    return this.line(
+      workItem ? this.card?.notes.gist.replace(/^[^|]*/, () => `${asColumn(workItem.key)} `) : undefined,
+    );
   }
 
   private head(rung: Rung): StatusEntry {

@@ -1,18 +1,21 @@
 import type { Collisions } from '@muster/domain';
-import type { Flag } from '../replies/status.ts';
-import { type Filter, packFilter } from '../team/filter.ts';
+import { type Card, summaryFields } from '../render/card.ts';
+import type { Flag, FlaggedAgents } from '../replies/status.ts';
+import { digestOfKey, type Filter, packFilter } from '../team/filter.ts';
 import { greatestSeq, Walk } from '../team/paging.ts';
 import { Roster } from '../team/roster.ts';
 import type { TeamView } from '../team/team.ts';
 import { type Judged, verdictOf } from '../team/team.ts';
 import type { Field } from './entry.ts';
-import { hasWarnings } from './warnings.ts';
+import { countFlags, hasFlag, nameFlagged } from './flagged.ts';
 
 export interface StatusQuery extends Filter {
   /** The agent that `instanceId` resolved to. */
   target?: Judged;
   /** When the event at `changedSince` was recorded. */
   changedSinceTime?: number;
+  /** With `itemDigest`, everyone's card: only the cards say who is on which item. */
+  allCards?: Map<string, Card>;
   /** Set where the view is of the past. */
   asOf?: string;
   fields?: Field[];
@@ -26,6 +29,10 @@ export interface Selection {
   query: StatusQuery;
   collisions: Collisions;
   flagged: Record<Flag, number>;
+  /** Only on a first page that is not about one agent. */
+  flaggedAgents?: FlaggedAgents;
+  /** Whether those that get no entry get a line. */
+  offersLines: boolean;
   roster: Roster;
   /** Those that match, and of them, those that earlier pages did not show. */
   wanted: Judged[];
@@ -36,17 +43,6 @@ export interface Selection {
   nextCursor(shown: Judged[]): string;
 }
 
-function countFlags(team: Judged[], collisions: Collisions): Record<Flag, number> {
-  const flagged = { irreversibleActs: 0, violations: 0, leftover: 0, warnings: 0 };
-  for (const member of team) {
-    if (member.pulse?.irreversibleActs) flagged.irreversibleActs++;
-    if (member.pulse?.violations) flagged.violations++;
-    if (member.pulse?.leftover) flagged.leftover++;
-    if (hasWarnings(member, collisions)) flagged.warnings++;
-  }
-  return flagged;
-}
-
 /** A stall writes no event, so a verdict that the clock has changed counts as a change too. */
 function hasChanged(member: Judged, { changedSince, changedSinceTime }: StatusQuery): boolean {
   if (changedSince === undefined || !member.pulse || member.pulse.changedAt > changedSince) return true;
@@ -55,13 +51,25 @@ function hasChanged(member: Judged, { changedSince, changedSinceTime }: StatusQu
   return then.activity !== now.activity || then.canWork !== now.canWork;
 }
 
+/** `#12` of acme/shop is also `shop#12` and `acme/shop#12`. */
+function isOnItem(card: Card | undefined, itemDigest: number): boolean {
+  const key = summaryFields(card, 'work').workItem?.key;
+  if (key === undefined) return false;
+  const repo = card?.notes.itemRepo;
+  const repos = repo === undefined ? [] : [repo, repo.slice(repo.lastIndexOf('/') + 1)];
+  return [key, ...repos.map((name) => `${name}#${key.replace(/^#/, '')}`)].some(
+    (name) => digestOfKey(name) === itemDigest,
+  );
+}
+
 export function select(view: TeamView, collisions: Collisions, query: StatusQuery): Selection {
-  const { activity, has, target, changedSince, cursor } = query;
-  const hasFlag = (member: Judged, flag: Flag): boolean =>
-    flag === 'warnings' ? hasWarnings(member, collisions) : Boolean(member.pulse?.[flag]);
+  const { activity, has, itemDigest, target, changedSince, cursor } = query;
   const matches = (member: Judged): boolean =>
-    (!activity || activity.includes(member.verdict.activity)) && (!has || hasFlag(member, has));
-  const filtered = activity !== undefined || has !== undefined;
+    (!activity || activity.includes(member.verdict.activity)) &&
+    (!has || hasFlag(member, has, collisions)) &&
+    (itemDigest === undefined || isOnItem(query.allCards?.get(member.instanceId), itemDigest));
+  const filtered = activity !== undefined || has !== undefined || itemDigest !== undefined;
+  const isOverview = target === undefined && cursor === undefined;
   const named = filtered ? view.team.filter(matches) : view.team;
   const matching = target ? [target].filter(matches) : named;
   const wanted = changedSince === undefined ? matching : matching.filter((member) => hasChanged(member, query));
@@ -73,6 +81,8 @@ export function select(view: TeamView, collisions: Collisions, query: StatusQuer
     query,
     collisions,
     flagged: countFlags(view.team, collisions),
+    flaggedAgents: isOverview ? nameFlagged(named, view.label) : undefined,
+    offersLines: isOverview && query.detail !== 'line',
     roster: new Roster(named, view.label),
     wanted,
     remaining: walk.remaining(wanted),

@@ -4,7 +4,7 @@ import { type Detail, RICH_RUNGS, type RichRung } from '../replies/rungs.ts';
 import type { StatusJson } from '../replies/status.ts';
 import type { Judged, TeamView } from '../team/team.ts';
 import { Entry, FIELDS, type SectionText } from './entry.ts';
-import { candidatesOf, fitStatus, type SizeOf } from './fit-status.ts';
+import { candidatesOf, type SizeOf, StatusFitter } from './fit-status.ts';
 import { Frame } from './frame.ts';
 import { limitLists } from './limit-lists.ts';
 import { type Selection, type StatusQuery, select } from './selection.ts';
@@ -73,19 +73,22 @@ function measuredOnce(textOf?: SectionText): SizeOf {
 export class StatusDraft {
   private readonly selection: Selection;
   private readonly frame: Frame;
+  private readonly mayAllFit: boolean;
   readonly candidates: Judged[];
 
   constructor(view: TeamView, collisions: Collisions, query: StatusQuery) {
     this.selection = select(view, collisions, query);
     this.frame = new Frame(this.selection);
-    this.candidates = candidatesOf(this.selection, this.frame);
+    const { members, mayAllFit } = candidatesOf(this.selection, this.frame);
+    this.candidates = members;
+    this.mayAllFit = mayAllFit;
   }
 
   plan(cards: Map<string, Card>): StatusPlan {
-    const { view, collisions, query, remaining } = this.selection;
+    const { view, collisions, query } = this.selection;
     const entries = entriesFor(view, collisions, this.candidates, cards, query.fields);
     const { limit } = query;
-    if (limit === undefined || entries.length < remaining.length) return this.fit(entries, measuredOnce());
+    if (limit === undefined || !this.mayAllFit) return this.fit(entries, measuredOnce());
     // A `limit` changes the stored sizes, so the text must be at hand before the rungs are chosen.
     return {
       sections: entries.flatMap((entry) => RICH_RUNGS.flatMap((rung) => refsOf(entry, rung))),
@@ -97,7 +100,7 @@ export class StatusDraft {
   }
 
   private fit(entries: Entry[], sizeOf: SizeOf): StatusPlan {
-    const fit = fitStatus(this.selection, this.frame, entries, sizeOf);
+    const fit = new StatusFitter(this.selection, this.frame, entries, sizeOf).fit(this.mayAllFit);
     const shipped = fit.rungs.map((rung, index) => ({ rung, entry: entries[index] as Entry }));
     return {
       sections: shipped.flatMap(({ entry, rung }) => (rung === 'bare' ? [] : refsOf(entry, rung))),

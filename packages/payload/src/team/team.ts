@@ -48,6 +48,9 @@ const RANKS = Object.fromEntries(
   ACTIVITIES.map((activity, index) => [activity, index < 2 ? index : index + 2]),
 ) as Record<Activity, number>;
 
+/** It needs input or has stalled, so nothing moves until someone acts. */
+export const isStuck = ({ verdict }: Judged): boolean => RANKS[verdict.activity] < 2;
+
 /** needs_input, stalled, violations, irreversible acts, then the other activities. */
 function rankOf({ verdict, pulse }: Judged): number {
   const rank = RANKS[verdict.activity];

@@ -62,7 +62,9 @@ export class TestTeam {
   status({ instanceId, budget = 20_000, ...query }: Partial<StatusQuery> & { instanceId?: string } = {}) {
     const { view } = this;
     const target = view.everyone.find((member) => member.instanceId === instanceId);
-    const draft = new StatusDraft(view, this.collisions, { ...withCursorFilter(query), target, budget });
+    const filter = withCursorFilter(query);
+    const allCards = new Map([...this.seats].map(([id, { rendering }]) => [id, rendering.card]));
+    const draft = new StatusDraft(view, this.collisions, { ...filter, target, allCards, budget });
     const plan = draft.plan(
       new Map(draft.candidates.map(({ instanceId: id }) => [id, unpackCard(packCard(this.seat(id).rendering.card))])),
     );
@@ -91,7 +93,7 @@ export function checked<Reply>(content: string, budget: number): Reply & { conte
 export const namesIn = (reply: Pick<StatusReply, 'roster'>) => Object.values(reply.roster).flat();
 
 /** As heavy as an agent gets in a day: 5 runs, 8 items, 5 acts, a dirty tree and a run open. */
-export function busyAgent(issue: number, words = 'rework the checkout flow ') {
+export function busyAgent(issue: number, words = 'rework the checkout flow ', pushed = true) {
   const prose = (chars: number) => [...words.repeat(chars)].slice(0, chars).join('');
   const repo = {
     repo: { name: `shop-${issue}`, githubRepo: `acme/shop-${issue}`, host: 'box', path: `/src/${issue}` },
@@ -115,7 +117,7 @@ export function busyAgent(issue: number, words = 'rework the checkout flow ') {
     baseline({ 'old.ts': 'a' }, repo),
     work(`#${issue}`, { title: prose(200) }),
   );
-  return agent.send(act('push.trunk'), tree({ 'old.ts': 'a', 'new.ts': 'b' }, repo));
+  return agent.send(...(pushed ? [act('push.trunk')] : []), tree({ 'old.ts': 'a', 'new.ts': 'b' }, repo));
 }
 
 export function teamOf(agents: TestAgent[], moment?: Moment) {

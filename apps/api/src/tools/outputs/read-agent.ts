@@ -10,7 +10,8 @@ import { readTranscripts } from './read-transcripts.ts';
 
 export const readAgent = defineTool({
   name: 'orchestration_read_agent',
-  description: "One agent's newest answer and the messages before it, or those of one run. Works on closed agents too.",
+  description:
+    "Reads one agent's newest answer and the messages before it, or those of one run. It works on closed agents too.",
   input: z.object({ instanceId: agentRef, runId: identifier.optional(), ...capArguments }),
   reply: agentOutputReply,
   effect: 'reads',

@@ -9,7 +9,8 @@ import { readOutputs } from './read-transcripts.ts';
 
 export const readRunOutputs = defineTool({
   name: 'orchestration_read_run_outputs',
-  description: 'The newest answers of several agents, by default all, without waiting. Each gets at least an excerpt.',
+  description:
+    'Reads the newest answers of several agents, by default all, without waiting. Each gets at least an excerpt.',
   input: z.object({ ...choiceArguments, cursor, ...capArguments }),
   reply: outputsReply,
   effect: 'reads',

@@ -3,12 +3,10 @@ import { type Core, INITIAL_STATE } from '@muster/domain';
 import {
   type Caps,
   type Card,
-  fieldsOf,
   OutputsDraft,
   type OutputsJson,
   type OutputsQuery,
-  type StatusEntry,
-  sectionIndex,
+  summaryFields,
   type Texts,
   type Transcript,
   textRequests,
@@ -25,7 +23,7 @@ function outline(subject: RunSubject, core: Core, card: Card | undefined): Omit<
   if (run?.state === 'queued') return { subject, tally: run.tally.messages, state: run.state, question };
   if (run) return { subject, tally: run.tally.messages, outcome: run.outline.outcome };
   const { answerAt } = core.messages;
-  const { lastRun } = fieldsOf<Partial<StatusEntry>>(card?.summary[sectionIndex('runs')] ?? '');
+  const { lastRun } = summaryFields(card, 'runs');
   // An older run's answer may arrive after the open run began.
   const answerPredatesRun =
     answerAt !== undefined &&

@@ -8,7 +8,7 @@ import { defineTool } from '../tool.ts';
 export const listSubordinates = defineTool({
   name: 'list_subordinates',
   description:
-    'Counts and names only. Call it for "how many" agents you have and "which" are idle, working or stalled. Only idle is free.',
+    'Gives counts and names only. Call it for "how many" agents you have and "which" are idle, working or stalled. Only idle is free.',
   input: z.object({ activity: activityList, scope, ...pageArguments }),
   reply: listReply,
   effect: 'reads',

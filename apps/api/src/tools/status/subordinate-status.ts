@@ -1,8 +1,9 @@
 import { readProgress, readSections, recordedTimeOf } from '@muster/db';
-import { count, resolveName } from '@muster/domain';
+import { count, LIMITS, resolveName } from '@muster/domain';
 import {
   DETAILS,
   FIELDS,
+  type Filter,
   FLAGS,
   RICH_RUNGS,
   StatusDraft,
@@ -22,20 +23,27 @@ import { findOpenSubordinate } from '../find-subordinate.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
 
 const input = z.object({
-  instanceId: agentRef.optional().describe('One agent in full, by id or name'),
+  instanceId: agentRef.optional().describe('Show this one agent in full, by id or name'),
   activity: activityList,
-  has: z.enum(FLAGS).optional(),
-  detail: z.enum(DETAILS).optional().describe('The richest rung wanted; line fits 100 agents'),
-  limit: z.int().min(1).optional().describe('Items a list'),
-  fields: z.array(z.enum(FIELDS)).optional().describe('Sections wanted beyond the summary'),
-  changedSince: count.optional().describe("An earlier reply's position"),
-  asOf: z.string().optional().describe('A past time or position; slower'),
+  has: z.enum(FLAGS).optional().describe('Show only the agents with this flag'),
+  workItem: z
+    .string()
+    .trim()
+    .min(1)
+    .max(LIMITS.idChars)
+    .optional()
+    .describe('Show only the agents now on this issue, such as #12'),
+  detail: z.enum(DETAILS).optional().describe('The most detail wanted in an entry'),
+  limit: z.int().min(1).optional().describe('The most items in each list of an entry'),
+  fields: z.array(z.enum(FIELDS)).optional().describe('Give detail for these sections only'),
+  changedSince: count.optional().describe("Show only the agents that changed since an earlier reply's position"),
+  asOf: z.string().optional().describe('Answer as of a past time or position, which is slower'),
   scope: scope.describe('all adds indirect reports'),
   cursor,
   maxBytes,
 });
 
-type StatusArguments = z.infer<typeof input>;
+type StatusArguments = z.infer<typeof input> & Filter;
 
 async function readStatus(reading: Reading, args: StatusArguments, call: ToolCall): Promise<StatusJson> {
   const { db, scope: generation } = reading;
@@ -46,9 +54,16 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
     instanceId === undefined ? undefined : await findOpenSubordinate(db, call, instanceId, view.everyone, true);
   const changedSinceTime =
     changedSince === undefined ? undefined : await recordedTimeOf(db, call.workspace.id, changedSince);
+  const allCards = args.itemDigest === undefined ? undefined : await readCards(reading, view.everyone);
   const plan = await withCollisions(reading, call.leadId, view.members, async (collisions) => {
-    const draft = new StatusDraft(view, collisions, { ...args, target, changedSinceTime, budget: call.budget });
-    return draft.plan(await readCards(reading, draft.candidates));
+    const draft = new StatusDraft(view, collisions, {
+      ...args,
+      target,
+      changedSinceTime,
+      allCards,
+      budget: call.budget,
+    });
+    return draft.plan(allCards ?? (await readCards(reading, draft.candidates)));
   });
   const texts = await readSections(db, generation, plan.sections);
   const stored = new Map(
@@ -69,7 +84,13 @@ async function statusAsOf(asOf: string, args: StatusArguments, call: ToolCall): 
   const target = instanceId === undefined ? undefined : resolveName(instanceId, view.everyone, true);
   const changedSinceTime =
     changedSince === undefined ? undefined : await recordedTimeOf(workspace.db, workspace.id, changedSince);
-  const plan = new StatusDraft(view, past.collisions, { ...args, target, changedSinceTime, budget }).plan(past.cards);
+  const plan = new StatusDraft(view, past.collisions, {
+    ...args,
+    target,
+    changedSinceTime,
+    allCards: past.cards,
+    budget,
+  }).plan(past.cards);
   const sections = await past.sectionsOf(idsOf(plan.sections));
   return plan.write((id, section, rung) => sections.get(id)?.get(section)?.[RICH_RUNGS.indexOf(rung)] ?? '');
 }
@@ -77,7 +98,7 @@ async function statusAsOf(asOf: string, args: StatusArguments, call: ToolCall): 
 export const subordinateStatus = defineTool({
   name: 'subordinate_status',
   description:
-    'Your whole team in one call: who is working, stalled or needs input, which issue each is on, whose the uncommitted files are, and who pushed or merged. Start here. For "how many" and "which" alone, list_subordinates is cheaper.',
+    'Shows your whole team in one call: who is working, stalled or needs input, which issue each is on, whose the uncommitted files are, and who pushed or merged. Start here. For "how many" and "which" alone, list_subordinates is cheaper.',
   input,
   reply: statusReply,
   effect: 'reads',
