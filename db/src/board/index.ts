@@ -1,2 +1,4 @@
-export * from './read-milestones.ts';
+export * from './agent-events.ts';
+export * from './closed-agents.ts';
+export * from './fact-ranges.ts';
 export * from './tickets.ts';

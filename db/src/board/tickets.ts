@@ -11,7 +11,7 @@ const oldestValid = sql<Date>`now() - make_interval(secs => ${TICKET_SECONDS})`;
 const randomSecret = (): string => randomBytes(24).toString('base64url');
 
 /** A ticket is an ops token's row that has no secret yet. It lives in the database, so any API process can redeem it. */
-export async function issueTicket(db: Database, workspaceId: number): Promise<string> {
+export async function issueTicket(db: Database, workspaceId: number, makerId: string): Promise<string> {
   await db
     .deleteFrom('tokens')
     .where('workspace_id', '=', workspaceId)
@@ -19,7 +19,8 @@ export async function issueTicket(db: Database, workspaceId: number): Promise<st
     .where('created_at', '<', oldestValid)
     .where('revoked_at', 'is', null)
     .execute();
-  const ticket = randomSecret();
+  // It names the token that made it, so that it lapses with that token. Its hash holds the name in place.
+  const ticket = `${randomSecret()}.${makerId}`;
   await db
     .insertInto('tokens')
     .values({ workspace_id: workspaceId, id: newId('board'), hash: UNREDEEMED + hashSecret(ticket), kind: 'ops' })
@@ -27,7 +28,7 @@ export async function issueTicket(db: Database, workspaceId: number): Promise<st
   return ticket;
 }
 
-/** Gives nothing for a ticket that is unknown, used, revoked or too old. */
+/** Gives nothing for a ticket that is unknown, used, revoked or too old, or whose maker was revoked. */
 export async function redeemTicket(db: Database, ticket: string): Promise<{ id: string; token: string } | undefined> {
   const token = `mst_ops_${randomSecret()}`;
   const row = await db
@@ -36,6 +37,11 @@ export async function redeemTicket(db: Database, ticket: string): Promise<{ id: 
     .where('hash', '=', UNREDEEMED + hashSecret(ticket))
     .where('created_at', '>=', oldestValid)
     .where('revoked_at', 'is', null)
+    .where(
+      sql<boolean>`exists (
+        select from tokens maker
+        where maker.workspace_id = tokens.workspace_id and maker.id = ${ticket.slice(ticket.indexOf('.') + 1)} and maker.revoked_at is null)`,
+    )
     .returning('id')
     .executeTakeFirst();
   return row && { id: row.id, token };

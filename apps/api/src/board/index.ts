@@ -1,7 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import type { ApiContext } from '../context.ts';
 import { addPageRoutes } from './page-routes.ts';
-import { addReadingRoutes } from './reading-routes.ts';
+import { addViewRoutes } from './view-routes.ts';
+import { addOrderRoutes } from './order-routes.ts';
 import { addSignInRoutes } from './sign-in-routes.ts';
 
 export async function addBoardRoutes(app: FastifyInstance, context: ApiContext): Promise<void> {
@@ -9,6 +10,7 @@ export async function addBoardRoutes(app: FastifyInstance, context: ApiContext):
   await app.register(async (data) => {
     data.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
     addSignInRoutes(data, context);
-    addReadingRoutes(data, context);
+    addViewRoutes(data, context);
+    addOrderRoutes(data, context);
   });
 }

@@ -1,8 +1,15 @@
-import { type AgentState, Refusal } from '@muster/domain';
-import { entriesFor, RICH_RUNGS, renderAgent, viewTeam } from '@muster/payload';
+import { readProgress } from '@muster/db';
+import { type AgentState, OWNER, Refusal, type Verdict } from '@muster/domain';
+import { entriesFor, type Judged, RICH_RUNGS, renderAgent, viewTeam } from '@muster/payload';
 import { readPastTeam } from '../past/past-team.ts';
 import type { Workspace } from '../workspace/workspaces.ts';
-import { type FleetReading, fieldsFor, OWNER, readBack } from './fleet-reading.ts';
+import { type FleetReading, fieldsFor, readBack } from './fleet-reading.ts';
+
+/** The log has no heartbeats, so silence there is no evidence that contact was lost. A disconnection is. */
+function withoutGuess({ verdict, pulse }: Judged): Verdict {
+  const bySilence = (verdict.activity === 'offline' || verdict.reason === 'no_contact') && !pulse?.disconnected;
+  return bySilence ? { ...verdict, activity: 'unknown', reason: 'contact_unknown' } : verdict;
+}
 
 export async function pastFleet({ db, id }: Workspace, asOf: string, signal: AbortSignal): Promise<FleetReading> {
   const states = new Map<string, AgentState>();
@@ -13,7 +20,11 @@ export async function pastFleet({ db, id }: Workspace, asOf: string, signal: Abo
     onMember: ({ instanceId }, state) => states.set(instanceId, state),
   });
   const view = viewTeam(OWNER, members, moment, 'all');
+  for (const member of view.everyone) member.verdict = withoutGuess(member);
   return {
+    db,
+    scope: await readProgress(db, id),
+    past: true,
     view,
     entriesOf: async (wanted, rungs) =>
       entriesFor(view, collisions, wanted, cards, fieldsFor(rungs)).map((entry) => {
@@ -23,10 +34,11 @@ export async function pastFleet({ db, id }: Workspace, asOf: string, signal: Abo
           (_, section) => sections.get(section)?.[RICH_RUNGS.indexOf(rungs[section] ?? 'full')] ?? '',
         );
       }),
-    async find(instanceId) {
-      const member = view.everyone.find((each) => each.instanceId === instanceId);
-      if (member) return { member, state: stateOf(instanceId) };
-      throw new Refusal('agent_not_found', 'This agent was not on the roster at that time.');
+    async membersOf(instanceIds) {
+      if (!instanceIds.every((instanceId) => states.has(instanceId)))
+        throw new Refusal('not_open_then', 'This agent was not on the roster at that time.');
+      return view.everyone.filter(({ instanceId }) => instanceIds.includes(instanceId));
     },
+    statesOf: async () => states,
   };
 }

@@ -1,17 +1,19 @@
 import { loadAgents, readFleet, readMembers, readSections, type SectionRequest } from '@muster/db';
-import { INITIAL_STATE } from '@muster/domain';
+import { INITIAL_STATE, OWNER } from '@muster/domain';
 import { entriesFor, inAttentionOrder, type PackedPulse, viewTeam } from '@muster/payload';
-import { agentNotFound } from '../access/access.ts';
 import { readCards } from '../reading/members.ts';
 import type { Reading } from '../reading/read-current.ts';
 import { toMember } from '../reading/team-cache.ts';
 import { withCollisions } from '../reading/team-collisions.ts';
-import { type FleetReading, fieldsFor, OWNER, readBack } from './fleet-reading.ts';
+import { type FleetReading, fieldsFor, readBack } from './fleet-reading.ts';
 
 export async function presentFleet(reading: Reading): Promise<FleetReading> {
   const { db, scope, moment } = reading;
   const view = viewTeam(OWNER, (await readFleet<PackedPulse>(db, scope)).map(toMember), moment, 'all');
   return {
+    db,
+    scope,
+    past: false,
     view,
     async entriesOf(members, rungs) {
       const cards = await readCards(reading, members);
@@ -27,12 +29,11 @@ export async function presentFleet(reading: Reading): Promise<FleetReading> {
       );
       return entries.map((entry) => readBack(entry, (id, section) => stored.get(`${section} ${id}`) ?? ''));
     },
-    async find(instanceId) {
-      const rows = await readMembers<PackedPulse>(db, scope, [instanceId]);
-      const [member] = inAttentionOrder(rows.map(toMember), moment.asOf);
-      if (!member) throw agentNotFound('instanceId', instanceId);
-      const stored = await loadAgents(db, scope, [instanceId]);
-      return { member, state: stored.get(instanceId)?.state ?? INITIAL_STATE };
+    membersOf: async (instanceIds) => inAttentionOrder(await MEMBERS, moment.asOf),
+    async statesOf(agents) {
+      const instanceIds = agents.map(({ instanceId }) => instanceId);
+      const stored = await loadAgents(db, scope, instanceIds);
+      return new Map(instanceIds.map((instanceId) => [instanceId, stored.get(instanceId)?.state ?? INITIAL_STATE]));
     },
   };
 }

@@ -1,12 +1,12 @@
 import { issueTicket, redeemTicket, TICKET_SECONDS } from '@muster/db';
-import { Refusal } from '@muster/domain';
+import { Refusal, storable } from '@muster/domain';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
 import { addRoute, bodyOf } from '../http/route.ts';
 
-const presented = z.object({ ticket: z.string().max(200) });
+const presented = z.object({ ticket: z.string().max(200).overwrite(storable) });
 
 /** A link has to pass through the process list and the browser's history, so it carries a ticket and never a token. */
 export function addSignInRoutes(app: FastifyInstance, context: ApiContext): void {
@@ -15,8 +15,8 @@ export function addSignInRoutes(app: FastifyInstance, context: ApiContext): void
     summary: 'Make a ticket that signs one browser in to the board, once.',
     replies: { 201: z.object({ ticket: z.string(), expiresInSeconds: z.int() }) },
     onRequest: allow(context, ['ops']),
-    handle: async ({ workspace }) => ({
-      ticket: await issueTicket(context.db, workspace.id),
+    handle: async ({ workspace, principal }) => ({
+      ticket: await issueTicket(context.db, workspace.id, principal.tokenId),
       expiresInSeconds: TICKET_SECONDS,
     }),
   });

@@ -5,30 +5,37 @@ import { counted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Ago } from '../show/times.tsx';
 import { actState, actTone } from './marks.ts';
-import { Outcome, useOrder } from './use-order.tsx';
+import { useOrder } from '../server/orders.ts';
+import { Failed } from './failed.tsx';
 
 const ROUTINE_SHOWN = 4;
 
-/** It acknowledges up to the position on show, so an act that lands meanwhile is not swept along unseen. */
-export function Acts({
-  page: { agent, timeline, position },
-  enabled,
-}: {
-  page: AgentReply;
-  enabled: boolean;
-}): ReactNode {
-  const acknowledge = useOrder<{ acknowledged: number }>(agent, 'acknowledge_acts');
-  const acts = timeline.acts.toReversed().filter((act, index) => act.pending || index < ROUTINE_SHOWN);
-  const button = enabled && acts.some((act) => act.pending) && (
-    <button type="button" disabled={acknowledge.isPending} onClick={() => acknowledge.mutate({ upTo: position })}>
+/** It acknowledges up to the newest act on show, so none is swept along unseen. */
+export function Acts({ page, enabled }: { page: AgentReply; enabled: boolean }): ReactNode {
+  const { agent, timeline, pendingActs, pendingOmitted } = page;
+  const order = useOrder();
+  const routine = Object.values(timeline.acts).filter((act) => !act.pending);
+  const acts = [...pendingActs.toReversed(), ...routine.slice(-ROUTINE_SHOWN).reverse()];
+  const upTo = pendingActs.at(-1)?.position;
+  const button = enabled && upTo && (
+    <button
+      type="button"
+      disabled={order.isPending}
+      onClick={() => order.mutate({ action: 'acknowledge', instanceId: agent.instanceId, upTo })}
+    >
       <Check />
-      Acknowledge
+      Acknowledge {counted(pendingActs.length, 'act')}
     </button>
   );
   return (
     <Card title="Acts" aside={button}>
-      <Outcome order={acknowledge}>{({ acknowledged }) => `Acknowledged ${counted(acknowledged, 'act')}.`}</Outcome>
-      {acts.length === 0 && <p className="muted">None observed.</p>}
+      {upTo && <Failed order={order} about={pendingActs[0]?.position} />}
+      {pendingOmitted > 0 && (
+        <p className="small muted">
+          These are the oldest. The other {pendingOmitted.toLocaleString()} are listed once you acknowledge them.
+        </p>
+      )}
+      {acts.length === 0 && <p className="muted">{agent.actsCount ? 'None lately. The history has the earlier ones.' : 'None observed.'}</p>}
       {acts.length > 0 && (
         <ul className="entries">
           {acts.map((act) => (

@@ -1,14 +1,14 @@
 import './agent.css';
-import { ArrowLeft, Info } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { ArrowLeft } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { AgentReply } from '#replies';
-import { FLEET, usePlace } from '../frame/place.ts';
-import { Reading } from '../frame/reading.tsx';
-import { useKeys } from '../frame/use-keys.ts';
-import { useAgent } from '../server/queries.ts';
+import { FLEET, usePlace } from '../place/place.ts';
+import { Reading } from '../show/reading.tsx';
+import { useKeys } from '../place/use-keys.ts';
+import { useView } from '../server/views.ts';
 import { ActivityPill, Circumstances } from '../show/activity.tsx';
-import { uncounted } from '../show/amounts.ts';
+import { runInWords, spaced, uncounted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Notice } from '../show/notice.tsx';
 import { Ago } from '../show/times.tsx';
@@ -17,7 +17,9 @@ import { Acts } from './acts.tsx';
 import { Facts } from './facts.tsx';
 import { Files } from './files.tsx';
 import { History } from './history.tsx';
+import { OrderForm } from './order-form.tsx';
 import { Orders, StopButton } from './orders.tsx';
+import { useKeptScroll } from '../place/scroll.ts';
 import { Timeline } from './timeline.tsx';
 
 function Answer({ answer }: Pick<AgentReply, 'answer'>): ReactNode {
@@ -32,6 +34,16 @@ function Answer({ answer }: Pick<AgentReply, 'answer'>): ReactNode {
         )
       }
     >
+      {answer?.runId && (
+        <p className="small muted prose">
+          {answer.outdated && (
+            <span className="tag" data-tone="amber">
+              Not of the latest run
+            </span>
+          )}{' '}
+          From <bdi>{runInWords(answer.runId, answer.objective)}</bdi>
+        </p>
+      )}
       {answer?.text ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a long answer scrolls, and the keyboard must reach it
         <p className="prose answer" dir="auto" tabIndex={0}>
@@ -44,9 +56,29 @@ function Answer({ answer }: Pick<AgentReply, 'answer'>): ReactNode {
   );
 }
 
-function Agent({ page, past }: { page: AgentReply; past: boolean }): ReactNode {
-  const { agent, closed } = page;
-  const takesOrders = !past && !closed && Boolean(agent.supervisorId);
+/** A last run that did not complete is the first thing to know of an agent at rest. */
+function LastRun({ agent }: Pick<AgentReply, 'agent'>): ReactNode {
+  const { runId, objective, outcome, endedAt, stopReason, summary } = agent.runs?.[0] ?? {};
+  if (!runId || !outcome || outcome === 'completed' || outcome === 'needs_human') return null;
+  return (
+    <Notice tone={outcome === 'failed' ? 'red' : 'gray'}>
+      The last run {outcome === 'failed' ? 'failed' : `was ${spaced(outcome)}`} {endedAt && <Ago time={endedAt} />}:{' '}
+      <bdi>{runInWords(runId, objective)}</bdi>. <bdi>{uncounted(stopReason ?? summary)}</bdi>
+    </Notice>
+  );
+}
+
+interface Props {
+  page: AgentReply;
+  past: boolean;
+  onDrawMore(events: number): void;
+}
+
+function Agent({ page, past, onDrawMore }: Props): ReactNode {
+  const { agent } = page;
+  const takesOrders = !past && !agent.closed;
+  const openRun = agent.runs?.find((run) => !run.outcome);
+  useKeptScroll();
   return (
     <>
       <div className="page-head">
@@ -55,13 +87,7 @@ function Agent({ page, past }: { page: AgentReply; past: boolean }): ReactNode {
             <h1>
               <bdi>{agent.name}</bdi>
             </h1>
-            {closed ? (
-              <span className="pill" data-tone="gray">
-                Closed
-              </span>
-            ) : (
-              <ActivityPill activity={agent.activity} />
-            )}
+            <ActivityPill agent={agent} />
             <span className="muted">
               <Circumstances agent={agent} />
             </span>
@@ -75,14 +101,17 @@ function Agent({ page, past }: { page: AgentReply; past: boolean }): ReactNode {
             {agent.step && <code className="step">{uncounted(agent.step)}</code>}
           </p>
         </div>
-        {takesOrders && <StopButton agent={agent} />}
+        {takesOrders && openRun && !agent.stopRequestedAt && (
+          <StopButton key={openRun.runId} page={page} run={openRun} />
+        )}
       </div>
+      <LastRun agent={agent} />
       {agent.warnings?.map(({ code, message }) => (
         <Notice key={code} tone="amber">
           <bdi>{message}</bdi>
         </Notice>
       ))}
-      <Timeline timeline={page.timeline} agent={agent} />
+      <Timeline timeline={page.timeline} agent={agent} onDrawMore={onDrawMore} />
       <div className="halves">
         <div className="stack">
           <Answer answer={page.answer} />
@@ -90,13 +119,9 @@ function Agent({ page, past }: { page: AgentReply; past: boolean }): ReactNode {
           <History instanceId={agent.instanceId} upTo={past ? page.position : undefined} />
         </div>
         <div className="stack side">
-          {!agent.supervisorId && (
-            <Notice tone="gray" icon={<Info />}>
-              This agent has no Lead, and only a Lead can give it orders or acknowledge its acts.
-            </Notice>
-          )}
-          <Orders agent={agent} enabled={takesOrders} />
-          <Acts page={page} enabled={takesOrders} />
+          <OrderForm page={page} enabled={takesOrders} />
+          <Orders page={page} enabled={takesOrders} />
+          <Acts page={page} enabled={!past} />
           <Facts page={page} />
         </div>
       </div>
@@ -106,16 +131,18 @@ function Agent({ page, past }: { page: AgentReply; past: boolean }): ReactNode {
 
 export function AgentPage({ instanceId }: { instanceId: string }): ReactNode {
   const { place, linkTo, go } = usePlace();
-  const query = useAgent(instanceId, place.at);
+  const [events, setEvents] = useState<number>();
+  const view = useView('agent', { instanceId, events }, place.at);
   useKeys({ Escape: () => go(FLEET) });
-  useEffect(() => void scrollTo(0, 0), []);
   return (
     <div className="agent-page">
       <Link className="back" href={linkTo(FLEET)}>
         <ArrowLeft />
         All agents
       </Link>
-      <Reading query={query}>{(page) => <Agent page={page} past={place.at !== undefined} />}</Reading>
+      <Reading view={view}>
+        {(page) => <Agent page={page} past={place.at !== undefined} onDrawMore={setEvents} />}
+      </Reading>
     </div>
   );
 }

@@ -2,7 +2,7 @@ import type { UsageView } from '@muster/payload';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { AgentReply } from '#replies';
-import { FLEET, usePlace } from '../frame/place.ts';
+import { FLEET, usePlace } from '../place/place.ts';
 import { compact, counted, dollars, spaced } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Ago } from '../show/times.tsx';

@@ -1,7 +1,7 @@
 import type { RepoView } from '@muster/payload';
 import { type ReactNode, useState } from 'react';
 import type { DirtyFile } from '#replies';
-import { uncounted } from '../show/amounts.ts';
+import { runInWords } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Ago } from '../show/times.tsx';
 import { FILE_CLASSES, TreeSummary } from '../show/tree.tsx';
@@ -10,10 +10,12 @@ const AT_FIRST = 12;
 
 /** Names a run only where one was seen to change the file. */
 function origin({ class: fileClass, runId, objective, workItem, inherited }: DirtyFile): string {
-  if (fileClass === 'inProgress') return `Changed by the open run${inherited ? ', on top of earlier edits' : ''}`;
+  const item = workItem ? ` on ${workItem}` : '';
+  if (fileClass === 'inProgress')
+    return `Changed by the open run${item}${inherited ? ', on top of earlier edits' : ''}`;
   if (runId === undefined)
     return fileClass === 'leftover' ? 'No run was seen to change it' : 'No evidence of who changed it';
-  return `Left by run ${runId}${workItem ? ` on ${workItem}` : ''}${objective ? `: ${uncounted(objective)}` : ''}`;
+  return `Left${item} by ${runInWords(runId, objective)}`;
 }
 
 function Observation({ repo }: { repo: RepoView | null | undefined }): ReactNode {
@@ -47,7 +49,7 @@ export function Files({ repo, files }: { repo: RepoView | null | undefined; file
             <li key={file.path} className="file">
               <div>
                 <code className="path">{file.path}</code> <span className="small muted">{file.status}</span>
-                <p className="line small muted" title={origin(file)}>
+                <p className="prose clamped small muted" title={origin(file)}>
                   {origin(file)}
                 </p>
               </div>

@@ -1,5 +1,5 @@
 import type { StatusEntry } from '@muster/payload';
-import type { Span, Timeline, TimelineAct } from '#replies';
+import type { Keyed, Span, Timeline, TimelineAct } from '#replies';
 import { reasonInWords, type Tone } from '../show/activity.tsx';
 import { spaced, uncounted } from '../show/amounts.ts';
 
@@ -52,16 +52,16 @@ function stall({ activity, reason, quietMinutes, step }: StatusEntry, now: numbe
 
 /** In order of time. */
 export function marksOf({ runs, items, pauses, acts }: Timeline, agent: StatusEntry, now: number): Mark[] {
-  const spans = (lane: Mark['lane'], each: Span[], inWords = spaced): Mark[] =>
-    each.map((span, index) => ({
+  const spans = (lane: Mark['lane'], each: Keyed<Span>, inWords = spaced): Mark[] =>
+    Object.entries(each).map(([position, span]) => ({
       ...span,
-      id: `${lane} ${index}`,
+      id: `${lane} ${position}`,
       lane,
       tone: TONES[span.state] ?? 'gray',
       label: uncounted(span.label) || inWords(span.state),
       state: inWords(span.state),
     }));
-  const points = acts.map(
+  const points = Object.values(acts).map(
     (act): Mark => ({
       id: `act ${act.position}`,
       lane: 'Acts',

@@ -1,122 +1,118 @@
-import type { StatusEntry } from '@muster/payload';
+import type { RunView } from '@muster/payload';
 import { Square } from 'lucide-react';
-import { type FormEvent, type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
-import { useKeys } from '../frame/use-keys.ts';
+import { type ReactNode, useState } from 'react';
+import type { AgentReply, OrderView } from '#replies';
+import { useOrder } from '../server/orders.ts';
+import type { Tone } from '../show/activity.tsx';
+import { counted, runInWords } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
-import { Choice } from '../show/choice.tsx';
-import { Outcome, useOrder } from './use-order.tsx';
+import { Notice } from '../show/notice.tsx';
+import { Ago } from '../show/times.tsx';
+import { Failed } from './failed.tsx';
+import { LongText } from './long-text.tsx';
 
-const KINDS = [
-  ['Message', false],
-  ['Delegate', true],
-] as const;
-
-const STOP_STATES: Record<string, string> = {
-  requested: 'Stop requested. The run counts as stopped once the agent ends it.',
-  already_requested: 'A stop was requested already.',
-  cancelled: 'The queued goal was cancelled.',
-  nothing_running: 'Nothing was running.',
+const STATES: Record<OrderView['state'], { name: string; tone: Tone; meaning: string }> = {
+  sent: { name: 'Sent', tone: 'amber', meaning: 'The agent has not taken it yet.' },
+  received: { name: 'Received', tone: 'green', meaning: 'The agent has taken it.' },
+  withdrawn: { name: 'Withdrawn', tone: 'gray', meaning: 'It was taken back before the agent took it.' },
+  dropped: { name: 'Dropped', tone: 'red', meaning: 'The agent or the run ended before it was taken.' },
 };
 
-const newKey = (): string => `board-${crypto.getRandomValues(new BigUint64Array(1))}`;
-
-function submitOnChord({ key, ctrlKey, metaKey, currentTarget }: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
-  if (key === 'Escape') currentTarget.blur();
+function kindOf({ kind, answers, workItem }: OrderView): string {
+  if (kind === 'goal') return workItem ? `Goal for ${workItem}` : 'Goal';
+  if (kind === 'stop') return 'Stop';
+  return answers ? 'Answer' : 'Message';
 }
 
-export function Orders({ agent, enabled }: { agent: StatusEntry; enabled: boolean }): ReactNode {
-  const [delegating, setDelegating] = useState(false);
-  const order = useOrder<{ runId?: string }>(agent, delegating ? 'delegate_goal' : 'orchestration_send_prompt');
-  const text = useRef<HTMLTextAreaElement>(null);
-  // Sending one draft again, after a reply that was lost, gives one order.
-  const draftKey = useRef(newKey());
-  useKeys({ a: () => text.current?.focus() });
-
-  function send(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const form = event.currentTarget;
-    const field = (name: string): string => `${new FormData(form).get(name) ?? ''}`.trim();
-    const workItem = field('item') ? { key: field('item') } : undefined;
-    const args = delegating ? { objective: field('text'), workItem } : { prompt: field('text') };
-    order.mutate({ ...args, idempotencyKey: `${draftKey.current}-${delegating}` }, { onSuccess: () => form.reset() });
-  }
-
-  const asked = agent.activity === 'needs_input';
-  const question = agent.question && (
-    <blockquote className="prose" data-tone="amber" dir="auto">
-      {agent.question}
-    </blockquote>
-  );
-  if (!enabled) return question && <Card title="It asked">{question}</Card>;
-  const [label, verb] = delegating
-    ? ['Objective', 'Delegate goal']
-    : asked
-      ? ['Your answer', 'Send answer']
-      : ['Your message', 'Send message'];
+function Order({ order, instanceId }: { order: OrderView; instanceId?: string }): ReactNode {
+  const { orderId, kind, state, sentAt, settledAt, by, text, runId, answers } = order;
+  const withdrawal = useOrder();
+  const { name, tone, meaning } = STATES[state];
   return (
-    <Card
-      title={asked ? 'It needs you' : 'Give an order'}
-      aside={<Choice label="Kind of order" options={KINDS} value={delegating} onChoose={setDelegating} />}
-    >
-      {question}
-      {agent.reason === 'permission' && (
-        <p className="small muted">Permission is granted in the agent's own client, not here. {agent.note}</p>
-      )}
-      <form
-        className="order"
-        onSubmit={send}
-        onChange={() => {
-          draftKey.current = newKey();
-        }}
-      >
-        <label>
-          {label}
-          <textarea ref={text} name="text" rows={3} required onKeyDown={submitOnChord} />
-        </label>
-        {delegating && (
-          <label>
-            Work item, if any
-            <input name="item" placeholder="#218" autoComplete="off" />
-          </label>
+    <li>
+      <div className="order-head">
+        <span className="tag" data-tone={tone} title={meaning}>
+          {name}
+        </span>
+        <b className="prose">{kindOf(order)}</b>
+        <span className="small muted">
+          from <bdi>{by ?? 'you'}</bdi>, <Ago time={settledAt ?? sentAt} />
+        </span>
+        {instanceId && state === 'sent' && (
+          <button
+            type="button"
+            className="more small"
+            disabled={withdrawal.isPending}
+            onClick={() => withdrawal.mutate({ action: 'withdraw', instanceId, orderId })}
+          >
+            Withdraw
+          </button>
         )}
-        <button type="submit" className="primary" disabled={order.isPending}>
-          {verb}
-        </button>
-      </form>
-      <Outcome order={order}>{({ runId }) => (runId ? `Queued as run ${runId}.` : 'Queued for the agent.')}</Outcome>
+      </div>
+      {answers && (
+        <p className="prose clamped small muted">
+          To: <bdi>{answers.text}</bdi>
+        </p>
+      )}
+      <LongText text={kind === 'stop' ? runInWords(runId ?? '', text) : text} />
+      {state === 'dropped' && <p className="small muted">{meaning}</p>}
+      <Failed order={withdrawal} about={state} />
+    </li>
+  );
+}
+
+/** The queue, in the order in which the agent takes it, and then what became of earlier orders. */
+export function Orders({ page, enabled }: { page: AgentReply; enabled: boolean }): ReactNode {
+  const all = Object.values(page.orders);
+  if (all.length === 0) return null;
+  const waiting = all.filter(({ state }) => state === 'sent');
+  const settled = all.filter(({ state }) => state !== 'sent').reverse();
+  return (
+    <Card title="Orders" aside={waiting.length > 0 && <span className="small muted">{waiting.length} waiting</span>}>
+      {page.delivery?.map(({ code, message }) => (
+        <Notice key={code} tone="amber">
+          {message}
+        </Notice>
+      ))}
+      <ul className="entries">
+        {[...waiting, ...settled].map((order) => (
+          <Order key={order.orderId} order={order} instanceId={enabled ? page.agent.instanceId : undefined} />
+        ))}
+      </ul>
     </Card>
   );
 }
 
-/** The run is fixed at the first click, so the confirmation cannot stop one that began meanwhile. */
-export function StopButton({ agent }: { agent: StatusEntry }): ReactNode {
-  const stop = useOrder<{ state: string }>(agent, 'stop_work');
-  const [target, setTarget] = useState<{ runId?: string }>();
-  const openRun = agent.runs?.find((run) => !run.outcome);
-  const stoppable = openRun ? !agent.stopRequestedAt : agent.reason === 'queued' || agent.reason === 'not_picked_up';
-  function confirm(): void {
-    stop.mutate({ ...target });
-    setTarget(undefined);
-  }
+/** Give it the run's id as its key: a confirmation then goes with the run that it was for. */
+export function StopButton({ page, run }: { page: AgentReply; run: RunView }): ReactNode {
+  const order = useOrder();
+  const [asking, setAsking] = useState(false);
+  const { runId, objective } = run;
+  const queued = Object.values(page.orders).filter(({ kind, state }) => kind === 'goal' && state === 'sent').length;
+  const stop = (): void => order.mutate({ action: 'stop', instanceId: page.agent.instanceId, runId });
   return (
     <div className="stop">
-      <Outcome order={stop}>{({ state }) => STOP_STATES[state] ?? state}</Outcome>
-      {stoppable && (
-        <button
-          type="button"
-          className={target && 'danger'}
-          onClick={target ? confirm : () => setTarget({ runId: openRun?.runId })}
-        >
-          <Square />
-          {target ? 'Yes, stop it' : 'Stop'}
-        </button>
+      {asking && (
+        <p role="status">
+          Stop <bdi>{runInWords(runId, objective)}</bdi>?{' '}
+          {queued > 0 && `The agent then goes on to ${counted(queued, 'queued goal')}, unless withdrawn.`}
+        </p>
       )}
-      {stoppable && target && (
-        <button type="button" onClick={() => setTarget(undefined)}>
+      <button
+        type="button"
+        className={asking ? 'danger' : undefined}
+        disabled={order.isPending}
+        onClick={asking ? stop : () => setAsking(true)}
+      >
+        <Square />
+        {asking ? 'Yes, stop it' : 'Stop'}
+      </button>
+      {asking && (
+        <button type="button" onClick={() => setAsking(false)}>
           Keep going
         </button>
       )}
+      <Failed order={order} about={asking} />
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { duration, HORIZONS, localTime, Now } from '../show/times.tsx';
 import { LANES, type Mark, marksOf } from './marks.ts';
 
 const LEAST_SPAN_MS = 10_000;
+const GROWTH = 5;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 function tickLabel(tick: Date): string {
@@ -42,19 +43,27 @@ function Caption({ mark: { tone, state, label, from, to, detail } }: { mark: Mar
   );
 }
 
-export function Timeline({ timeline, agent }: { timeline: Traced; agent: StatusEntry }): ReactNode {
+interface Props {
+  timeline: Traced;
+  agent: StatusEntry;
+  onDrawMore(events: number): void;
+}
+
+export function Timeline({ timeline, agent, onDrawMore }: Props): ReactNode {
   const now = use(Now);
   const [horizon, setHorizon] = useState(Infinity);
   const [chosenId, setChosenId] = useState<string>();
   const all = marksOf(timeline, agent, now);
-  if (!all[0])
+  const { cut } = timeline;
+  const first = cut?.at ?? all[0]?.from;
+  if (first === undefined)
     return (
       <Card title="Timeline">
         <p className="muted">No run, item or act yet.</p>
       </Card>
     );
 
-  const start = Math.max(now - horizon, Math.min(all[0].from, now - LEAST_SPAN_MS));
+  const start = Math.max(now - horizon, Math.min(first, now - LEAST_SPAN_MS));
   const percent = scaleTime([start, now], [0, 100]).clamp(true);
   const marks = all.filter(({ to = now }) => to >= start);
   const chosen =
@@ -112,9 +121,14 @@ export function Timeline({ timeline, agent }: { timeline: Traced; agent: StatusE
         ))}
       </div>
       {chosen ? <Caption mark={chosen} /> : <p className="caption muted">Nothing in this time.</p>}
-      {timeline.omitted > 0 && (
+      {cut && (
         <p className="small muted">
-          {timeline.omitted.toLocaleString()} older marks are not drawn. The history has them.
+          This is drawn from its newest {cut.events.toLocaleString()} events. The history has all of them.{' '}
+          {cut.canGrow && (
+            <button type="button" className="more" onClick={() => onDrawMore(cut.events * GROWTH)}>
+              Draw more
+            </button>
+          )}
         </p>
       )}
     </Card>

@@ -1,8 +1,8 @@
-import type { StatusEntry } from '@muster/payload';
+import type { FleetAgent } from '#replies';
 import { ChevronDown, ChevronRight, MessageCircleQuestion, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { type CSSProperties, memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { usePlace } from '../frame/place.ts';
+import { usePlace } from '../place/place.ts';
 import { ActivityPill, Circumstances } from '../show/activity.tsx';
 import { counted, dollars, spaced, uncounted } from '../show/amounts.ts';
 import { TreeSummary } from '../show/tree.tsx';
@@ -12,7 +12,7 @@ import { isReporter, type Row } from './arrange.ts';
 function Work({
   agent: { workItem, lastWorkItem, question, step, latest, lastRun, repo },
 }: {
-  agent: StatusEntry;
+  agent: FleetAgent;
 }): ReactNode {
   const objective = latest && `${lastRun ? `Last run ${spaced(lastRun.outcome)}: ` : ''}${uncounted(latest)}`;
   return (
@@ -35,7 +35,7 @@ function Work({
       {question ? (
         <p className="remark question" data-tone="amber">
           <MessageCircleQuestion />
-          <bdi>{question}</bdi>
+          <bdi>{uncounted(question)}</bdi>
         </p>
       ) : (
         <p className="line small muted">{step ? <code>{uncounted(step)}</code> : <bdi>{objective}</bdi>}</p>
@@ -44,7 +44,7 @@ function Work({
   );
 }
 
-function Acts({ agent: { violations, irreversibleActs, lastAct } }: { agent: StatusEntry }): ReactNode {
+function Acts({ agent: { violations, violationKinds, irreversibleActs, lastAct } }: { agent: FleetAgent }): ReactNode {
   const latest = lastAct && `${lastAct.kind}${lastAct.ok ? '' : ', unconfirmed'}`;
   return (
     <div className="acts">
@@ -52,6 +52,7 @@ function Acts({ agent: { violations, irreversibleActs, lastAct } }: { agent: Sta
         <span className="tag" data-tone="red">
           <ShieldAlert />
           {counted(violations ?? 0, 'violation')}
+          {violationKinds && `: ${violationKinds.join(', ')}`}
         </span>
       )}
       {Boolean(irreversibleActs) && (
@@ -65,12 +66,13 @@ function Acts({ agent: { violations, irreversibleActs, lastAct } }: { agent: Sta
   );
 }
 
-function Report({ agent }: { agent: StatusEntry }): ReactNode {
+/** A patch keeps the object of an agent that did not change, so its report is not drawn again. */
+const Report = memo(function Report({ agent }: { agent: FleetAgent }): ReactNode {
   const cost = agent.usage?.costUsd;
   return (
     <>
       <div className="activity">
-        <ActivityPill activity={agent.activity} />
+        <ActivityPill agent={agent} />
         <p className="small muted">
           <Circumstances agent={agent} />
         </p>
@@ -89,38 +91,36 @@ function Report({ agent }: { agent: StatusEntry }): ReactNode {
       ))}
     </>
   );
-}
+});
 
 interface Props {
   row: Row;
-  folded: boolean;
-  onToggle(instanceId: string): void;
-  onOpen(instanceId: string): void;
+  /** Absent where nothing may be folded. */
+  onToggle?(seq: number): void;
+  onOpen(): void;
 }
 
-/** Scrolling draws only the rows that come into view. */
-export const AgentRow = memo(function AgentRow({ row, folded, onToggle, onOpen }: Props): ReactNode {
-  const { agent, depth, below } = row;
+export function AgentRow({ row, onToggle, onOpen }: Props): ReactNode {
+  const { agent, depth, below, folded } = row;
   const { linkTo } = usePlace();
   const reports = isReporter(agent);
   const whereabouts = [below && `${below.toLocaleString()} below`, agent.repo?.name, agent.repo?.branch];
   return (
     <div className="columns row">
-      <div className="who" data-tree={below !== undefined} style={{ marginInlineStart: depth * 16 }}>
-        {Boolean(below) && (
+      <div className="who" data-tree={below !== undefined} style={{ '--depth': depth } as CSSProperties}>
+        {Boolean(below) && onToggle && (
           <button
             type="button"
             className="icon fold"
             aria-label={`Agents below ${agent.name}`}
             aria-expanded={!folded}
-            onClick={() => onToggle(agent.instanceId)}
+            onClick={() => onToggle(agent.seq)}
           >
             {folded ? <ChevronRight /> : <ChevronDown />}
           </button>
         )}
         <Link
-          className="agent-link line"
-          onClick={() => onOpen(agent.instanceId)}
+          className="agent-link" onClick={onOpen}
           href={linkTo(reports ? { agent: agent.instanceId } : { lead: agent.instanceId })}
         >
           <bdi>{agent.name}</bdi>
@@ -130,4 +130,4 @@ export const AgentRow = memo(function AgentRow({ row, folded, onToggle, onOpen }
       {reports ? <Report agent={agent} /> : <p className="activity small muted">Lead, never reported</p>}
     </div>
   );
-});
+}

@@ -1,85 +1,78 @@
-import type { Flag, StatusEntry } from '@muster/payload';
-import type { Place } from '../frame/place.ts';
+import type { Flag } from '@muster/payload';
+import type { FleetAgent, FoundReply } from '#replies';
+import type { Place } from '../place/place.ts';
+import { ACTIVITIES } from '../show/activity.tsx';
 
-export const FLAGS: Record<Flag, (agent: StatusEntry) => boolean> = {
+/** The filter for closed agents, which have no activity. */
+export const CLOSED = 'closed';
+
+export const FLAGS: Record<Flag, (agent: FleetAgent) => boolean> = {
   violations: (agent) => Boolean(agent.violations),
   irreversibleActs: (agent) => Boolean(agent.irreversibleActs),
   warnings: (agent) => Boolean(agent.warnings?.length),
   leftover: (agent) => Boolean(agent.repo?.leftover),
 };
 
-/** The ranks that lead the attention order. */
-export const needsPerson = (agent: StatusEntry): boolean =>
-  agent.activity === 'needs_input' ||
-  agent.activity === 'stalled' ||
-  FLAGS.violations(agent) ||
-  FLAGS.irreversibleActs(agent);
+const IN_ORDER = Object.keys(ACTIVITIES);
+const URGENT_RANKS = 4;
 
-/** A Lead at the top that only reads has no activity to count. */
-export const isReporter = ({ supervisorId, reason }: StatusEntry): boolean =>
-  Boolean(supervisorId) || reason !== 'never_reported';
-
-const plain = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-
-function searchable({
-  name,
-  instanceId,
-  workItem,
-  lastWorkItem,
-  latest,
-  question,
-  repo,
-  warnings = [],
-}: StatusEntry): string {
-  const item = workItem ?? lastWorkItem;
-  const warned = warnings.map(({ message }) => message);
-  return plain(
-    [name, instanceId, item?.key, item?.title, latest, question, repo?.name, repo?.branch, ...warned].join(' '),
-  );
+/** The Lead's attention order: input, stalls, violations, irreversible acts, the other activities. Then the closed. */
+function rankOf(agent: FleetAgent): number {
+  const rank = agent.closed ? IN_ORDER.length : IN_ORDER.indexOf(agent.activity);
+  if (rank < 2) return rank;
+  if (FLAGS.violations(agent)) return 2;
+  return FLAGS.irreversibleActs(agent) ? 3 : rank + 2;
 }
 
-export function matching(agents: StatusEntry[], { q = '', activity, has }: Place): StatusEntry[] {
-  const words = plain(q).split(/\s+/).filter(Boolean);
-  const flagged = Object.entries(FLAGS).find(([flag]) => flag === has)?.[1];
-  return agents.filter((agent) => {
-    if ((activity && agent.activity !== activity) || (flagged && !flagged(agent))) return false;
-    const text = words.length > 0 ? searchable(agent) : '';
-    return words.every((word) => text.includes(word));
-  });
+export const needsPerson = (agent: FleetAgent): boolean => rankOf(agent) < URGENT_RANKS;
+
+/** A Lead at the top that only reads has no activity to count. */
+export const isReporter = ({ supervisorId, reason, closed }: FleetAgent): boolean =>
+  Boolean(supervisorId || closed) || reason !== 'never_reported';
+
+/** Those that the search found and the filters let through, in attention order. */
+export function matching(agents: FleetAgent[], found: FoundReply | undefined, { activity, has }: Place): FleetAgent[] {
+  const open = new Set(found?.open);
+  const candidates = found ? [...agents.filter(({ seq }) => open.has(seq)), ...Object.values(found.closed)] : agents;
+  const flagged = Object.entries(FLAGS).find(([flag]) => flag === has)?.[1] ?? (() => true);
+  return candidates
+    .filter((agent) => (!activity || activity === (agent.closed ? CLOSED : agent.activity)) && flagged(agent))
+    .sort((one, other) => rankOf(one) - rankOf(other) || one.seq - other.seq);
 }
 
 export interface Row {
-  agent: StatusEntry;
+  agent: FleetAgent;
   depth: number;
   /** The title of the group that this row begins. */
   heading?: string;
   /** In the tree: how many of the matches are below it. */
   below?: number;
+  folded?: boolean;
 }
 
-export function asList(matches: StatusEntry[]): Row[] {
+export function asList(matches: FleetAgent[]): Row[] {
   const urgent = matches.filter(needsPerson).length;
   const headings: Record<number, string> = urgent > 0 ? { 0: 'Needs you', [urgent]: 'Everyone else' } : {};
   return matches.map((agent, index) => ({ agent, depth: 0, heading: headings[index] }));
 }
 
 /** The matches under their supervisors. A branch ranks as its most urgent member does. */
-export function asTree(agents: StatusEntry[], matches: StatusEntry[], folded: ReadonlySet<string>): Row[] {
-  const byId = new Map(agents.map((agent) => [agent.instanceId, agent]));
-  const reports = new Map<StatusEntry | undefined, Set<StatusEntry>>();
-  const below = new Map<StatusEntry | undefined, number>();
+export function asTree(agents: FleetAgent[], matches: FleetAgent[], folded: ReadonlySet<number>): Row[] {
+  const byId = new Map([...agents, ...matches].map((agent) => [agent.instanceId, agent]));
+  const reports = new Map<FleetAgent | undefined, Set<FleetAgent>>();
+  const below = new Map<FleetAgent | undefined, number>();
   for (const match of matches) {
-    for (let agent: StatusEntry | undefined = match; agent; ) {
+    for (let agent: FleetAgent | undefined = match; agent; ) {
       const supervisor = byId.get(agent.supervisorId ?? '');
-      reports.set(supervisor, (reports.get(supervisor) ?? new Set<StatusEntry>()).add(agent));
+      reports.set(supervisor, (reports.get(supervisor) ?? new Set<FleetAgent>()).add(agent));
       below.set(supervisor, (below.get(supervisor) ?? 0) + 1);
       agent = supervisor;
     }
   }
-  const branch = (supervisor: StatusEntry | undefined, depth: number): Row[] =>
+  const branch = (supervisor: FleetAgent | undefined, depth: number): Row[] =>
     [...(reports.get(supervisor) ?? [])].flatMap((agent) => [
-      { agent, depth, below: below.get(agent) ?? 0 },
-      ...(folded.has(agent.instanceId) ? [] : branch(agent, depth + 1)),
+      { agent, depth, below: below.get(agent) ?? 0, folded: folded.has(agent.seq) },
+      ...(folded.has(agent.seq) ? [] : branch(agent, depth + 1)),
     ]);
   return branch(undefined, 0);
 }

@@ -1,4 +1,4 @@
-import type { StatusEntry } from '@muster/payload';
+import type { FleetAgent } from '#replies';
 import type { ReactNode } from 'react';
 import { CommandLine } from '../show/command-line.tsx';
 
@@ -8,7 +8,7 @@ const WAYS = [
   ['Just looking', 'See a made-up team, on a server of its own.', 'muster demo --keep'],
 ] as const;
 
-export function EmptyFleet({ leads, past }: { leads: StatusEntry[]; past: boolean }): ReactNode {
+export function EmptyFleet({ leads, past }: { leads: FleetAgent[]; past: boolean }): ReactNode {
   if (past) return <h1 className="empty">No agent had reported yet</h1>;
   return (
     <div className="empty">

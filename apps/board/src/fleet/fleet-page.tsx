@@ -1,39 +1,73 @@
 import './fleet.css';
-import type { StatusEntry } from '@muster/payload';
-import { type ReactNode, useState } from 'react';
-import { usePlace } from '../frame/place.ts';
-import { Reading } from '../frame/reading.tsx';
-import { useFleet } from '../server/queries.ts';
+import type { ReactNode } from 'react';
+import type { FleetReply } from '#replies';
+import { usePlace } from '../place/place.ts';
+import { useView } from '../server/views.ts';
+import { Notice } from '../show/notice.tsx';
+import { Reading } from '../show/reading.tsx';
+import { useRested } from '../show/use-rested.ts';
 import { AgentList } from './agent-list.tsx';
-import { asList, asTree, isReporter, matching } from './arrange.ts';
+import { asList, asTree, CLOSED, isReporter, matching } from './arrange.ts';
 import { EmptyFleet } from './empty-fleet.tsx';
 import { Overview } from './overview.tsx';
 import { Toolbar } from './toolbar.tsx';
 
-function Fleet({ agents }: { agents: StatusEntry[] }): ReactNode {
-  const { place, adjust } = usePlace();
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+function Fleet({ fleet }: { fleet: FleetReply }): ReactNode {
+  const { place, go, adjust } = usePlace();
+  const q = useRested(place.q?.trim() ?? '');
+  const searches = Boolean(q) || place.activity === CLOSED;
+  const found = useView('found', searches ? { q } : undefined, place.at);
+  const agents = Object.values(fleet.agents);
   const reporters = agents.filter(isReporter);
-  if (reporters.length === 0) return <EmptyFleet leads={agents} past={place.at !== undefined} />;
+  const closed = fleet.closed?.count ?? 0;
+  if (reporters.length + closed === 0) return <EmptyFleet leads={agents} past={place.at !== undefined} />;
 
-  const matches = matching(reporters, place);
-  const filtered = Boolean(place.q || place.activity || place.has);
-  const tree = place.view === 'tree';
-  const toggle = (id: string): void =>
-    setFolded(new Set(folded.has(id) ? [...folded].filter((each) => each !== id) : [...folded, id]));
+  const matches = matching(reporters, found.data, place);
+  const filtered = Boolean(searches || place.activity || place.has);
+  const everyone = (reporters.filter((agent) => !agent.closed).length + closed).toLocaleString();
+  const omitted = found.data?.closedOmitted ?? 0;
+  // A filter shows every match, so the folds wait until it is lifted.
+  const folded = new Set(filtered ? [] : place.folded?.split('.').map(Number));
+
+  function toggle(seq: number): void {
+    if (!folded.delete(seq)) folded.add(seq);
+    adjust({ folded: [...folded].join('.') });
+  }
+
+  function list(): ReactNode {
+    if (searches && !found.data) return !found.error && <p className="loading muted">Searching…</p>;
+    if (matches.length > 0) {
+      const rows = place.view === 'tree' ? asTree(agents, matches, folded) : asList(matches);
+      return <AgentList rows={rows} onToggle={filtered ? undefined : toggle} />;
+    }
+    if (!filtered) return <p className="card nothing">Every agent is closed.</p>;
+    return (
+      <div className="card nothing">
+        <p>None of the {everyone} matches.</p>
+        <button type="button" onClick={() => go({ q: undefined, activity: undefined, has: undefined })}>
+          Show everyone
+        </button>
+      </div>
+    );
+  }
+
+  const counts = filtered && (found.data || !searches);
   return (
     <>
-      <Overview agents={reporters} leads={agents.filter((agent) => !isReporter(agent))} />
-      <Toolbar agents={reporters} matched={filtered ? matches.length : undefined} />
-      {matches.length > 0 ? (
-        <AgentList rows={tree ? asTree(agents, matches, folded) : asList(matches)} folded={folded} onToggle={toggle} />
-      ) : (
-        <div className="card nothing">
-          <p>None of the {reporters.length.toLocaleString()} matches.</p>
-          <button type="button" onClick={() => adjust({ q: undefined, activity: undefined, has: undefined })}>
-            Show everyone
-          </button>
-        </div>
+      <Overview agents={reporters} leads={agents.filter((agent) => !isReporter(agent))} closed={fleet.closed} />
+      <Toolbar
+        agents={reporters}
+        closed={closed}
+        matched={counts ? `${matches.length.toLocaleString()} of ${everyone}` : undefined}
+      />
+      {found.error && !found.data && <Notice tone="red">The search failed. {found.error.message}</Notice>}
+      <div className="reading" aria-busy={found.standsIn}>
+        {list()}
+      </div>
+      {omitted > 0 && (
+        <p className="muted">
+          Another {omitted.toLocaleString()} closed agents reported earlier than these. A narrower search finds them.
+        </p>
       )}
     </>
   );
@@ -41,5 +75,5 @@ function Fleet({ agents }: { agents: StatusEntry[] }): ReactNode {
 
 export function FleetPage(): ReactNode {
   const { place } = usePlace();
-  return <Reading query={useFleet(place.at)}>{({ agents }) => <Fleet agents={agents} />}</Reading>;
+  return <Reading view={useView('fleet', {}, place.at)}>{(fleet) => <Fleet fleet={fleet} />}</Reading>;
 }

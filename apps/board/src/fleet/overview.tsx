@@ -1,7 +1,7 @@
-import type { StatusEntry } from '@muster/payload';
+import type { ClosedTotals, FleetAgent } from '#replies';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { usePlace } from '../frame/place.ts';
+import { usePlace } from '../place/place.ts';
 import { ACTIVITIES } from '../show/activity.tsx';
 import { counted, dollars } from '../show/amounts.ts';
 import { Shares } from '../show/shares.tsx';
@@ -12,26 +12,37 @@ function headline(urgent: number): string {
   return urgent === 1 ? '1 agent needs you' : `${urgent.toLocaleString()} agents need you`;
 }
 
-function spending(agents: StatusEntry[]): string {
-  const costs = agents.flatMap(({ usage }) => usage?.costUsd ?? []);
-  if (costs.length === 0) return '';
-  const total = dollars(costs.reduce((sum, cost) => sum + cost));
-  return ` · ${total} spent${costs.length < agents.length ? ` by the ${costs.length.toLocaleString()} with a known cost` : ''}`;
+function spending(open: FleetAgent[], closed: ClosedTotals | undefined): string {
+  const costs = open.flatMap(({ usage }) => usage?.costUsd ?? []);
+  const costed = costs.length + (closed?.costed ?? 0);
+  if (costed === 0) return '';
+  const total = dollars(costs.reduce((sum, cost) => sum + cost, closed?.costUsd ?? 0));
+  const some = costed < open.length + (closed?.count ?? 0) && `the ${costed.toLocaleString()} with a known cost`;
+  const whose = [some, !closed && 'those open then'].filter(Boolean).join(' of ');
+  return ` · ${total} spent${whose && ` by ${whose}`}`;
 }
 
-export function Overview({ agents, leads }: { agents: StatusEntry[]; leads: StatusEntry[] }): ReactNode {
-  const { place, adjust, linkTo } = usePlace();
+interface Props {
+  agents: FleetAgent[];
+  leads: FleetAgent[];
+  closed?: ClosedTotals;
+}
+
+export function Overview({ agents, leads, closed }: Props): ReactNode {
+  const { place, go, linkTo } = usePlace();
+  const open = agents.filter((agent) => !agent.closed);
   const shares = Object.entries(ACTIVITIES).map(([activity, look]) => ({
     ...look,
     activity,
-    amount: agents.filter((agent) => agent.activity === activity).length,
+    amount: open.filter((agent) => agent.activity === activity).length,
   }));
   return (
     <section className="overview" aria-label="Overview">
       <div className="page-head">
         <h1>{headline(agents.filter(needsPerson).length)}</h1>
         <p className="muted">
-          {counted(agents.length, 'agent')}
+          {counted(open.length, 'agent')}
+          {closed && closed.count > 0 && `, and ${closed.count.toLocaleString()} closed`}
           {leads.map(({ instanceId, name }, index) => (
             <Fragment key={instanceId}>
               {index > 0 ? ', ' : ` · ${leads.length === 1 ? 'Lead' : 'Leads'}: `}
@@ -40,7 +51,7 @@ export function Overview({ agents, leads }: { agents: StatusEntry[]; leads: Stat
               </Link>
             </Fragment>
           ))}
-          {spending(agents)}
+          {spending(open, closed)}
         </p>
       </div>
       <Shares shares={shares} />
@@ -53,7 +64,7 @@ export function Overview({ agents, leads }: { agents: StatusEntry[]; leads: Stat
             data-tone={tone}
             data-none={amount === 0}
             aria-pressed={place.activity === activity}
-            onClick={() => adjust({ activity: place.activity === activity ? undefined : activity })}
+            onClick={() => go({ activity: place.activity === activity ? undefined : activity })}
           >
             <span>
               <i className="dot" />

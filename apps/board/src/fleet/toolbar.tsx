@@ -1,11 +1,12 @@
-import type { Flag, StatusEntry } from '@muster/payload';
-import { FileClock, Search, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
+import type { Flag } from '@muster/payload';
+import type { FleetAgent } from '#replies';
+import { Archive, FileClock, Search, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { usePlace } from '../frame/place.ts';
-import { useKeys } from '../frame/use-keys.ts';
+import { usePlace } from '../place/place.ts';
+import { useKeys } from '../place/use-keys.ts';
 import type { Tone } from '../show/activity.tsx';
 import { Choice } from '../show/choice.tsx';
-import { FLAGS } from './arrange.ts';
+import { CLOSED, FLAGS } from './arrange.ts';
 
 const FILTERS: [Flag, name: string, Tone, icon: ReactNode][] = [
   ['violations', 'Violations', 'red', <ShieldAlert key="" />],
@@ -19,10 +20,18 @@ const VIEWS = [
   ['Tree', 'tree'],
 ] as const;
 
-export function Toolbar({ agents, matched }: { agents: StatusEntry[]; matched?: number }): ReactNode {
-  const { place, adjust } = usePlace();
+interface Props {
+  agents: FleetAgent[];
+  /** How many agents are closed. */
+  closed: number;
+  /** How many the list has, in words. */
+  matched?: string;
+}
+
+export function Toolbar({ agents, closed, matched }: Props): ReactNode {
+  const { place, go, adjust } = usePlace();
   const search = useRef<HTMLInputElement>(null);
-  useKeys({ '/': () => search.current?.select(), t: () => adjust({ view: place.view ? undefined : 'tree' }) });
+  useKeys({ '/': () => search.current?.select(), t: () => go({ view: place.view ? undefined : 'tree' }) });
   return (
     <div className="toolbar">
       <label className="search">
@@ -33,7 +42,9 @@ export function Toolbar({ agents, matched }: { agents: StatusEntry[]; matched?: 
           aria-label="Search agents"
           placeholder="Name, item, branch…"
           value={place.q ?? ''}
-          onChange={(event) => adjust({ q: event.target.value })}
+          maxLength={200}
+          // A search is one step for Back, however many keys it takes.
+          onChange={(event) => (place.q ? adjust : go)({ q: event.target.value })}
           onKeyDown={({ key, currentTarget }) => {
             if (key === 'Escape') currentTarget.blur();
             if (key === 'ArrowDown') document.querySelector<HTMLElement>('.agent-link')?.focus();
@@ -48,17 +59,28 @@ export function Toolbar({ agents, matched }: { agents: StatusEntry[]; matched?: 
             type="button"
             data-tone={tone}
             aria-pressed={place.has === flag}
-            onClick={() => adjust({ has: place.has === flag ? undefined : flag })}
+            onClick={() => go({ has: place.has === flag ? undefined : flag })}
           >
             {icon}
             {name} <b>{agents.filter(FLAGS[flag]).length.toLocaleString()}</b>
           </button>
         ))}
+        {closed > 0 && (
+          <button
+            type="button"
+            data-tone="gray"
+            aria-pressed={place.activity === CLOSED}
+            onClick={() => go({ activity: place.activity === CLOSED ? undefined : CLOSED })}
+          >
+            <Archive />
+            Closed <b>{closed.toLocaleString()}</b>
+          </button>
+        )}
       </div>
       <span className="muted matched" role="status">
-        {matched !== undefined && `${matched.toLocaleString()} of ${agents.length.toLocaleString()}`}
+        {matched}
       </span>
-      <Choice label="View" options={VIEWS} value={place.view} onChoose={(view) => adjust({ view })} />
+      <Choice label="View" options={VIEWS} value={place.view} onChoose={(view) => go({ view })} />
     </div>
   );
 }

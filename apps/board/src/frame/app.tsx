@@ -1,34 +1,67 @@
 import './frame.css';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect } from 'react';
+import type { FleetReply } from '#replies';
 import { AgentPage } from '../agent/agent-page.tsx';
 import { isReporter, needsPerson } from '../fleet/arrange.ts';
 import { FleetPage } from '../fleet/fleet-page.tsx';
 import { LeadPage } from '../lead/lead-page.tsx';
 import { leadsOf } from '../lead/leads.ts';
-import { queryClient, useFleet } from '../server/queries.ts';
-import { useToken } from '../server/session.ts';
-import { Header } from './header.tsx';
-import { usePlace } from './place.ts';
+import { usePlace } from '../place/place.ts';
+import { currentSession, setSession, useSignInTrouble, useToken } from '../server/session.ts';
+import { forgetViews } from '../server/stream.ts';
+import { queryClient, useView, type Viewed } from '../server/views.ts';
+import { Notice } from '../show/notice.tsx';
+import { type Connection, Header } from './header.tsx';
 import { SignInPage } from './sign-in-page.tsx';
 import { TimeSlider } from './time-slider.tsx';
 
+function connectionOf({ error, data }: Viewed<FleetReply>, past: boolean): Connection {
+  if (error) return 'Disconnected';
+  if (!data) return 'Connecting';
+  if (past) return 'Past';
+  return data.stale ? 'Stale' : 'Live';
+}
+
+/** A hidden tab shows only its title, so a count that may be out of date gives way to the reason. */
+function titleOf(connection: Connection, waiting: number): string {
+  if (connection === 'Disconnected' || connection === 'Stale') return `${connection} · Muster`;
+  return waiting > 0 ? `(${waiting}) Muster` : 'Muster';
+}
+
 function Board(): ReactNode {
   const { place } = usePlace();
-  const fleet = useFleet();
-  const agents = fleet.data?.agents ?? [];
+  const trouble = useSignInTrouble();
+  const fleet = useView('fleet', {});
+  const agents = Object.values(fleet.data?.agents ?? {});
   const leads = leadsOf(agents);
-  const waiting = agents.filter(needsPerson).length;
+  const title = titleOf(connectionOf(fleet, false), agents.filter(needsPerson).length);
 
   useEffect(() => {
-    document.title = waiting > 0 ? `(${waiting}) Muster` : 'Muster';
-  }, [waiting]);
-  // Another token may be of another workspace.
-  useEffect(() => () => queryClient.clear(), []);
+    document.title = title;
+    return () => {
+      document.title = 'Muster';
+    };
+  }, [title]);
+  useLayoutEffect(
+    () => () => {
+      queryClient.clear();
+      forgetViews();
+    },
+    [],
+  );
 
   return (
     <>
-      <Header fleet={fleet} firstLead={leads[0]?.instanceId} />
+      <Header connection={connectionOf(fleet, place.at !== undefined)} firstLead={leads[0]?.instanceId} />
       <main>
+        {trouble && (
+          <Notice tone="amber">
+            {trouble}{' '}
+            <button type="button" className="more" onClick={() => setSession(currentSession())}>
+              Dismiss
+            </button>
+          </Notice>
+        )}
         {place.agent ? (
           <AgentPage key={place.agent} instanceId={place.agent} />
         ) : place.lead ? (
@@ -37,7 +70,7 @@ function Board(): ReactNode {
           <FleetPage />
         )}
       </main>
-      {fleet.data && (place.at || agents.some(isReporter)) && (
+      {fleet.data && (place.at || agents.some(isReporter) || Boolean(fleet.data.closed?.count)) && (
         <TimeSlider since={fleet.data.since} now={fleet.data.asOf} />
       )}
     </>

@@ -1,26 +1,20 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { FleetReply } from '#replies';
-import { useWorkspaceName } from '../server/queries.ts';
+import { useWorkspaceName } from '../server/views.ts';
 import { signOut } from '../server/sign-in.ts';
-import { FLEET, usePlace } from './place.ts';
+import { FLEET, usePlace } from '../place/place.ts';
 import { Shortcuts } from './shortcuts.tsx';
 import { ThemeSwitch } from './theme.tsx';
-import { useKeys } from './use-keys.ts';
+import { useKeys } from '../place/use-keys.ts';
 
-function connectionOf({ error, data }: UseQueryResult<FleetReply>, past: boolean): [words: string, tone: string] {
-  if (error) return ['Disconnected', 'red'];
-  if (!data) return ['Connecting', 'gray'];
-  if (past) return ['Past', 'violet'];
-  return data.stale ? ['Stale', 'amber'] : ['Live', 'green'];
-}
+export type Connection = keyof typeof TONES;
 
-export function Header({ fleet, firstLead }: { fleet: UseQueryResult<FleetReply>; firstLead?: string }): ReactNode {
+const TONES = { Disconnected: 'red', Connecting: 'gray', Past: 'violet', Stale: 'amber', Live: 'green' };
+
+export function Header({ connection, firstLead }: { connection: Connection; firstLead?: string }): ReactNode {
   const { place, linkTo, go } = usePlace();
   const workspace = useWorkspaceName();
-  const [connection, tone] = connectionOf(fleet, place.at !== undefined);
   const leadView = { ...FLEET, lead: place.lead ?? firstLead };
   useKeys({ f: () => go(FLEET), l: () => go(leadView) });
   return (
@@ -41,7 +35,7 @@ export function Header({ fleet, firstLead }: { fleet: UseQueryResult<FleetReply>
             </Link>
           )}
         </nav>
-        <span className="pill connection" data-tone={tone} role="status">
+        <span className="pill connection" data-tone={TONES[connection]} role="status">
           <i className="dot" />
           {connection}
         </span>

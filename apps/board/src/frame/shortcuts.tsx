@@ -1,6 +1,6 @@
 import { Keyboard } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { useKeys } from './use-keys.ts';
+import { useKeys } from '../place/use-keys.ts';
 
 const SHORTCUTS = [
   ['j k', 'Next and previous agent'],

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { useSignedOutBecause } from '../server/session.ts';
+import { useSignInTrouble } from '../server/session.ts';
 import { signInWithToken } from '../server/sign-in.ts';
 import { CommandLine } from '../show/command-line.tsx';
 import { Notice } from '../show/notice.tsx';
@@ -8,7 +8,7 @@ import { Notice } from '../show/notice.tsx';
 export function SignInPage(): ReactNode {
   const [token, setToken] = useState('');
   const signIn = useMutation({ mutationFn: signInWithToken, gcTime: 0 });
-  const because = useSignedOutBecause();
+  const because = useSignInTrouble();
   const problem = signIn.error?.message ?? because;
   return (
     <main className="card sign-in">

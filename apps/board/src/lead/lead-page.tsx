@@ -2,10 +2,11 @@ import './lead.css';
 import type { StatusEntry, StatusReply } from '@muster/payload';
 import { type ReactNode, useState } from 'react';
 import type { LeadReply } from '#replies';
-import { FLEET, usePlace } from '../frame/place.ts';
-import { Reading } from '../frame/reading.tsx';
-import { useKeys } from '../frame/use-keys.ts';
-import { useLeadView } from '../server/queries.ts';
+import { FLEET, usePlace } from '../place/place.ts';
+import { Reading } from '../show/reading.tsx';
+import { useKeys } from '../place/use-keys.ts';
+import { useKeptScroll } from '../place/scroll.ts';
+import { useView } from '../server/views.ts';
 import { counted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { CopyButton } from '../show/command-line.tsx';
@@ -46,6 +47,12 @@ function Reply({ reply: { success, content, budget }, control }: { reply: LeadRe
           {coverage.detailFor.toLocaleString()} with an entry
           {lines && `, ${lines.length.toLocaleString()} with a line`}.
         </p>
+        <p className="small muted">
+          An entry is written at the richest of five rungs that the budget allows. <b>Summary</b> has the activity, the
+          work item and the counts of files and acts. <b>Terse</b> adds the checkout and one act. <b>Brief</b> adds the
+          latest run, a few items and files, and the cost. <b>Trimmed</b> lists more of each, and <b>full</b> has the
+          longest lists and texts.
+        </p>
       </Card>
       <Card title="The exact reply" aside={<CopyButton text={content} label="Copy the reply" />}>
         <pre className="reply">
@@ -61,9 +68,10 @@ function Reply({ reply: { success, content, budget }, control }: { reply: LeadRe
 }
 
 export function LeadPage({ leadId, leads }: { leadId: string; leads: StatusEntry[] }): ReactNode {
+  useKeptScroll();
   const { place, go } = usePlace();
   const [maxBytes, setMaxBytes] = useState<number>();
-  const query = useLeadView(leadId, place.at, maxBytes);
+  const view = useView('lead', { instanceId: leadId, maxBytes }, place.at);
   useKeys({ Escape: () => go(FLEET) });
   const budgetControl = ({ budget, least, ceiling }: LeadReply): ReactNode => (
     <label className="inline">
@@ -98,7 +106,7 @@ export function LeadPage({ leadId, leads }: { leadId: string; leads: StatusEntry
           </select>
         </label>
       </div>
-      <Reading query={query}>{(reply) => <Reply reply={reply} control={budgetControl(reply)} />}</Reading>
+      <Reading view={view}>{(reply) => <Reply reply={reply} control={budgetControl(reply)} />}</Reading>
     </div>
   );
 }

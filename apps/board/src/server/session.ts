@@ -9,14 +9,15 @@ export interface Session {
   id?: string;
 }
 
-let signedOutBecause: string | undefined;
+/** Why the browser was signed out, or why a link did not sign it in. */
+let trouble: string | undefined;
 
 export const currentSession = (): Session | undefined => JSON.parse(localStorage.getItem(KEY) ?? 'null') ?? undefined;
 
 export function setSession(session: Session | undefined, because?: string): void {
   if (session) localStorage.setItem(KEY, JSON.stringify(session));
   else localStorage.removeItem(KEY);
-  signedOutBecause = because;
+  trouble = because;
   dispatchEvent(new Event('storage'));
 }
 
@@ -27,4 +28,4 @@ function subscribe(changed: () => void): () => void {
 
 export const useToken = (): string | undefined => useSyncExternalStore(subscribe, () => currentSession()?.token);
 
-export const useSignedOutBecause = (): string | undefined => useSyncExternalStore(subscribe, () => signedOutBecause);
+export const useSignInTrouble = (): string | undefined => useSyncExternalStore(subscribe, () => trouble);

@@ -1,8 +1,18 @@
-import { request } from './request.ts';
+import { request, type ServerError } from './request.ts';
 import { currentSession, type Session, setSession } from './session.ts';
 
-async function revoke(session: Session | undefined): Promise<void> {
-  if (session?.id) await request(`tokens/${session.id}`, { method: 'DELETE', token: session.token });
+const LINK_SPENT = 'This sign-in link was used already or has expired. Run `muster board` for another.';
+
+/** Says what to do where the token may still be good. */
+async function revoke(session: Session | undefined): Promise<string | undefined> {
+  if (!session?.id) return undefined;
+  return request(`tokens/${session.id}`, { method: 'DELETE', token: session.token }).then(
+    () => undefined,
+    ({ code }: ServerError) =>
+      code === 'unauthorized'
+        ? undefined
+        : `Signed out here, but the token was not revoked. Run \`muster token revoke ${session.id}\`.`,
+  );
 }
 
 /** Redeems the ticket that `muster board` put in the address. A browser keeps one token, so the earlier is revoked. */
@@ -15,7 +25,9 @@ export async function signInFromLink(): Promise<void> {
     setSession(await request<Session>('board/sessions', { method: 'POST', body: { ticket }, token: '' }));
     await revoke(earlier);
   } catch (error) {
-    if (!currentSession()) setSession(undefined, (error as Error).message);
+    const { code, message } = error as ServerError;
+    const cause = code === 'unauthorized' ? LINK_SPENT : message;
+    setSession(earlier, earlier ? `${cause} This is still the workspace that you were signed in to before.` : cause);
   }
 }
 
@@ -28,9 +40,8 @@ export async function signInWithToken(token: string): Promise<void> {
 
 export async function signOut(): Promise<void> {
   const session = currentSession();
-  const failure = await revoke(session).then(
-    () => undefined,
-    () => `Signed out here, but the token was not revoked. Run \`muster token revoke ${session?.id}\`.`,
-  );
-  setSession(undefined, failure);
+  if (!session) return;
+  setSession(undefined);
+  const failure = await revoke(session);
+  if (failure && !currentSession()) setSession(undefined, failure);
 }

@@ -1,6 +1,6 @@
 import type { Activity } from '@muster/domain';
-import type { StatusEntry } from '@muster/payload';
 import { type ReactNode, use } from 'react';
+import type { FleetAgent } from '#replies';
 import { spaced } from './amounts.ts';
 import { duration, Now, shortTime } from './times.tsx';
 
@@ -22,6 +22,7 @@ const REASONS: Record<string, string> = {
   permission: 'asks permission',
   needs_human: 'ended, needs a person',
   no_contact: 'contact lost',
+  contact_unknown: 'contact not in the log',
   not_picked_up: 'order not picked up',
   queued: 'order queued',
   rate_limit: 'usage limit',
@@ -33,18 +34,19 @@ export const reasonInWords = (reason: string): string => REASONS[reason] ?? spac
 
 /** Why it is in its state, and for how long. */
 export function Circumstances({
-  agent: { reason, quietMinutes, until, stopRequestedAt },
+  agent: { reason, quietMinutes, until, stopRequestedAt, answered, closed },
 }: {
-  agent: StatusEntry;
+  agent: FleetAgent;
 }): ReactNode {
   const now = use(Now);
+  if (closed) return null;
   const quiet = quietMinutes ? duration(quietMinutes * 60_000) : undefined;
   const time = until ? `until ${shortTime(until, now)}` : quiet && (reason ? quiet : `quiet for ${quiet}`);
-  return [stopRequestedAt && 'stop requested', reason && reasonInWords(reason), time].filter(Boolean).join(' · ');
+  return [stopRequestedAt && 'stop requested', answered ? 'answer sent' : reason && reasonInWords(reason), time].filter(Boolean).join(' · ');
 }
 
-export function ActivityPill({ activity }: { activity: Activity }): ReactNode {
-  const { name, tone } = ACTIVITIES[activity];
+export function ActivityPill({ agent: { activity, closed } }: { agent: FleetAgent }): ReactNode {
+  const { name, tone } = closed ? { name: 'Closed', tone: 'gray' } : ACTIVITIES[activity];
   return (
     <span className="pill" data-tone={tone}>
       <i className="dot" />

@@ -9,3 +9,6 @@ export const compact = new Intl.NumberFormat(undefined, { notation: 'compact' })
 export const uncounted = (prose: string | undefined): string | undefined => prose?.replace(/…\[\+\d+ chars\]$/, '…');
 
 export const spaced = (code: string): string => code.replaceAll('_', ' ');
+
+export const runInWords = (runId: string, objective?: string): string =>
+  objective ? `“${uncounted(objective)}” (run ${runId})` : `run ${runId}`;

@@ -1,7 +1,7 @@
 import { navigate, useSearch } from 'wouter/use-browser-location';
 
 /** Where the owner is. It all lives in the address, so Back, reload and a bookmark keep it. */
-export type Place = Partial<Record<'agent' | 'lead' | 'at' | 'q' | 'activity' | 'has' | 'view', string>>;
+export type Place = Partial<Record<'agent' | 'lead' | 'at' | 'q' | 'activity' | 'has' | 'view' | 'folded', string>>;
 
 export interface Navigation {
   place: Place;
@@ -21,7 +21,7 @@ function addressOf(change: Place): string {
 }
 
 const go = (change: Place): void => navigate(addressOf(change));
-const adjust = (change: Place): void => navigate(addressOf(change), { replace: true });
+const adjust = (change: Place): void => navigate(addressOf(change), { replace: true, state: history.state });
 
 export function usePlace(): Navigation {
   return { place: Object.fromEntries(new URLSearchParams(useSearch())), linkTo: addressOf, go, adjust };

@@ -1,25 +1,23 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import { CloudOff, History, Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Dated } from '#replies';
-import type { ServerError } from '../server/request.ts';
-import { counted } from '../show/amounts.ts';
-import { Notice } from '../show/notice.tsx';
-import { localTime, Now } from '../show/times.tsx';
-import { usePlace } from './place.ts';
+import { usePlace } from '../place/place.ts';
+import type { Viewed } from '../server/views.ts';
+import { counted } from './amounts.ts';
+import { Notice } from './notice.tsx';
+import { localTime, Now } from './times.tsx';
 
 interface Props<Reply> {
-  query: UseQueryResult<Reply>;
+  view: Viewed<Reply>;
   children(reply: Reply): ReactNode;
 }
 
-/** Shows a reply, and says so whenever it is anything but the present. */
-export function Reading<Reply extends Partial<Dated>>({ query, children }: Props<Reply>): ReactNode {
+/** Shows a view's reply, and says so whenever it is anything but the present. */
+export function Reading<Reply extends Partial<Dated>>({ view, children }: Props<Reply>): ReactNode {
   const { place } = usePlace();
-  const { data, isPlaceholderData, dataUpdatedAt } = query;
-  const error = query.error as ServerError | null;
-  const now = data?.asOf ? Date.parse(data.asOf) : dataUpdatedAt;
-  const refused = error?.status !== undefined && error.status < 500;
+  const { data, error, standsIn } = view;
+  const now = data?.asOf ? Date.parse(data.asOf) : Date.now();
+  const refused = error?.final;
   return (
     <Now value={now}>
       {error && (
@@ -37,18 +35,18 @@ export function Reading<Reply extends Partial<Dated>>({ query, children }: Props
       )}
       {place.at && data?.asOf && (
         <Notice tone="violet" icon={<History />}>
-          {isPlaceholderData ? (
+          {standsIn ? (
             'Replaying the log…'
           ) : (
             <>
-              <strong>The past.</strong> This is how things stood at {localTime(now)}, replayed from the log, where
-              contact goes by events alone.
+              <strong>The past.</strong> This is how things stood at {localTime(now)}, replayed from the log. The log has
+              no heartbeats, so whether a quiet agent was in contact is unknown.
             </>
           )}
         </Notice>
       )}
       {data ? (
-        <div className="reading" data-frozen={error !== null} aria-busy={isPlaceholderData}>
+        <div className="reading" data-frozen={error !== undefined} aria-busy={standsIn}>
           {children(data)}
         </div>
       ) : (

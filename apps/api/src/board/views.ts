@@ -1,0 +1,63 @@
+import { findAgent } from '@muster/db';
+import { count, identifier, storable } from '@muster/domain';
+import { budgetFor, LEAST_BUDGET } from '@muster/payload';
+import { z } from 'zod';
+import { agentNotFound } from '../access/access.ts';
+import { pastMoment } from '../past/past-moment.ts';
+import { callTool } from '../tools/call-tool.ts';
+import { readAgentPage } from './agent/agent-page.ts';
+import { readEntry, readHistory } from './agent/history.ts';
+import { MOST_EVENTS } from './agent/recent-past.ts';
+import { readFleetPage } from './fleet/fleet-page.ts';
+import { searchAgents } from './fleet/search.ts';
+import { dated } from './fleet-reading.ts';
+import type { Dated, LeadReply, ViewName, Views } from './replies.ts';
+import { type View, type ViewCall, withFleet } from './view.ts';
+
+const number = z.coerce.number();
+const position = number.pipe(count);
+const words = z.string().max(200).overwrite(storable).optional();
+
+async function readLeadPage({ instanceId: leadId, maxBytes }: Views['lead']['query'], call: ViewCall): Promise<LeadReply> {
+  const { workspace, resultCeiling } = call;
+  const lead = await findAgent(workspace.db, workspace.id, leadId);
+  if (!lead) throw agentNotFound('instanceId', leadId);
+  const result = await callTool('subordinate_status', { maxBytes, asOf: call.asOf }, { ...call, leadId });
+  const { asOf, stale }: Partial<Dated> = result.success ? JSON.parse(result.content) : {};
+  return {
+    ...result,
+    asOf,
+    stale,
+    least: LEAST_BUDGET,
+    budget: budgetFor(resultCeiling, maxBytes, lead.config.resultBytes).budget,
+    ceiling: resultCeiling,
+  };
+}
+
+/** Each is served whole at `/v1/board/NAME`, and as changes by the stream. */
+export const VIEWS: { [Name in ViewName]: View<Name> } = {
+  fleet: { query: z.object({}), read: (_, call) => withFleet(call, readFleetPage) },
+  found: {
+    query: z.object({ q: words }),
+    restMs: 3000,
+    read: ({ q = '' }, call) => withFleet(call, (fleet) => searchAgents(fleet, q)),
+  },
+  agent: {
+    query: z.object({ instanceId: identifier, events: number.pipe(z.int().min(1).max(MOST_EVENTS)).optional() }),
+    read: readAgentPage,
+  },
+  history: {
+    query: z.object({ instanceId: identifier, query: words, before: position.optional(), from: position.optional() }),
+    read: (query, { workspace }) => readHistory(workspace, query),
+  },
+  entry: { query: z.object({ position }), read: (query, { workspace }) => readEntry(workspace, query.position) },
+  lead: {
+    query: z.object({ instanceId: identifier, maxBytes: number.pipe(z.int().min(LEAST_BUDGET)).optional() }),
+    restMs: 5000,
+    read: readLeadPage,
+  },
+  moment: {
+    query: z.object({ asOf: z.string() }),
+    read: async ({ asOf }, { workspace }) => dated(await pastMoment(workspace.db, workspace.id, asOf)),
+  },
+};
