@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { buildApi } from '@muster/api';
 import { createWorkspace, type Database, listenForProjections, openDatabase, readProgress } from '@muster/db';
 import { createTestDatabase, holdOpen, queryOnce } from '@muster/db/testing';
@@ -77,6 +78,7 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
       log,
       resultCeiling: options.resultCeiling ?? DEFAULT_CEILING,
       loopbackOnly: true,
+      boardFolder: fileURLToPath(new URL('../dist/board/', import.meta.url)),
       wakeWorker: options.wakeByQueue ? undefined : wakeWorkers,
     });
     const url = await app.listen({ host: '127.0.0.1', port: 0 });

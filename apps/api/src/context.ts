@@ -11,6 +11,8 @@ export interface ApiSettings {
   resultCeiling: number;
   /** A server on loopback refuses other Host and Origin names, so that a web page cannot reach it. */
   loopbackOnly: boolean;
+  /** Where the board's built page is, if not beside the bundled server. */
+  boardFolder?: string;
   /** For a worker in the same process; without it, wake-ups go through the queue. */
   wakeWorker?(workspaceId: number, urgent?: boolean): void;
 }

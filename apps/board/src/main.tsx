@@ -4,8 +4,8 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { App } from './frame/app.tsx';
 import { applyTheme } from './frame/theme.tsx';
-import { queryClient } from './server/views.ts';
 import { signInFromLink } from './server/sign-in.ts';
+import { queryClient } from './server/views.ts';
 
 // The page's content comes after it has loaded, so it goes back to the reader's spot by itself.
 history.scrollRestoration = 'manual';

@@ -44,7 +44,10 @@ async function toolCallFor(workspace: Workspace, order: OwnerOrder): Promise<[to
     }
     case 'goal': {
       const item = order.item?.trim();
-      return ['delegate_goal', { objective: order.text, workItem: item ? itemOf(item) : undefined, idempotencyKey: order.key }];
+      return [
+        'delegate_goal',
+        { objective: order.text, workItem: item ? itemOf(item) : undefined, idempotencyKey: order.key },
+      ];
     }
     case 'stop':
       return ['stop_work', { runId: order.runId }];
@@ -58,18 +61,22 @@ async function toolCallFor(workspace: Workspace, order: OwnerOrder): Promise<[to
 /** The owner's orders go through a Lead's own tools, in the owner's name, so they reach an agent that has no Lead. */
 export function addOrderRoutes(app: FastifyInstance, context: ApiContext): void {
   const { resultCeiling, closing } = context;
-  app.post('/v1/board/orders', { schema: { hide: true }, onRequest: allow(context, ['ops']) }, async (request, reply) => {
-    const { workspace, log } = request;
-    const order = bodyOf(request, ownerOrder);
-    const { instanceId } = order;
-    const agent = await findAgent(workspace.db, workspace.id, instanceId);
-    if (!agent) throw agentNotFound('instanceId', instanceId);
-    if (agent.closed && order.action !== 'acknowledge') throw new Refusal('agent_closed', 'The agent is closed.');
-    const [tool, args] = await toolCallFor(workspace, order);
-    const caller = { workspace, leadId: OWNER, resultCeiling, log, signal: untilGone(reply, closing) };
-    const { success, content } = await callTool(tool, { ...args, instanceId }, caller);
-    const result = JSON.parse(content);
-    if (!success) throw new Refusal(result.error, result.message);
-    return result;
-  });
+  app.post(
+    '/v1/board/orders',
+    { schema: { hide: true }, onRequest: allow(context, ['ops']) },
+    async (request, reply) => {
+      const { workspace, log } = request;
+      const order = bodyOf(request, ownerOrder);
+      const { instanceId } = order;
+      const agent = await findAgent(workspace.db, workspace.id, instanceId);
+      if (!agent) throw agentNotFound('instanceId', instanceId);
+      if (agent.closed && order.action !== 'acknowledge') throw new Refusal('agent_closed', 'The agent is closed.');
+      const [tool, args] = await toolCallFor(workspace, order);
+      const caller = { workspace, leadId: OWNER, resultCeiling, log, signal: untilGone(reply, closing) };
+      const { success, content } = await callTool(tool, { ...args, instanceId }, caller);
+      const result = JSON.parse(content);
+      if (!success) throw new Refusal(result.error, result.message);
+      return result;
+    },
+  );
 }

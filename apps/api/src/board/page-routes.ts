@@ -26,11 +26,11 @@ const HEADERS = {
 };
 
 /** The page holds no data, so it needs no token. */
-export async function addPageRoutes(app: FastifyInstance): Promise<void> {
+export async function addPageRoutes(app: FastifyInstance, root = PAGE_FOLDER): Promise<void> {
   // Relative, so that they hold behind a proxy that adds a path.
   for (const path of ['/', '/board']) app.get(path, { schema: { hide: true } }, (_, reply) => reply.redirect('board/'));
   await app.register(serveStatic, {
-    root: PAGE_FOLDER,
+    root,
     prefix: '/board/',
     decorateReply: false,
     setHeaders(response) {

@@ -29,7 +29,8 @@ export async function presentFleet(reading: Reading): Promise<FleetReading> {
       );
       return entries.map((entry) => readBack(entry, (id, section) => stored.get(`${section} ${id}`) ?? ''));
     },
-    membersOf: async (instanceIds) => inAttentionOrder(await MEMBERS, moment.asOf),
+    membersOf: async (instanceIds) =>
+      inAttentionOrder((await readMembers<PackedPulse>(db, scope, instanceIds)).map(toMember), moment.asOf),
     async statesOf(agents) {
       const instanceIds = agents.map(({ instanceId }) => instanceId);
       const stored = await loadAgents(db, scope, instanceIds);

@@ -18,7 +18,10 @@ const number = z.coerce.number();
 const position = number.pipe(count);
 const words = z.string().max(200).overwrite(storable).optional();
 
-async function readLeadPage({ instanceId: leadId, maxBytes }: Views['lead']['query'], call: ViewCall): Promise<LeadReply> {
+async function readLeadPage(
+  { instanceId: leadId, maxBytes }: Views['lead']['query'],
+  call: ViewCall,
+): Promise<LeadReply> {
   const { workspace, resultCeiling } = call;
   const lead = await findAgent(workspace.db, workspace.id, leadId);
   if (!lead) throw agentNotFound('instanceId', leadId);

@@ -1,12 +1,12 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentReply } from '#replies';
+import { useOrder } from '../server/orders.ts';
 import { counted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Ago } from '../show/times.tsx';
-import { actState, actTone } from './marks.ts';
-import { useOrder } from '../server/orders.ts';
 import { Failed } from './failed.tsx';
+import { actState, actTone } from './marks.ts';
 
 const ROUTINE_SHOWN = 4;
 
@@ -35,7 +35,9 @@ export function Acts({ page, enabled }: { page: AgentReply; enabled: boolean }):
           These are the oldest. The other {pendingOmitted.toLocaleString()} are listed once you acknowledge them.
         </p>
       )}
-      {acts.length === 0 && <p className="muted">{agent.actsCount ? 'None lately. The history has the earlier ones.' : 'None observed.'}</p>}
+      {acts.length === 0 && (
+        <p className="muted">{agent.actsCount ? 'None lately. The history has the earlier ones.' : 'None observed.'}</p>
+      )}
       {acts.length > 0 && (
         <ul className="entries">
           {acts.map((act) => (

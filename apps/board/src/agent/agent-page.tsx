@@ -4,13 +4,14 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { AgentReply } from '#replies';
 import { FLEET, usePlace } from '../place/place.ts';
-import { Reading } from '../show/reading.tsx';
+import { useKeptScroll } from '../place/scroll.ts';
 import { useKeys } from '../place/use-keys.ts';
 import { useView } from '../server/views.ts';
 import { ActivityPill, Circumstances } from '../show/activity.tsx';
 import { runInWords, spaced, uncounted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Notice } from '../show/notice.tsx';
+import { Reading } from '../show/reading.tsx';
 import { Ago } from '../show/times.tsx';
 import { WorkItem } from '../show/work-item.tsx';
 import { Acts } from './acts.tsx';
@@ -19,7 +20,6 @@ import { Files } from './files.tsx';
 import { History } from './history.tsx';
 import { OrderForm } from './order-form.tsx';
 import { Orders, StopButton } from './orders.tsx';
-import { useKeptScroll } from '../place/scroll.ts';
 import { Timeline } from './timeline.tsx';
 
 function Answer({ answer }: Pick<AgentReply, 'answer'>): ReactNode {

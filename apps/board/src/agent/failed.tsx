@@ -12,7 +12,6 @@ interface Props {
 }
 
 export function Failed({ order: { error, reset }, about }: Props): ReactNode {
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the change is the signal
   useEffect(() => void (error && reset()), [about]);
   return (
     error && (

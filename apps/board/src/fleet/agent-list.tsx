@@ -39,7 +39,7 @@ export function AgentList({ rows: live, onToggle }: { rows: Row[]; onToggle?(seq
   const virtual = useWindowVirtualizer({
     count: rows.length,
     estimateSize: () => ROW_HEIGHT,
-    // biome-ignore lint/correctness/useExhaustiveDependencies: a new function here has every row placed again
+    // A new function here has every row placed again.
     getItemKey: useCallback((index: number) => rows[index]?.agent.seq ?? index, [order]),
     rangeExtractor: (range) =>
       [...new Set([...defaultRangeExtractor(range), Math.max(0, focused)])].sort((one, other) => one - other),

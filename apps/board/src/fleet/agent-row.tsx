@@ -1,7 +1,7 @@
-import type { FleetAgent } from '#replies';
 import { ChevronDown, ChevronRight, MessageCircleQuestion, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { FleetAgent } from '#replies';
 import { usePlace } from '../place/place.ts';
 import { ActivityPill, Circumstances } from '../show/activity.tsx';
 import { counted, dollars, spaced, uncounted } from '../show/amounts.ts';
@@ -120,7 +120,8 @@ export function AgentRow({ row, onToggle, onOpen }: Props): ReactNode {
           </button>
         )}
         <Link
-          className="agent-link" onClick={onOpen}
+          className="agent-link"
+          onClick={onOpen}
           href={linkTo(reports ? { agent: agent.instanceId } : { lead: agent.instanceId })}
         >
           <bdi>{agent.name}</bdi>

@@ -1,5 +1,5 @@
-import type { FleetAgent } from '#replies';
 import type { ReactNode } from 'react';
+import type { FleetAgent } from '#replies';
 import { CommandLine } from '../show/command-line.tsx';
 
 const WAYS = [

@@ -1,6 +1,6 @@
-import type { ClosedTotals, FleetAgent } from '#replies';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { ClosedTotals, FleetAgent } from '#replies';
 import { usePlace } from '../place/place.ts';
 import { ACTIVITIES } from '../show/activity.tsx';
 import { counted, dollars } from '../show/amounts.ts';

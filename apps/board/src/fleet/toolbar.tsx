@@ -1,7 +1,7 @@
 import type { Flag } from '@muster/payload';
-import type { FleetAgent } from '#replies';
 import { Archive, FileClock, Search, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
+import type { FleetAgent } from '#replies';
 import { usePlace } from '../place/place.ts';
 import { useKeys } from '../place/use-keys.ts';
 import type { Tone } from '../show/activity.tsx';

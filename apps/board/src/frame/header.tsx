@@ -1,12 +1,12 @@
 import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useWorkspaceName } from '../server/views.ts';
-import { signOut } from '../server/sign-in.ts';
 import { FLEET, usePlace } from '../place/place.ts';
+import { useKeys } from '../place/use-keys.ts';
+import { signOut } from '../server/sign-in.ts';
+import { useWorkspaceName } from '../server/views.ts';
 import { Shortcuts } from './shortcuts.tsx';
 import { ThemeSwitch } from './theme.tsx';
-import { useKeys } from '../place/use-keys.ts';
 
 export type Connection = keyof typeof TONES;
 

@@ -1,9 +1,9 @@
 import { History } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useView } from '../server/views.ts';
-import { HORIZONS, localTime } from '../show/times.tsx';
 import { usePlace } from '../place/place.ts';
 import { useKeys } from '../place/use-keys.ts';
+import { useView } from '../server/views.ts';
+import { HORIZONS, localTime } from '../show/times.tsx';
 
 /** Reading the past replays the log, so a drag asks only where it rests. */
 const REST_MS = 150;

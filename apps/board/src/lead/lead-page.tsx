@@ -3,14 +3,14 @@ import type { StatusEntry, StatusReply } from '@muster/payload';
 import { type ReactNode, useState } from 'react';
 import type { LeadReply } from '#replies';
 import { FLEET, usePlace } from '../place/place.ts';
-import { Reading } from '../show/reading.tsx';
-import { useKeys } from '../place/use-keys.ts';
 import { useKeptScroll } from '../place/scroll.ts';
+import { useKeys } from '../place/use-keys.ts';
 import { useView } from '../server/views.ts';
 import { counted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { CopyButton } from '../show/command-line.tsx';
 import { Notice } from '../show/notice.tsx';
+import { Reading } from '../show/reading.tsx';
 import { Shares } from '../show/shares.tsx';
 import { bytesOf, piecesOf, sharesOf } from './spending.ts';
 

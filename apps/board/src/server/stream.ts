@@ -30,7 +30,10 @@ function hold(view: Followed, held: Held): void {
 }
 
 function take(view: Followed, change: Change): void {
-  if ('failure' in change) return hold(view, { data: view.held.data, error: new ServerError(change.failure) });
+  if ('failure' in change) {
+    hold(view, { data: view.held.data, error: new ServerError(change.failure) });
+    return;
+  }
   const data = 'whole' in change ? change.whole : immutableJSONPatch(view.held.data, change.patch as JSONPatchDocument);
   view.version = change.version;
   hold(view, { data });

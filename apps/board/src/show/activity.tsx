@@ -42,7 +42,9 @@ export function Circumstances({
   if (closed) return null;
   const quiet = quietMinutes ? duration(quietMinutes * 60_000) : undefined;
   const time = until ? `until ${shortTime(until, now)}` : quiet && (reason ? quiet : `quiet for ${quiet}`);
-  return [stopRequestedAt && 'stop requested', answered ? 'answer sent' : reason && reasonInWords(reason), time].filter(Boolean).join(' · ');
+  return [stopRequestedAt && 'stop requested', answered ? 'answer sent' : reason && reasonInWords(reason), time]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function ActivityPill({ agent: { activity, closed } }: { agent: FleetAgent }): ReactNode {

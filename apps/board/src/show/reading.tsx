@@ -39,8 +39,8 @@ export function Reading<Reply extends Partial<Dated>>({ view, children }: Props<
             'Replaying the log…'
           ) : (
             <>
-              <strong>The past.</strong> This is how things stood at {localTime(now)}, replayed from the log. The log has
-              no heartbeats, so whether a quiet agent was in contact is unknown.
+              <strong>The past.</strong> This is how things stood at {localTime(now)}, replayed from the log. The log
+              has no heartbeats, so whether a quiet agent was in contact is unknown.
             </>
           )}
         </Notice>

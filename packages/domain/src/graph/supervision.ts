@@ -1,6 +1,9 @@
 import { LIMITS } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 
+/** Stands for the owner wherever a Lead's id is expected, as in `by`. The owner is above every agent, and none has this id. */
+export const OWNER = '';
+
 export interface Placement {
   instanceId: string;
   /** The proposed supervisor first, then its own, up to the root. */

@@ -40,7 +40,11 @@ async function dirtyFiles(fleet: FleetReading, instanceId: string, state: AgentS
   if (!checkout?.snapshot || checkout.failure) return [];
   const { files } = checkout.snapshot;
   const stretch = openStretchOf(state);
-  const objectives = await objectivesOf(fleet, instanceId, files.map(({ runId }) => runId));
+  const objectives = await objectivesOf(
+    fleet,
+    instanceId,
+    files.map(({ runId }) => runId),
+  );
   return files.map((file) => {
     const fileClass = classOf(file, checkout, stretch);
     return {
@@ -57,7 +61,11 @@ async function dirtyFiles(fleet: FleetReading, instanceId: string, state: AgentS
   });
 }
 
-async function latestAnswer(fleet: FleetReading, instanceId: string, { core, runs }: AgentState): Promise<AgentReply['answer']> {
+async function latestAnswer(
+  fleet: FleetReading,
+  instanceId: string,
+  { core, runs }: AgentState,
+): Promise<AgentReply['answer']> {
   const { db, scope } = fleet;
   const { answerAt } = core.messages;
   if (!answerAt) return undefined;

@@ -54,7 +54,8 @@ export class OrderTrace {
       by: by === OWNER ? undefined : this.nameOf(by),
       text: (kind === 'stop' ? state.runs.recent[0]?.objective : (text ?? objective)) ?? '',
       workItem: workItem?.key,
-      answers: kind === 'prompt' && (runId ?? this.question?.runId) === this.question?.runId ? this.question : undefined,
+      answers:
+        kind === 'prompt' && (runId ?? this.question?.runId) === this.question?.runId ? this.question : undefined,
     };
     this.orders.set(position, order);
     this.waiting.add(order);

@@ -35,7 +35,10 @@ async function readViolations(
   const before = await lastFlaggedAct(db, scope, instanceId, after);
   const acts = await readActTotals(db, scope, instanceId, { after, upTo: view.moment.position, limit });
   return new Map(
-    acts.map(({ position, violations }, index) => [position, violations > ((acts[index - 1] ?? before)?.violations ?? 0)]),
+    acts.map(({ position, violations }, index) => [
+      position,
+      violations > ((acts[index - 1] ?? before)?.violations ?? 0),
+    ]),
   );
 }
 
@@ -52,7 +55,9 @@ async function beginnings(
   const orders = await pendingOrders(db, scope.workspaceId, instanceId);
   const firstPosition = newest[0]?.position ?? 0;
   return [
-    ...runs.flatMap((run) => ((run?.endPosition ?? Infinity) < firstPosition ? [] : [run?.firstPosition, run?.startPosition])),
+    ...runs.flatMap((run) =>
+      (run?.endPosition ?? Infinity) < firstPosition ? [] : [run?.firstPosition, run?.startPosition],
+    ),
     work.current?.startPosition,
     ...orders.flatMap(({ kind, runId, position }) => (kind !== 'stop' || runId === core.open?.runId ? position : [])),
   ];

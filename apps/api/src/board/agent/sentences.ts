@@ -6,7 +6,8 @@ type Told = [summary: string, ...texts: (string | false | null | undefined)[]];
 
 const spaced = (code: string): string => code.replaceAll('_', ' ');
 const who = (by: string): string => (by === OWNER ? 'The owner' : by);
-const outcomeOf = (ok: boolean | null | undefined): string => (ok === false ? ', which failed' : ok === null ? ', unconfirmed' : '');
+const outcomeOf = (ok: boolean | null | undefined): string =>
+  ok === false ? ', which failed' : ok === null ? ', unconfirmed' : '';
 
 const SPEAKERS = { user: 'Was told', assistant: 'Said', tool: 'A tool answered' };
 const PAUSES = {
@@ -40,7 +41,11 @@ const TELLERS: { [Type in EventType]?: (data: StoredData<Type>, body: string | n
   'agent.disconnected': ({ reason }) => ['Disconnected', reason],
   'agent.closed': ({ by }) => [`${who(by)} closed it`],
   'run.started': ({ runId, objective }) => [`Started run ${runId}`, objective],
-  'run.progressed': ({ note, command, ok }) => [`${command ? 'Ran a command' : 'Took a step'}${outcomeOf(ok)}`, note, command],
+  'run.progressed': ({ note, command, ok }) => [
+    `${command ? 'Ran a command' : 'Took a step'}${outcomeOf(ok)}`,
+    note,
+    command,
+  ],
   'run.paused': ({ reason, question }) => [PAUSES[reason], question],
   'run.resumed': () => ['Went on with the run'],
   'run.ended': ({ outcome, stopReason, summary }) => [

@@ -44,10 +44,15 @@ export class TimelineTrace {
       return { label: [key, item?.title].join(' ').trim(), state: item?.status ?? 'unfinished', detail: item?.detail };
     });
     const pause = core.open?.pause;
-    this.pauses.follow(event, pause && `${pause.at} ${pause.reason} ${pause.question}`, pause, ({ reason, question }) => ({
-      label: question ?? '',
-      state: reason,
-    }));
+    this.pauses.follow(
+      event,
+      pause && `${pause.at} ${pause.reason} ${pause.question}`,
+      pause,
+      ({ reason, question }) => ({
+        label: question ?? '',
+        state: reason,
+      }),
+    );
     if (acts.recent[0]?.position === event.position) this.acts.push(acts.recent[0]);
   }
 

@@ -1,5 +1,5 @@
-import { type Database, findOrders, newId, pendingOrders, readSubtree, type Subordinate } from '@muster/db';
-import { countChars, identifier, LIMITS, prose, Refusal, type ServerData, type Warning } from '@muster/domain';
+import { type Database, findOrders, newId, pendingOrders, readSubtree } from '@muster/db';
+import { countChars, identifier, LIMITS, OWNER, prose, Refusal, type ServerData, type Warning } from '@muster/domain';
 import { findOpenSubordinate } from '../find-subordinate.ts';
 import type { ToolCall } from '../tool.ts';
 import { deliveryWarnings } from './delivery.ts';
@@ -26,7 +26,9 @@ const REPEATED: Warning = {
 const SHORTENED: Warning = { code: 'text_shortened', message: `The text was cut at ${LIMITS.orderChars} characters.` };
 
 /** The open subordinate that an order is for. Part of a name is never enough. */
-export async function orderTarget(db: Database, call: ToolCall, wanted: string): Promise<Subordinate> {
+export async function orderTarget(db: Database, call: ToolCall, wanted: string): Promise<{ instanceId: string }> {
+  // The owner is above every agent, and names one only by an id that the board has checked.
+  if (call.leadId === OWNER) return { instanceId: wanted };
   return findOpenSubordinate(db, call, wanted, await readSubtree(db, call.workspace.id, call.leadId), false);
 }
 
