@@ -46,8 +46,8 @@ function matcherFor(word: string): (searchable: Searchable, text: string) => boo
     bareKey(item.key) === named.key &&
     (!named.repo || sameRepo(named.repo, repoOfItem(item, state?.repo ?? null)?.toLowerCase() ?? ''));
   // A name or a branch may look like a tracker's key.
-  const asText = isTrackerKey(named.key) && new RegExp(`${plain(word)}(?!\\d)`);
-  return ({ items, state }, text) => items.some((item) => isIt(item, state)) || (asText && asText.test(text));
+  const inText = (text: string): boolean => isTrackerKey(named.key) && new RegExp(`${plain(word)}(?!\\d)`).test(text);
+  return ({ items, state }, text) => items.some((item) => isIt(item, state)) || inText(text);
 }
 
 /** The views keep only the start of a long text, so the latest run and the queued goals are read from the log. */
