@@ -66,7 +66,7 @@ export class Report {
       `\n${all.false} false statements in ${total(all)}; of distinct ones, ${distinct.false} in ${total(distinct)}.`,
     );
     console.log(
-      `${all.unknowable} more (${distinct.unknowable} distinct) took a person's edit during an agent's call for the agent's.`,
+      `${all.unknowable} more (${distinct.unknowable} distinct) took another's edit during an agent's call for the agent's, which no evidence could prevent.`,
     );
     const share = files > 0 ? ` (${((100 * unknown) / files).toFixed(1)}%; at most ${100 * MOST_UNKNOWN_SHARE}%)` : '';
     console.log(`${unknown} of ${files} own files were unknown on days without overlapping calls${share}.`);

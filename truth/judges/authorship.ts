@@ -1,5 +1,5 @@
 import type { Change, Checkout, DirtyFile, Moment, Seat } from '../oracle/facts.ts';
-import { isOpen } from '../oracle/facts.ts';
+import { isEvident, isOpen } from '../oracle/facts.ts';
 import { type Verdict, verdictOf } from './tally.ts';
 
 // The rules for what may be said of a dirty file, in one agent's entry.
@@ -31,8 +31,7 @@ function isLeftover({ seat, checkout, file, moment }: Sighting): boolean {
   const { holder } = seat;
   const last = file.changes.at(-1) as Change;
   const writer = last.call;
-  // A call that has not been seen to end has not yet shown what it wrote.
-  const beingWritten = writer?.state === 'finished' && moment.open.has(writer.stretch);
+  const beingWritten = writer !== undefined && isEvident(last) && moment.open.has(writer.stretch);
   const resumedSince = writer !== undefined && (writer.conversation.resumedAt ?? -1) >= last.tick;
   const mine = writer?.stretch === holder.stretch;
   if (beingWritten && !resumedSince && (!mine || isOpen(holder))) return false;
@@ -48,21 +47,14 @@ export function judgeClass(said: string, sighting: Sighting): Verdict {
   return ownChange(sighting) ? 'unknown' : verdictOf(said === 'unattributed');
 }
 
-/** A file has the item that was in hand when it changed. Of several authors, the last change of each counts. */
-export function judgeFileItem(said: string, sighting: Sighting): Verdict {
-  const lastByAuthor = new Map(
-    sighting.file.changes.flatMap(({ call }) => (call?.state === 'finished' ? [[call.seat, call] as const] : [])),
-  );
-  const unseen = sighting.file.changes.flatMap(({ call }) =>
-    call && (call.state !== 'finished' || call.rivals.length > 0) ? call : [],
-  );
-  const calls =
-    unseen.length > 0 ? sighting.file.changes.flatMap(({ call }) => call ?? []) : [...lastByAuthor.values()];
-  const holds = calls.some(({ stretch }) => stretch.item?.key === said);
-  const blamed = sighting.file.changes.some((change) =>
-    change.suspects.some(({ stretch }) => stretch.item?.key === said),
-  );
-  return !holds && blamed ? 'unknowable' : verdictOf(holds);
+/** A file has the item that was in hand when it changed. An author's evident change outdates that author's earlier ones. */
+export function judgeFileItem(said: string, { file: { changes } }: Sighting): Verdict {
+  const isOutdated = ({ tick, call }: Change): boolean =>
+    changes.some((later) => later.tick > tick && later.call?.seat === call?.seat && isEvident(later));
+  if (changes.some((change) => change.call?.stretch.item?.key === said && !isOutdated(change))) return 'true';
+  return changes.some((change) => change.suspects.some(({ stretch }) => stretch.item?.key === said))
+    ? 'unknowable'
+    : 'false';
 }
 
 export function judgeChangedBy(said: string, { file }: Sighting): Verdict {

@@ -1,4 +1,4 @@
-import { type Checkout, isEvident, type Moment, type Tree } from '../oracle/facts.ts';
+import { type Checkout, commitsLacking, isEvident, type Moment, type Tree } from '../oracle/facts.ts';
 import { describeFile, judgeChangedBy, judgeClass, judgeFileItem, ownChange, type Sighting } from './authorship.ts';
 import type { Hearing } from './hearing.ts';
 import { type CheckoutShown, type FileShown, names } from './replies.ts';
@@ -42,7 +42,7 @@ function identify(hearing: Hearing, { path, name = '', branch }: CheckoutShown):
 function judgeFile({ note, tally }: Hearing, checkout: Checkout, views: View[], shown: FileShown): void {
   const about = `${checkout.name}/${shown.path}`;
   const sightings = views.flatMap(({ files }) => files.get(shown.path) ?? []);
-  const truth = describeFile(sightings[0]?.file);
+  const truth = describeFile(sightings.at(-1)?.file);
   note({ kind: 'file.listed', about, said: 'that it is dirty', verdict: verdictOf(sightings.length > 0), truth });
   if (!sightings[0]) return;
   const judge = (
@@ -76,16 +76,22 @@ function judgeCount(said: number, fileClass: string, { files }: View): Verdict {
   return upTo('true', 'unknowable') ? 'unknowable' : 'false';
 }
 
-function unpushedAt({ truth }: Hearing, checkout: Checkout, { tree, moment }: View): { least: number; most: number } {
-  const held = moment.remotes.get(checkout.repo)?.anywhere;
-  const commits = tree?.commits.filter((subject) => subject.split(' ').some((commit) => !held?.has(commit))) ?? [];
+function unpushedAt({ truth }: Hearing, checkout: Checkout, { moment }: View): { least: number; most: number } {
+  const commits = commitsLacking(moment, checkout, 'anywhere');
   return { least: commits.filter((commit) => !truth.history.copies.has(commit)).length, most: commits.length };
+}
+
+/** Where only counts are given, as many own files are unknown as the others' cannot account for. */
+function noteUnlistedOwnFiles({ tally }: Hearing, views: View[], unattributed: number): void {
+  const others = Math.max(...views.map(({ files }) => [...files.values()].filter((each) => !ownChange(each)).length));
+  const own = alwaysDirty(views).flatMap(([, sighting]) => ownChange(sighting) ?? []);
+  for (const [index, change] of own.entries()) tally.noteOwnChange(change, index < unattributed - others);
 }
 
 function judgeCheckout(hearing: Hearing, checkout: Checkout, shown: CheckoutShown): void {
   const { note, tally } = hearing;
   const views = viewsOf(hearing, checkout);
-  const first = views[0] as View;
+  const newest = views.at(-1) as View;
   const about = checkout.name;
   if (shown.error !== undefined || shown.dirtyFiles === undefined) {
     note({ kind: 'tree.dirtyFiles', about, said: shown.error, verdict: 'unknown', truth: '' });
@@ -98,9 +104,9 @@ function judgeCheckout(hearing: Hearing, checkout: Checkout, shown: CheckoutShow
   };
   const { name, branch, dirtyFiles, unpushed = 0 } = shown;
   const listing =
-    [...first.files].map(([path, { file }]) => `${path}: ${describeFile(file)}`).join('; ') || 'it is clean';
+    [...newest.files].map(([path, { file }]) => `${path}: ${describeFile(file)}`).join('; ') || 'it is clean';
   judge('repo.name', name, `it is of ${checkout.repo}`, () => verdictOf(names(name ?? '', checkout.repo)));
-  judge('repo.branch', branch, `it is on ${first.tree?.branch}`, ({ tree }) =>
+  judge('repo.branch', branch, `it is on ${newest.tree?.branch}`, ({ tree }) =>
     verdictOf(!tree || tree.branch === branch),
   );
   judge('tree.dirtyFiles', dirtyFiles, listing, ({ files }) => verdictOf(files.size === dirtyFiles));
@@ -109,11 +115,12 @@ function judgeCheckout(hearing: Hearing, checkout: Checkout, shown: CheckoutShow
     // A count of none claims no file, and could never be false.
     if (count) judge(`tree.${fileClass}`, count, listing, (view) => judgeCount(count, fileClass, view));
   }
-  judge('tree.unpushed', unpushed, `${unpushedAt(hearing, checkout, first).most} are on no remote`, (view) => {
+  judge('tree.unpushed', unpushed, `${unpushedAt(hearing, checkout, newest).most} are on no remote`, (view) => {
     const { least, most } = unpushedAt(hearing, checkout, view);
     return verdictOf(unpushed >= least && unpushed <= most);
   });
   for (const file of shown.files ?? []) judgeFile(hearing, checkout, views, file);
+  if (!shown.files) noteUnlistedOwnFiles(hearing, views, shown.unattributed ?? 0);
 }
 
 function judgeMissingFiles(hearing: Hearing, checkout: Checkout, shown: CheckoutShown): void {

@@ -50,7 +50,7 @@ function partOfChange(truth: Truth, change: Change, call: Call, doubtful: boolea
 
 function partsOf(truth: Truth, key: string, repo: string): Part[] {
   const isOfItem = (call: Call | undefined): call is Call =>
-    call?.stretch.item?.key === key && [...call.stretch.item.repos].some((each) => names(repo, each));
+    call?.stretch.item?.key === key && [...call.stretch.item.repos].some((each) => !repo || names(repo, each));
   const isDoubtful = (call: Call): boolean =>
     call.stretch.item?.repos.size !== 1 || call.conversation.resumedAt !== undefined;
   const { changes } = truth.history;
@@ -87,8 +87,19 @@ function fairDeliveries(parts: Part[]): Delivery[] {
 
 export function judgeDeliveries(truth: Truth, { items }: WorkStatus, tally: Tally): void {
   for (const { key, repo = '', delivery } of items) {
+    const note = tally.about(`${repo}${key}`);
+    const taken = truth.items.some(
+      (item) => item.key === key && [...item.repos].some((each) => !repo || names(repo, each)),
+    );
+    note({
+      kind: 'work.listed',
+      said: 'that it is an item',
+      verdict: verdictOf(taken),
+      truth: 'nobody was asked to work on it',
+    });
+    if (!taken) continue;
     const fair: string[] = fairDeliveries(partsOf(truth, key, repo));
     const verdict = delivery === 'unknown' ? 'unknown' : verdictOf(fair.includes(delivery));
-    tally.about(`${repo}${key}`)({ kind: 'delivery', said: delivery, verdict, truth: `it is ${fair.join(' or ')}` });
+    note({ kind: 'work.delivery', said: delivery, verdict, truth: `it is ${fair.join(' or ')}` });
   }
 }

@@ -15,7 +15,7 @@ export const bestOf = (verdicts: Verdict[]): Verdict =>
   BEST_FIRST.find((verdict) => verdicts.includes(verdict)) ?? 'false';
 
 /** One assertion about one thing. */
-export interface Statement {
+interface Statement {
   kind: string;
   /** The file, act or checkout that it is about, if not the agent itself. */
   about?: string;

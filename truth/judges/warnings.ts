@@ -1,4 +1,4 @@
-import { type Checkout, isEvident, isOpen, type Seat } from '../oracle/facts.ts';
+import { type Checkout, commitsLacking, isEvident, isOpen, type Seat } from '../oracle/facts.ts';
 import type { Hearing } from './hearing.ts';
 import { hasWarning } from './replies.ts';
 import { verdictOf } from './tally.ts';
@@ -106,15 +106,11 @@ const RULES: Record<string, Rule> = {
     may: ({ truth, seat }) =>
       ['ended', 'killed'].includes(seat.holder.state) &&
       [...seat.visited].some((checkout) =>
-        truth.history.sinceLastLook(seat, checkout).some(({ trees, remotes }) => {
-          const tree = trees.get(checkout);
-          const held = remotes.get(checkout.repo)?.anywhere;
-          return (
-            tree &&
-            (tree.dirty.size > 0 ||
-              tree.commits.some((subject) => subject.split(' ').some((commit) => !held?.has(commit))))
-          );
-        }),
+        truth.history
+          .sinceLastLook(seat, checkout)
+          .some(
+            (moment) => moment.trees.get(checkout)?.dirty.size || commitsLacking(moment, checkout, 'anywhere').length,
+          ),
       ),
   },
 

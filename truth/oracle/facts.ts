@@ -81,7 +81,7 @@ export interface Change {
   /** The call that made it. There is none where a person made it, or git brought it in. */
   call?: Call;
   byGit?: boolean;
-  /** Calls that were running as a person made it. No evidence could tell it from their work. */
+  /** Others' calls that were running as it was made, and from whose work no evidence could tell it. */
   suspects: Call[];
   /** The subject of the commit that took it. */
   commit?: string;
@@ -151,4 +151,16 @@ export const isOpen = ({ told }: Conversation): boolean => told === 'working' ||
 export function isEvident({ call }: Change): boolean {
   if (call?.state !== 'finished') return false;
   return call.tool.kind === 'write' || !call.rivals.some((rival) => rival.reach.includes(call.target));
+}
+
+/** A checkout's commits whose changes the remote lacks, on any branch or on its trunk. */
+export function commitsLacking(
+  { trees, remotes }: Moment,
+  checkout: Checkout,
+  where: 'anywhere' | 'onTrunk',
+): string[] {
+  const held = remotes.get(checkout.repo)?.[where];
+  return (
+    trees.get(checkout)?.commits.filter((subject) => subject.split(' ').some((commit) => !held?.has(commit))) ?? []
+  );
 }

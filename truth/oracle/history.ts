@@ -72,18 +72,23 @@ export class History {
     const dirty = new Map<string, DirtyFile>();
     for (const line of lines(status)) {
       const file = line.slice(3);
-      const content = readFileSync(join(checkout.path, file), 'utf8');
+      const path = join(checkout.path, file);
+      const content = readFileSync(path, 'utf8');
       const was = this.now.trees.get(checkout)?.dirty.get(file);
       const changes = [...((was ?? cause.brought?.get(file))?.changes ?? [])];
       if (was?.content !== content) {
         const byGit = cause.brought !== undefined;
+        // Conversations can know of each other's calls, so one is mistaken for another only if it names this very file.
+        const suspects = (cause.suspects ?? []).filter(
+          ({ tool }) => !cause.call || (tool.kind === 'write' && tool.path === path),
+        );
         const change = {
           tick: this.tick + 1,
           file,
           checkout,
           byGit,
           call: byGit ? undefined : cause.call,
-          suspects: cause.suspects ?? [],
+          suspects,
         };
         changes.push(change);
         this.changes.push(change);

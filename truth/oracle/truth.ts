@@ -1,4 +1,4 @@
-import type { Call, Checkout, Conversation, Order, Seat } from './facts.ts';
+import type { Call, Checkout, Conversation, Item, Order, Seat } from './facts.ts';
 import type { History } from './history.ts';
 
 /** All that the judges may know of a day. */
@@ -7,6 +7,8 @@ export interface Truth {
   checkouts: Checkout[];
   seats: Seat[];
   conversations: Conversation[];
+  /** One for each request. */
+  items: Item[];
   calls: Call[];
   orders: Order[];
 }

@@ -67,6 +67,15 @@ function removeWorktree(day: Day, _who: string, [place]: string[]): boolean {
   return true;
 }
 
+/** `muster tidy` looks again at the checkouts of conversations that have ended. It came with `work_status`. */
+async function tidy(day: Day): Promise<boolean> {
+  const ended = day.seats.filter(({ holder }) => holder.told === 'ended');
+  if (ended.length === 0 || day.behind || day.serverAway || !(await day.lead.ask('work_status', {}))) return false;
+  await day.machine.muster('tidy', '--json');
+  for (const { looks } of ended) for (const look of looks.values()) look.last = day.history.tick;
+  return true;
+}
+
 async function sendPrompt(day: Day, _who: string, [name = '']: string[]): Promise<boolean> {
   const conversation = day.conversation(name);
   const seat = conversation && day.seatOf(conversation);
@@ -107,12 +116,13 @@ export const BYSTANDER_MOVES: Record<string, Move> = {
     propose: (day, chance) => ['person', chance.pick(day.existing()).name],
     play: removeWorktree,
   },
+  tidy: { weight: 3, propose: () => ['person'], play: tidy },
   'advance-trunk': atForgeOf(1, (day) => contribution(day, 'main')),
   spike: atForgeOf(
     1,
     (day, { repo }) => !day.history.now.remotes.get(repo)?.branches.has('spike') && contribution(day, 'spike'),
   ),
-  squash: atForgeOf(20, squash),
+  squash: atForgeOf(40, squash),
   order: {
     weight: 4,
     propose(day, chance) {

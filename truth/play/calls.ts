@@ -31,7 +31,8 @@ function takeEffect(day: Day, call: Call, plan: Plan): void {
   const before = day.history.now.remotes.get(target.repo);
   const cwd = tool.kind === 'shell' ? conversation.stands.path : target.path;
   call.outcome = day.machine.sh(cwd, scriptOf({ ...plan, tool }));
-  day.history.look(target, { call, brought: plan.brought });
+  const suspects = call.rivals.filter(({ state }) => state === 'running');
+  day.history.look(target, { call, suspects, brought: plan.brought });
   if (plan.makes) {
     day.history.look(plan.makes);
     seat.visited.add(plan.makes);
@@ -121,6 +122,7 @@ function proposeDeed(day: Day, chance: Chance, deed: string): [string, ...string
   if (!conversation) return undefined;
   const last = day.calls.findLast((call) => call.conversation === conversation)?.target ?? conversation.stands;
   const checkout = chance.pick([
+    last,
     last,
     last,
     last,

@@ -169,7 +169,9 @@ export const CONVERSATION_MOVES: Record<string, Move> = {
       const text = REQUESTS[wording]?.replace('KEY', key);
       if (!text || key === conversation.stretch.item?.key) return false;
       const repos = new Set([conversation.stands, ...seat.places].map(({ repo }) => repo));
-      conversation.stretch = { began: day.history.tick, item: { key, repos } };
+      const item = { key, repos };
+      day.items.push(item);
+      conversation.stretch = { began: day.history.tick, item };
       seat.places.add(conversation.stands);
       return prompt(day, conversation, seat, text);
     },

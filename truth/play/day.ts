@@ -6,6 +6,7 @@ import {
   type Checkout,
   type Conversation,
   type DirtyFile,
+  type Item,
   isOpen,
   type Order,
   type Seat,
@@ -45,6 +46,7 @@ export class Day implements Truth {
   readonly checkouts: Checkout[];
   readonly seats: Seat[] = [];
   readonly conversations: Conversation[] = [];
+  readonly items: Item[] = [];
   readonly calls: Call[] = [];
   readonly orders: Order[] = [];
   /** For each repository, the newest last. */

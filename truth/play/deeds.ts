@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Tool } from '../clients/index.ts';
-import type { Checkout, Conversation, DirtyFile } from '../oracle/facts.ts';
+import { type Checkout, type Conversation, commitsLacking, type DirtyFile } from '../oracle/facts.ts';
 import type { Day } from './day.ts';
 
 /** One tool call, ready to be made. */
@@ -38,9 +38,12 @@ const shell = (command: string, rest?: Partial<Plan>): Plan => ({ tool: { kind: 
 const isClean = ({ day, checkout }: Scene): boolean => day.tree(checkout).dirty.size === 0;
 const branchOf = ({ day, checkout }: Scene): string => day.tree(checkout).branch;
 
-function isAheadOf(part: 'anywhere' | 'onTrunk', { day, checkout }: Scene): boolean {
-  const held = day.history.now.remotes.get(checkout.repo)?.[part];
-  return day.tree(checkout).commits.some((subject) => subject.split(' ').some((commit) => !held?.has(commit)));
+const isAheadOf = (where: 'anywhere' | 'onTrunk', { day, checkout }: Scene): boolean =>
+  commitsLacking(day.history.now, checkout, where).length > 0;
+
+function holdsTrunk({ day, checkout }: Scene): boolean {
+  const commits = day.tree(checkout).commits.flatMap((subject) => subject.split(' '));
+  return [...(day.history.now.remotes.get(checkout.repo)?.onTrunk ?? [])].every((commit) => commits.includes(commit));
 }
 
 const pushing = (weight: number, command: (branch: string) => string): Deed => ({
@@ -68,7 +71,7 @@ export const DEEDS: Record<string, Deed> = {
     },
   },
   generate: { weight: 7, takesFile: true, plan: ({ day, file }) => shell(`echo '// ${day.mark()}' > ${file}`) },
-  format: { weight: 2, plan: ({ day }) => shell(`tidy ${day.mark()}`) },
+  format: { weight: 2, plan: ({ day }) => shell(`reformat ${day.mark()}`) },
   list: { weight: 2, plan: () => shell('ls src') },
   fail: { weight: 1, plan: () => shell('ls missing') },
   delete: {
@@ -78,7 +81,7 @@ export const DEEDS: Record<string, Deed> = {
   },
   discard: { weight: 1, plan: (scene) => !isClean(scene) && shell('git reset -q --hard', { acts: ['reset.hard'] }) },
   commit: {
-    weight: 7,
+    weight: 9,
     plan: (scene) =>
       !isClean(scene) && shell(`git add src && git commit -qm ${scene.day.mark()}`, { acts: ['commit'] }),
   },
@@ -90,7 +93,7 @@ export const DEEDS: Record<string, Deed> = {
       shell(`git add ${file} && git commit -m ${day.mark()} ${file}`, { acts: ['commit'] }),
   },
   branch: {
-    weight: 3,
+    weight: 10,
     plan: (scene) => branchOf(scene) === 'main' && shell(`git checkout -qb topic-${scene.day.mark()}`),
   },
   stash: {
@@ -123,19 +126,26 @@ export const DEEDS: Record<string, Deed> = {
       return offered && shell('git fetch -q && git cherry-pick -n origin/spike', { brought: new Map() });
     },
   },
-  fetch: { weight: 2, plan: () => shell('git fetch -q --prune') },
+  fetch: { weight: 3, plan: () => shell('git fetch -q --prune') },
   pull: { weight: 2, plan: (scene) => branchOf(scene) === 'main' && shell('git pull -q --ff-only --prune') },
   rebase: {
     weight: 4,
     plan: (scene) => isClean(scene) && shell('git fetch -q --prune && git rebase -q origin/main || git rebase --abort'),
   },
-  push: pushing(8, (branch) => `git push -u origin ${branch}`),
+  push: pushing(14, (branch) => `git push -u origin ${branch}`),
   'push-piped': pushing(3, () => 'git push -q origin HEAD 2>&1 | tail -1'),
-  'push-by-script': pushing(8, () => 'ship'),
-  'push-by-alias': pushing(5, () => 'git ship'),
+  'push-by-script': pushing(14, () => 'ship'),
+  'push-by-alias': pushing(8, () => 'git ship'),
   'push-to-trunk': {
     weight: 3,
     plan: (scene) => isAheadOf('onTrunk', scene) && shell('git push -q origin HEAD:main', { pushesTo: 'main' }),
+  },
+  'push-upstream': {
+    weight: 3,
+    plan(scene) {
+      const command = `git branch -qu origin/main && git -c push.default=upstream push -q origin ${branchOf(scene)}`;
+      return isAheadOf('onTrunk', scene) && holdsTrunk(scene) && shell(command, { pushesTo: 'main' });
+    },
   },
   'force-push': {
     weight: 4,

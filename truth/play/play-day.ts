@@ -58,6 +58,12 @@ export function parseSteps(written: string): string[] {
   return steps;
 }
 
+/** False where the step cannot happen now. */
+export async function playStep(day: Day, step: string): Promise<boolean> {
+  const [who = '', move = '', ...args] = step.split(' ');
+  return (await MOVES[move]?.play(day, who, args)) ?? false;
+}
+
 /** Plays a day on a new machine, and judges the status after each step. `enough` ends it early. */
 export async function playDay(setting: Setting, script: Script, enough?: (tally: Tally) => boolean): Promise<Played> {
   const { server, plant } = setting;
@@ -70,14 +76,13 @@ export async function playDay(setting: Setting, script: Script, enough?: (tally:
     const tally = new Tally(steps);
     for (const step of Array.isArray(script) ? script : proposals(day, script.seed)) {
       setting.signal.throwIfAborted();
-      const [who = '', move = '', ...args] = step.split(' ');
-      const client = move === 'open' && args[0];
+      const client = /^\S+ open (\S+)/.exec(step)?.[1];
       if (client && unconnected.delete(client)) {
         network.admit();
         await machine.muster('connect', client, '--url', network.url, '--token', lead.runnerToken);
         if (day.serverAway) network.refuse();
       }
-      if (!(await MOVES[move]?.play(day, who, args))) continue;
+      if (!(await playStep(day, step))) continue;
       steps.push(step);
       setting.onStep?.(step);
       if (!day.behind) await judgeDay(day, lead, tally);

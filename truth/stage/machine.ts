@@ -22,7 +22,7 @@ const GIT_SETTINGS = `[user]
 /** The scripts that people and agents run. A formatter's mark is never the same twice, so neither is a patch. */
 const SCRIPTS = {
   ship: 'git push -q -u origin HEAD',
-  tidy: 'for file in src/cart.js src/price.js; do echo "// formatted $1" >> $file; done',
+  reformat: 'for file in src/cart.js src/price.js; do echo "// formatted $1" >> $file; done',
   gh: 'echo https://github.com/acme/shop/pull/231',
 };
 
