@@ -28,6 +28,7 @@ test("one workspace's flood gets 429, and another is served meanwhile", async ()
   await release();
   await Promise.all(flood);
   const stored = await muster.sql(`select from messages where workspace_id = ${loud.id}`);
+  expect(stored.length).toBeGreaterThan(0);
   expect(stored.length).toBe(replies.filter(({ status }) => status === 200).length * events.length);
   await loud.lead.tool('orchestration_send_prompt', { instanceId: 'Flooder', prompt: 'Stop that.' });
   await Promise.all(polls);

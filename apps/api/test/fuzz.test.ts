@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { event, musterForFile, overMcp, start, type Workspace } from '../../../testing/index.ts';
+import { end, event, musterForFile, overMcp, start, type Workspace } from '../../../testing/index.ts';
 import { anything, cursorLike, edgyText, nearly } from './support/bad-input.ts';
 import { TOOL_CALLS } from './support/tool-calls.ts';
 
@@ -36,6 +36,8 @@ beforeAll(async () => {
     const agent = await workspace.register(instanceId, { instanceId });
     await agent.report(start(), event('message.recorded', { role: 'assistant', text: 'Done.' }));
   }
+  // Only an agent with no open run can be closed.
+  await workspace.agent('spare', workspace.opsToken).report(end());
   ({ paths } = (await workspace.http('GET', '/openapi.json')).body);
   ({ tools } = (await overMcp(workspace.url, workspace.leadToken, 'tools/list')).result);
 });
@@ -124,10 +126,11 @@ test.for(Object.keys(TOOL_CALLS))('the arguments of %s', async (name) => {
     ]);
     return { ...(onGoodCall && TOOL_CALLS[name]), ...Object.fromEntries(onGoodCall ? spelled.slice(-2) : spelled) };
   });
-  await fuzz(50, calls, (args) => {
+  const accepted = await fuzz(50, calls, (args) => {
     const unhurried = name === 'orchestration_wait_agents' ? { ...args, timeoutMs: 0 } : args;
     return send('POST', `/v1/instances/lead/tools/${name}`, JSON.stringify(unhurried));
   });
+  expect(accepted).toBeGreaterThan(0);
 });
 
 test('cursors', async () => {

@@ -69,7 +69,8 @@ test.each([
   ['data of another shape', 'tree.observed', '{"repo":{"name":"shop"},"files":5}'],
   ['a time that is none', 'run.paused', '{"reason":"other","until":"soon"}'],
 ])('%s degrades the agent and changes nothing else', (_name, type, data) => {
-  const { replay, state } = new TestAgent().send(start('r1'), work('#1'));
+  const { replay } = new TestAgent().send(start('r1'), work('#1'));
+  const state = structuredClone(replay.state);
   const failure = replay.apply(
     tryDecode({ position: 9, instanceId: 'shop', type, version: 1, at: START, recordedAt: START, data }),
   );

@@ -21,6 +21,7 @@ test('ten agents with 900 KB of text fit the budget, each named, with its omissi
     reply.limitedBy,
     reply.nextCursor,
   ]).toEqual([true, 10, 'maxBytes', undefined]);
+  expect(reply.outputs).toHaveLength(10);
   for (const [index, output] of reply.outputs.entries()) {
     expect([
       output.messages.length + output.messagesOmitted,
@@ -138,19 +139,21 @@ test("history holds a goal's item, and passes off no unconfirmed act as done and
 });
 
 test('a Lead reads nothing outside its subtree', async () => {
-  const { pilot } = await pair();
+  const { lead, pilot } = await pair();
   const { lead: stranger } = await pair();
   const { position } = await pilot.report(start('theirs'), say('private'));
   const { instanceId } = pilot;
   for (const [tool, args] of [
     ['orchestration_read_agent', { instanceId }],
     ['orchestration_read_run_outputs', { instanceIds: [instanceId] }],
-    ['orchestration_wait_agents', { runIds: ['theirs'] }],
+    ['orchestration_wait_agents', { runIds: ['theirs'], timeoutMs: 0 }],
     ['check_delegation', { runId: 'theirs' }],
     ['subordinate_history', { position }],
     ['subordinate_history', { runId: 'theirs' }],
   ] as const) {
-    expect((await stranger.attempt(tool, args)).success, tool).toBe(false);
+    const replies = [await lead.attempt(tool, args), await stranger.attempt(tool, args)];
+    expect(replies, tool).toMatchObject([{ success: true }, { success: false }]);
   }
-  expect((await stranger.tool('subordinate_history', { query: 'private' })).entries).toEqual([]);
+  const found = async ({ tool }) => (await tool('subordinate_history', { query: 'private' })).entries.length;
+  expect([await found(lead), await found(stranger)]).toEqual([1, 0]);
 });

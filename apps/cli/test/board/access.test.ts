@@ -62,7 +62,8 @@ test('a ticket is no token, expires, and is redeemed once among several processe
   const old = await newTicket();
   await queryOnce(muster.databaseUrl, "update tokens set created_at = now() - interval '121 seconds'");
   expect((await redeem(old)).status).toBe(401);
-  expect((await redeem(muster.opsToken)).status).toBe(401);
+  const { token } = (await muster.http('POST', '/v1/tokens', { kind: 'ops' })).body;
+  expect((await redeem(token)).status).toBe(401);
 });
 
 test('a browser keeps one token, and signing out revokes it', async () => {

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { buildProgram } from '../../src/program.ts';
 import { runCli, scratchFolder } from '../support/index.ts';
 
 test('--version is the version of the package', async () => {
@@ -9,13 +10,17 @@ test('--version is the version of the package', async () => {
 });
 
 test('every command has help with an example', async () => {
-  async function check(words: string[]) {
-    const { code, stdout } = await runCli([...words, '--help']);
-    expect([words, code, stdout]).toEqual([words, 0, expect.stringMatching(/\nExample:\n.*muster/s)]);
-    const listed = stdout.split('\nCommands:\n')[1]?.split('\n\n')[0] ?? '';
-    for (const name of listed.match(/(?<=^ {2})(?!help\b)[a-z-]+/gm) ?? []) await check([...words, name]);
+  const withDescendants = (command) => [command, ...command.commands.flatMap(withDescendants)];
+  const commands = withDescendants(buildProgram());
+  expect(commands.map((command) => command.name())).toEqual(expect.arrayContaining(['serve', 'revoke']));
+  const example = /\nExample:\n.*muster/s;
+  for (const command of commands) {
+    let help = '';
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    expect(help, command.name()).toMatch(example);
   }
-  await check([]);
+  for (const words of [[], ['hook'], ['token', 'create']])
+    expect(await runCli([...words, '--help'])).toMatchObject({ code: 0, stdout: expect.stringMatching(example) });
 });
 
 test('a wrong call exits 2', async () => {

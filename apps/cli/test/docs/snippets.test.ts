@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { queryOnce } from '@muster/db/testing';
 import { transform } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { musterBin, runCli, scratchEnv, scratchRepository, serveMuster, testWith } from '../support/index.ts';
+import { musterForTest } from '../../../../testing/index.ts';
+import { buildProgram } from '../../src/program.ts';
+import { musterBin, scratchEnv, scratchRepository, testWith } from '../support/index.ts';
 
 const root = join(dirname(musterBin), '..');
 const pages = [
@@ -20,8 +21,7 @@ const blocksOf = (page: string, language: string) =>
 
 /** What a reader has at hand: a server, `muster` on the PATH, an agent named shop, and a checkout with the files that the docs name. */
 async function readersMachine() {
-  const muster = await serveMuster();
-  onTestFinished(async () => void (await muster.stop()));
+  const muster = await musterForTest();
   await muster.register('shop');
   const { dir, sh } = scratchRepository('shop', muster.home);
   sh(`printf '#!/bin/sh\\necho total > cart.js\\n' > fix-cart.sh; chmod +x fix-cart.sh
@@ -39,7 +39,7 @@ async function readersMachine() {
     LEAD_TOKEN: muster.leadToken,
     DATABASE_URL: muster.databaseUrl,
     OLD_URL: muster.databaseUrl,
-    NEW_URL: Object.assign(new URL(muster.databaseUrl as string), { pathname: 'restored' }).href,
+    NEW_URL: Object.assign(new URL(muster.databaseUrl), { pathname: 'restored' }).href,
   };
   return { muster, options: { cwd: dir, env } };
 }
@@ -49,9 +49,7 @@ const pagesWithShell = pages.filter((page) => blocksOf(page, 'sh').length > 0);
 testWith('curl').each(pagesWithShell)('the shell snippets of %s run', async (page) => {
   const { muster, options } = await readersMachine();
   if (read(page).includes('$NEW_URL'))
-    onTestFinished(
-      async () => void (await queryOnce(muster.databaseUrl as string, 'drop database if exists restored')),
-    );
+    onTestFinished(async () => void (await muster.sql('drop database if exists restored')));
   for (const code of blocksOf(page, 'sh')) {
     const running = promisify(execFile)('bash', ['-eo', 'pipefail', '-c', code], options);
     running.child.stdin?.on('error', () => {}).end('a-typed-secret\n');
@@ -98,27 +96,19 @@ test('no other page has a TypeScript snippet that would go unrun', () => {
   expect(pages.filter((page) => blocksOf(page, 'ts').length > 0)).toEqual(['docs/pilot-loop.md', 'docs/reporting.md']);
 });
 
-test('every command and option that the docs name exists', async () => {
-  const helps = new Map<string, Promise<string>>();
-  function helpOf(words: string[]) {
-    if (!helps.has(words.join(' ')))
-      helps.set(
-        words.join(' '),
-        runCli([...words, '--help']).then(({ stdout }) => stdout),
-      );
-    return helps.get(words.join(' ')) as Promise<string>;
-  }
+test('every command and option that the docs name exists', () => {
+  const program = buildProgram();
   const calls = pages.flatMap((page) => [...read(page).matchAll(/(?:^ *|`|\$ )muster ((?:[a-z]+ ?)+)([^`\n#|;]*)/gm)]);
   expect(calls.length).toBeGreaterThan(50);
   for (const [call, typed = '', rest = ''] of calls) {
-    const path: string[] = [];
+    let command = program;
+    const known = ['--help'];
     for (const word of typed.trim().split(' ')) {
-      if (!new RegExp(`^  ${word}\\b`, 'm').test((await helpOf(path)).split('Commands:')[1] ?? '')) break;
-      path.push(word);
+      if (command.commands.length === 0) break;
+      command = command.commands.find((each) => each.name() === word) ?? expect.fail(`${call}: no command ${word}`);
+      known.push(...command.options.map(({ long }) => long));
     }
-    expect(path.length, call).toBeGreaterThan(0);
-    const help = `${await helpOf(path)} ${await helpOf(path.slice(0, 1))}`;
-    for (const option of rest.split(/(?:^| )-- /)[0]?.match(/--[a-z-]+/g) ?? []) expect(help, call).toContain(option);
+    for (const option of rest.split(/(?:^| )-- /)[0]?.match(/--[a-z-]+/g) ?? []) expect(known, call).toContain(option);
   }
 });
 
