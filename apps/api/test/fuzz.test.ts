@@ -118,14 +118,19 @@ test('NDJSON, cut and spliced bytes, and deep nesting', async () => {
 test.for(Object.keys(TOOL_CALLS))('the arguments of %s', async (name) => {
   const { inputSchema } = tools.find((tool) => tool.name === name);
   // Clients send a number or a list as text, too.
-  const calls = fc.tuple(nearly(inputSchema), fc.boolean(), fc.boolean()).map(([args, asText, onGoodCall]) => {
-    if (typeof args !== 'object' || !args) return args;
-    const spelled = Object.entries(args).map(([key, value]) => [
-      key,
-      asText && typeof value !== 'string' ? JSON.stringify(value) : value,
-    ]);
-    return { ...(onGoodCall && TOOL_CALLS[name]), ...Object.fromEntries(onGoodCall ? spelled.slice(-2) : spelled) };
-  });
+  const calls = fc
+    .tuple(nearly(inputSchema), fc.boolean(), fc.boolean(), fc.nat(2))
+    .map(([args, asText, onGoodCall, changes]) => {
+      if (typeof args !== 'object' || !args) return args;
+      const spelled = Object.entries(args).map(([key, value]) => [
+        key,
+        asText && typeof value !== 'string' ? JSON.stringify(value) : value,
+      ]);
+      return {
+        ...(onGoodCall && TOOL_CALLS[name]),
+        ...Object.fromEntries(onGoodCall ? spelled.toReversed().slice(0, changes) : spelled),
+      };
+    });
   const accepted = await fuzz(50, calls, (args) => {
     const unhurried = name === 'orchestration_wait_agents' ? { ...args, timeoutMs: 0 } : args;
     return send('POST', `/v1/instances/lead/tools/${name}`, JSON.stringify(unhurried));
