@@ -13,15 +13,13 @@ export interface Appended {
   warnings?: { index: number; code: string }[];
 }
 
-/** The run whose being known makes all of an event's effects needless. */
-const unlessRun = ({ effects: [first, second] }: NewEvent): string | undefined =>
-  first?.effect === 'open' && !second ? first.runId : undefined;
-
 /** Appends several requests in one commit, and gives each its own verdict. No two of the events may share an id. */
 export async function appendEvents(db: Database, workspaceId: number, requests: NewEvent[][]): Promise<Appended[]> {
   const events = requests.flat();
   const column = <Key extends keyof NewEvent>(key: Key): NewEvent[Key][] => events.map((event) => event[key]);
-  const effects = column('effects').map((list) => (list.length > 0 ? JSON.stringify(list) : undefined));
+  const due = events.flatMap(({ instanceId, effects }, index) =>
+    effects.length > 0 ? { position: index + 1, instanceId, effects } : [],
+  );
   const { rows } = await sql<{
     head: number;
     seen: number[];
@@ -32,7 +30,7 @@ export async function appendEvents(db: Database, workspaceId: number, requests: 
       ${workspaceId}, ${EVENT_VERSION}, ${requests.flatMap((request, index) => request.map(() => index))},
       ${textArray(column('instanceId'))}, ${textArray(column('id'))}, ${textArray(column('hash'))},
       ${textArray(column('type'))}, ${column('at')}, ${textArray(column('data'), 'json')}, ${textArray(column('body'))},
-      ${textArray(effects)}, ${textArray(events.map(unlessRun))})`.execute(db);
+      ${due.length > 0 ? JSON.stringify(due) : null})`.execute(db);
   const [{ head, seen, conflicts, warnings }] = rows as [(typeof rows)[number]];
   const [stored, conflicting] = [new Set(seen), new Set(conflicts)];
 

@@ -25,5 +25,5 @@ export function effectsOfStored(events: StoredEvent[]): EventEffects[] {
 
 /** Changes the command tables for events that are in the log already. Give them in the log's order. */
 export async function applyEffects(db: Database, workspaceId: number, due: EventEffects[]): Promise<void> {
-  if (due.length > 0) await sql`select apply_effects(${workspaceId}, ${JSON.stringify(due)})`.execute(db);
+  if (due.length > 0) await sql`select apply_effects(${workspaceId}, 0, ${JSON.stringify(due)})`.execute(db);
 }

@@ -98,22 +98,25 @@ begin
   return effect_take(workspace, agent, event_position, args);
 end $$;
 
--- Takes [{position, instanceId, effects}] in the log's order, and gives the warnings as [[position, code]].
-create function apply_effects(workspace integer, due jsonb) returns jsonb language plpgsql as $$
+-- Takes [{position, instanceId, effects}] in the log's order, with positions that count from \`base\`.
+-- Gives the warnings as [[position in the log, code]].
+create function apply_effects(workspace integer, base bigint, due jsonb) returns jsonb language plpgsql as $$
 declare
   event jsonb;
+  event_position bigint;
   effect jsonb;
   warning text;
   warnings jsonb := '[]';
 begin
   for i in 0 .. jsonb_array_length(due) - 1 loop
     event := due->i;
+    event_position := base + (event->>'position')::bigint;
     for j in 0 .. jsonb_array_length(event->'effects') - 1 loop
       effect := event->'effects'->j;
       execute format('select %I($1, $2, $3, $4)', 'effect_' || (effect->>'effect')) into warning
-      using workspace, event->>'instanceId', (event->>'position')::bigint, effect;
+      using workspace, event->>'instanceId', event_position, effect;
       if warning is not null then
-        warnings := warnings || jsonb_build_array(jsonb_build_array(event->'position', warning));
+        warnings := warnings || jsonb_build_array(jsonb_build_array(event_position, warning));
       end if;
     end loop;
   end loop;
@@ -122,17 +125,16 @@ end $$;
 
 -- Appends the events of many requests, each whole or not at all. \`seen\` and \`conflicts\` count from 1 in the arrays.
 -- The lock, the lookup and the insert are separate statements: each must take its snapshot after the lock.
--- An event's effects are skipped where its entry in \`unless_runs\` is a known run, as for nearly all progress.
+-- \`due\` is as for apply_effects, with places in the arrays for positions, or null where no event has an effect.
 create function append_to_log(
   workspace integer, event_version integer, requests integer[], instances text[], ids text[], hashes text[],
-  types text[], ats double precision[], datas json[], bodies text[], effect_lists text[], unless_runs text[],
+  types text[], ats double precision[], datas json[], bodies text[], due jsonb,
   out head bigint, out seen integer[], out conflicts integer[], out warnings jsonb
 ) language plpgsql set plan_cache_mode = force_generic_plan as $$
 declare
   recorded timestamptz;
   refused integer[];
   appended integer;
-  due jsonb;
 begin
   select position, recorded_at into strict head, recorded from log_heads where workspace_id = workspace for no key update;
   recorded := greatest(recorded, date_trunc('milliseconds', clock_timestamp()));
@@ -152,29 +154,31 @@ begin
 
   with fresh as (
     select head + row_number() over (order by n) as position, sent.*
-    from unnest(requests, instances, ids, hashes, types, ats, datas, bodies, effect_lists, unless_runs)
-      with ordinality as sent (request, instance_id, id, hash, type, at, data, body, effects, unless_run, n)
+    from unnest(requests, instances, ids, hashes, types, ats, datas, bodies)
+      with ordinality as sent (request, instance_id, id, hash, type, at, data, body, n)
     where n <> all (seen) and request <> all (refused)
   ), bodies as (
     insert into messages (workspace_id, instance_id, position, role, run_id, chars, body)
     select workspace, instance_id, position, data->>'role', data->>'runId', (data->>'chars')::integer, body
     from fresh where body is not null
-  ), stored as (
-    insert into events (workspace_id, position, instance_id, id, hash, type, version, at, recorded_at, data)
-    select workspace, position, instance_id, id, hash, type, event_version,
-           least(to_timestamp(at / 1000), recorded), recorded, data
-    from fresh
   )
-  select count(*),
-    jsonb_agg(jsonb_build_object('position', position, 'instanceId', instance_id, 'effects', effects::jsonb) order by position)
-      filter (where effects is not null and (unless_run is null or (
-        select true from runs
-        where workspace_id = workspace and instance_id = fresh.instance_id collate "C" and run_id = unless_run collate "C"
-      ) is null))
-  into appended, due from fresh;
+  insert into events (workspace_id, position, instance_id, id, hash, type, version, at, recorded_at, data)
+  select workspace, position, instance_id, id, hash, type, event_version,
+         least(to_timestamp(at / 1000), recorded), recorded, data
+  from fresh;
+  get diagnostics appended = row_count;
   if appended = 0 then return; end if;
 
   update log_heads set position = head + appended, recorded_at = recorded where workspace_id = workspace;
-  if due is not null then warnings := apply_effects(workspace, due); end if;
+  if due is null then return; end if;
+  if appended < cardinality(types) then
+    -- Drops the effects of the events that were not stored, and numbers the others as they were.
+    select coalesce(jsonb_agg(jsonb_set(event, '{position}', to_jsonb(place)) order by place), '[]') into due
+    from jsonb_array_elements(due) as event join (
+      select n, row_number() over (order by n) as place from unnest(requests) with ordinality as sent (request, n)
+      where n <> all (seen) and request <> all (refused)
+    ) kept on n = (event->>'position')::bigint;
+  end if;
+  warnings := apply_effects(workspace, head, due);
 end $$;
 `;

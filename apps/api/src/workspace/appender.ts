@@ -11,6 +11,7 @@ import {
 } from '@muster/domain';
 import pLimit from 'p-limit';
 import { GroupCommit, overloaded } from './group-commit.ts';
+import { KnownRuns } from './known-runs.ts';
 import type { WorkspaceMetrics } from './workspace-metrics.ts';
 
 /** Weights are characters of data, plus this much an event for its row and its indexes. */
@@ -60,6 +61,7 @@ function withoutRepeats(events: NewEvent[]): NewEvent[] {
 /** The only way into one workspace's log. It takes at most two connections, however many callers wait. */
 export class Appender {
   private readonly reports: GroupCommit<NewEvent[], Appended>;
+  private readonly knownRuns = new KnownRuns();
   private readonly commands = pLimit(1);
 
   constructor(
@@ -128,7 +130,10 @@ export class Appender {
   }
 
   private async flush(requests: NewEvent[][]): Promise<Appended[]> {
-    const verdicts = await appendEvents(this.db, this.workspaceId, requests);
+    const lean = requests.map((events) => events.map((event) => this.knownRuns.withoutNeedless(event)));
+    const verdicts = await appendEvents(this.db, this.workspaceId, lean);
+    for (const [index, events] of lean.entries())
+      if (verdicts[index]?.accepted === events.length) for (const event of events) this.knownRuns.noteStored(event);
     this.noteAppended(verdicts.reduce((total, { accepted }) => total + accepted, 0));
     return verdicts;
   }
