@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
-/** The network between Muster and a server: a TCP relay that can be cut, closed and pointed elsewhere. */
+/** The network between Muster and a server: a TCP relay that can be cut, silenced, closed and pointed elsewhere. */
 export class Relay {
   private readonly sockets = new Set<Socket>();
+  private readonly silenced = new WeakSet<Socket>();
   private readonly server = createServer({ noDelay: true }, (socket) => this.join(socket));
   private refusing = false;
 
@@ -24,6 +25,14 @@ export class Relay {
   /** Resets every connection, whatever it is in the middle of. */
   cut(): void {
     for (const socket of this.sockets) socket.destroy();
+  }
+
+  /** Every open connection stops carrying anything, and neither end is told. New ones work. */
+  silence(): void {
+    for (const socket of this.sockets) {
+      this.silenced.add(socket);
+      socket.unpipe().resume();
+    }
   }
 
   refuse(): void {
@@ -52,7 +61,7 @@ export class Relay {
       from.on('error', () => {}).pipe(to);
       from.on('close', () => {
         this.sockets.delete(from);
-        to.destroySoon();
+        if (!this.silenced.has(from)) to.destroySoon();
       });
     }
   }

@@ -1,6 +1,7 @@
 export type * from './duty.ts';
 export * from './erasure/eraser.ts';
 export * from './erasure/redact-workspace.ts';
+export { PACE_WHILE_AHEAD } from './keep-time.ts';
 export * from './projection/projection.ts';
 export * from './rebuilds/complete-rebuild.ts';
 export * from './start-worker.ts';

@@ -1,24 +1,21 @@
-import pg from 'pg';
+import { Session } from './session.ts';
 
 export const PROJECTED_CHANNEL = 'muster_projected';
 const RECONNECT_MS = 500;
+/** A connection that only listens would never learn that it has gone silent. */
+const PING_MS = 10_000;
 
 /** Hears each projected batch, and reconnects for ever. Notices can be missed, so every user polls behind it. */
 export function listenForProjections(
   url: string,
   heard: (workspaceId: number, position: number) => void,
 ): () => Promise<void> {
-  let client: pg.Client;
+  let client: Session;
   let retry: NodeJS.Timeout | undefined;
   let stopped = false;
 
   function connect(): void {
-    const current = new pg.Client({
-      connectionString: url,
-      application_name: 'muster listener',
-      keepAlive: true,
-      connectionTimeoutMillis: 5000,
-    });
+    const current = new Session({ connectionString: url, application_name: 'muster listener' });
     client = current;
     retry = undefined;
     const again = (): void => {
@@ -38,7 +35,9 @@ export function listenForProjections(
   }
 
   connect();
+  const pinging = setInterval(() => client.readyForQuery && client.query('select').catch(() => {}), PING_MS).unref();
   return async () => {
+    clearInterval(pinging);
     stopped = true;
     clearTimeout(retry);
     await client.end();

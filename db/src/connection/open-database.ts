@@ -1,6 +1,8 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import pg from 'pg';
 import type { Tables } from '../tables.ts';
+import { DiskWatch } from './disk.ts';
+import { openPool } from './session.ts';
 import { classifyError, DatabaseUnavailable } from './unavailable.ts';
 
 /** The pool, or a transaction on it. */
@@ -18,13 +20,13 @@ function nameFor(text: string): string | undefined {
   return statementNames.get(text);
 }
 
-function adapt(client: pg.PoolClient): PostgresPoolClient {
+function adapt(client: pg.PoolClient, explain: (error: unknown) => unknown): PostgresPoolClient {
   let broken = false;
   const query = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
     client.query({ text, values, name: values.length > 0 ? nameFor(text) : undefined }).catch((error) => {
-      const classified = classifyError(error);
-      broken ||= classified instanceof DatabaseUnavailable;
-      throw classified;
+      const explained = explain(error);
+      broken ||= explained instanceof DatabaseUnavailable;
+      throw explained;
     });
   return { query: query as unknown as PostgresPoolClient['query'], release: () => client.release(broken) };
 }
@@ -33,34 +35,40 @@ export interface DatabaseOptions {
   poolSize?: number;
   /** 0 lifts the limit, for migrations and imports. */
   statementTimeoutMs?: number;
+  /** Where the cluster lies, if it is on this machine. */
+  localFolder?: string;
 }
 
 export function openDatabase(
   url: string,
-  { poolSize = 10, statementTimeoutMs = STATEMENT_TIMEOUT_MS }: DatabaseOptions = {},
+  { poolSize = 10, statementTimeoutMs = STATEMENT_TIMEOUT_MS, localFolder }: DatabaseOptions = {},
 ): Database {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({
+  const pool = openPool({
     connectionString: url,
     application_name: 'muster',
     max: poolSize,
     types,
-    keepAlive: true,
-    connectionTimeoutMillis: 5000,
     idleTimeoutMillis: 60_000,
-    statement_timeout: statementTimeoutMs,
     query_timeout: statementTimeoutMs && statementTimeoutMs + 5000,
-    lock_timeout: statementTimeoutMs && 5000,
-    // Frees the locks of a process that froze inside a transaction.
-    idle_in_transaction_session_timeout: statementTimeoutMs && 15_000,
-    // Every query has its index. A plan prepared while a table was still small must not scan it once it is large.
-    options: '-c jit=off -c enable_seqscan=off',
+    settings: {
+      statement_timeout: statementTimeoutMs,
+      lock_timeout: statementTimeoutMs && 5000,
+      // Frees the locks of a process that froze inside a transaction.
+      idle_in_transaction_session_timeout: statementTimeoutMs && 15_000,
+      jit: 'off',
+      // Every query has its index. A plan prepared while a table was still small must not scan it once it is large.
+      enable_seqscan: 'off',
+    },
   });
-  // A dropped connection is reported to its next query; with no listener it would end the process.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  const disk = new DiskWatch(localFolder);
+  const explain = (error: unknown): unknown => disk.explain(classifyError(error));
   const connect = (): Promise<PostgresPoolClient> =>
-    pool.connect().then(adapt, (error) => Promise.reject(classifyError(error)));
+    pool.connect().then(
+      (client) => adapt(client, explain),
+      (error) => Promise.reject(explain(error)),
+    );
   return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
 }
 

@@ -3,12 +3,69 @@ import pg from 'pg';
 /** Connection loss, shutdown, lack of resources, a timeout, a lost race for a lock, or a read-only standby. */
 const PASSING_STATE = /^(08|53|57|40|55P03|25P03|25006)/;
 
+/** A cause that its owner must mend. It names no host, role or path, so any caller may be told. */
+export interface Diagnosis {
+  cause: string;
+  remedy: string;
+}
+
+export const DISK_FULL: Diagnosis = {
+  cause: "Postgres's disk is full.",
+  remedy: 'Free some space on it, and Muster goes on by itself.',
+};
+
+export const READ_ONLY: Diagnosis = {
+  cause: 'Postgres is read-only: it is a standby, or its provider has locked it, as some do when the disk is full.',
+  remedy: 'Point DATABASE_URL at a primary that takes writes.',
+};
+
+/** By SQL state or Node's error code, followed by the message. */
+const DIAGNOSES: [sign: RegExp, diagnosis: Diagnosis][] = [
+  [/^53100 /, DISK_FULL],
+  [/^25006 /, READ_ONLY],
+  [
+    /^(\w*SELF_SIGNED\w*|UNABLE_TO_(VERIFY|GET_ISSUER)\w*|CERT_SIGNATURE_FAILURE) /,
+    {
+      cause: "Postgres's TLS certificate is not from an authority that this machine trusts.",
+      remedy: "Add sslrootcert=FILE to DATABASE_URL, naming that authority's certificate.",
+    },
+  ],
+  [
+    /^ERR_TLS_CERT_ALTNAME_INVALID /,
+    {
+      cause: "Postgres's TLS certificate is for another host name.",
+      remedy: 'Use that name in DATABASE_URL, or sslmode=verify-ca.',
+    },
+  ],
+  [
+    /^\w* The server does not support SSL/,
+    { cause: 'Postgres offers no TLS.', remedy: 'Turn ssl on in Postgres, or put sslmode=disable in DATABASE_URL.' },
+  ],
+  [
+    /^(28000 .*no encryption|08P01 SSL required)/,
+    {
+      cause: 'Postgres does not admit this connection without TLS.',
+      remedy: 'Add sslmode=require to DATABASE_URL, or allow the connection in pg_hba.conf.',
+    },
+  ],
+];
+
 /** Postgres could not serve the request now; the same request may succeed later. */
-export class DatabaseUnavailable extends Error {}
+export class DatabaseUnavailable extends Error {
+  constructor(
+    reason: string | Diagnosis,
+    options?: ErrorOptions,
+    readonly diagnosis = typeof reason === 'string' ? undefined : reason,
+  ) {
+    super(typeof reason === 'string' ? reason : `${reason.cause} ${reason.remedy}`, options);
+  }
+}
 
 /** The driver's errors that carry no SQL state are all about the connection. */
 export function classifyError(error: unknown): unknown {
-  if (error instanceof pg.DatabaseError && !PASSING_STATE.test(error.code ?? '')) return error;
-  const { message, code } = error as NodeJS.ErrnoException;
-  return new DatabaseUnavailable(`Postgres is unavailable: ${message || code}`, { cause: error });
+  if (error instanceof DatabaseUnavailable) return error;
+  const { message, code = '' } = error as NodeJS.ErrnoException;
+  const diagnosis = DIAGNOSES.find(([sign]) => sign.test(`${code} ${message}`))?.[1];
+  if (!diagnosis && error instanceof pg.DatabaseError && !PASSING_STATE.test(code)) return error;
+  return new DatabaseUnavailable(diagnosis ?? `Postgres is unavailable: ${message || code}`, { cause: error });
 }

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { type Account, isRoot, postgresAccount } from './account.ts';
@@ -28,6 +29,9 @@ function usualFolders(): string[] {
     ...binFoldersIn('/usr', /^pgsql-\d+$/),
     ...['/opt/homebrew', '/usr/local', '/home/linuxbrew/.linuxbrew'].flatMap((prefix) =>
       binFoldersIn(join(prefix, 'opt'), /^postgresql(@\d+)?$/),
+    ),
+    ...['/Applications', join(homedir(), 'Applications')].flatMap((applications) =>
+      binFoldersIn(join(applications, 'Postgres.app/Contents/Versions'), /^\d+$/),
     ),
     ...binFoldersIn(cacheFolder(), /^postgres-\d+$/),
   ];

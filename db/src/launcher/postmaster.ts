@@ -31,6 +31,8 @@ export async function startPostmaster(cluster: Cluster, port: number): Promise<P
     `port=${port}`,
     'listen_addresses=127.0.0.1',
     'unix_socket_directories=',
+    // On macOS only this way of syncing goes through the drive's cache.
+    ...(process.platform === 'darwin' ? ['wal_sync_method=fsync_writethrough'] : []),
   ];
   const args = (at: string): string[] => ['-D', at, ...settings.flatMap((setting) => ['-c', setting])];
   const output = openSync(cluster.logFile, 'a');

@@ -22,8 +22,10 @@ export async function touchPresence(db: Database, workspaceId: number, touches: 
            case when bool_or(every is null) then now else 0 end
     from unnest(${touches.map(({ instanceId }) => instanceId)}::text[], ${touches.map(({ everySeconds }) => everySeconds)}::float8[])
         as touch (instance_id, every),
-      (select ${milliseconds("date_trunc('milliseconds', clock_timestamp())")} as now, set_config('synchronous_commit', 'off', true)
-       from (select pg_advisory_xact_lock(${PRESENCE_LOCK}, ${workspaceId}) offset 0) locked offset 0) clock
+      (select ${milliseconds("greatest(date_trunc('milliseconds', clock_timestamp()), recorded_at)")} as now,
+         set_config('synchronous_commit', 'off', true)
+       from (select recorded_at, pg_advisory_xact_lock(${PRESENCE_LOCK}, ${workspaceId})
+             from log_heads where workspace_id = ${workspaceId} offset 0) locked offset 0) clock
     group by instance_id, now
     on conflict (workspace_id, instance_id) do update set
       seen_at = greatest(presence.seen_at, excluded.seen_at),

@@ -1,6 +1,7 @@
-import type { JobsOptions, PostgresPoolConfig } from 'bullmq';
+import type { JobsOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
-import pg from 'pg';
+import type pg from 'pg';
+import { openPool } from '../connection/session.ts';
 
 export interface QueueSettings {
   databaseUrl: string;
@@ -23,21 +24,18 @@ export interface Receiver {
 
 export const WAKE_QUEUE = 'wake';
 
-/** BullMQ checks clients out with no error listener, so a dropped connection would end the process. */
-class QuietClient extends pg.Client {
-  constructor(config?: pg.ClientConfig) {
-    super(config);
-    this.on('error', () => {});
-  }
-}
+/** Longer than the 5 seconds for which an idle BullMQ worker blocks on Redis. */
+const REDIS_SILENCE_MS = 8000;
 
-const postgresOf = ({ databaseUrl }: QueueSettings): PostgresPoolConfig => ({
-  connectionString: databaseUrl,
-  application_name: 'muster queue',
-  max: 2,
-  Client: QuietClient,
-  connectionTimeoutMillis: 5000,
-});
+/** A pool that BullMQ made itself would send its schema as a startup parameter. A receiver listens on one connection. */
+const poolFor = ({ databaseUrl }: QueueSettings, max: number): pg.Pool =>
+  openPool({
+    connectionString: databaseUrl,
+    application_name: 'muster queue',
+    max,
+    query_timeout: 35_000,
+    settings: { search_path: 'bullmq' },
+  });
 
 /** BullMQ and ioredis load only where a queue is used: they take longer to load than most commands to run. */
 async function connectRedis(
@@ -46,42 +44,45 @@ async function connectRedis(
 ): Promise<Redis | undefined> {
   if (!redisUrl) return undefined;
   const ioredis = await import('ioredis');
-  return new ioredis.Redis(redisUrl, { maxRetriesPerRequest, retryStrategy: () => 500 }).on('error', onError);
+  return new ioredis.Redis(redisUrl, {
+    maxRetriesPerRequest,
+    retryStrategy: () => 500,
+    socketTimeout: REDIS_SILENCE_MS,
+  }).on('error', onError);
 }
 
 /** On Postgres, BullMQ never retries a first connection that failed, and leaks one if it is closed before it is ready. */
-async function readyOnPostgres(client: { waitUntilReady(): Promise<unknown>; close(): Promise<void> }): Promise<void> {
+async function readyOnPostgres(
+  client: { waitUntilReady(): Promise<unknown> },
+  close: () => Promise<void>,
+): Promise<void> {
   try {
     await client.waitUntilReady();
   } catch (error) {
-    await client.close();
+    await close();
     throw error;
   }
-}
-
-export async function migrateQueues(databaseUrl: string): Promise<void> {
-  const { runMigrations } = await import('bullmq');
-  const client = new pg.Client(databaseUrl).on('error', () => {});
-  await client.connect();
-  await runMigrations(client).finally(() => client.end());
 }
 
 export async function openSender<Data>(name: string, settings: QueueSettings): Promise<Sender<Data>> {
   const { Queue, createPostgresBackend } = await import('bullmq');
   const redis = await connectRedis(settings, 1);
+  const pool = poolFor(settings, 2);
   const queue = redis
     ? new Queue(name, { connection: redis })
-    : new Queue(name, { connection: postgresOf(settings) }, createPostgresBackend);
+    : new Queue(name, { connection: pool }, createPostgresBackend);
+  async function close(): Promise<void> {
+    redis?.disconnect();
+    await queue.close();
+    pool.end().catch(() => {});
+  }
   queue.on('error', settings.onError);
-  if (!redis) await readyOnPostgres(queue);
+  if (!redis) await readyOnPostgres(queue, close);
   return {
     add: async (data, options) =>
       (await queue.add(name, data, { removeOnComplete: true, removeOnFail: true, ...options })).id,
     waiting: () => queue.getWaitingCount(),
-    async close() {
-      redis?.disconnect();
-      await queue.close();
-    },
+    close,
   };
 }
 
@@ -95,16 +96,17 @@ export async function openReceiver<Data>(
   const redis = await connectRedis(settings, null);
   const run = (job: { data: Data }): Promise<void> => handle(job.data);
   const options = { concurrency, runRetryDelay: 1000 };
+  const pool = poolFor(settings, 3);
   const worker = redis
     ? new Worker(name, run, { ...options, connection: redis })
-    : new Worker(name, run, { ...options, connection: postgresOf(settings) }, createPostgresBackend);
+    : new Worker(name, run, { ...options, connection: pool }, createPostgresBackend);
+  // Every job can be done again, so a stop does not wait on a queue that may be down.
+  async function close(): Promise<void> {
+    await worker.close(true);
+    redis?.disconnect();
+    pool.end().catch(() => {});
+  }
   worker.on('error', settings.onError);
-  if (!redis) await readyOnPostgres(worker);
-  return {
-    // Every job can be done again, so a stop does not wait on a queue that may be down.
-    async close() {
-      await worker.close(true);
-      redis?.disconnect();
-    },
-  };
+  if (!redis) await readyOnPostgres(worker, close);
+  return { close };
 }

@@ -1,4 +1,4 @@
-import { type Database, pendingMigrations } from '@muster/db';
+import { type Database, pendingMigrations, requireWritable } from '@muster/db';
 import { Refusal } from '@muster/domain';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
@@ -14,11 +14,12 @@ export function addHealthRoutes(app: FastifyInstance, { db }: { db: Database }):
 
   addRoute(app, 'GET /readyz', {
     id: 'checkReadiness',
-    summary: 'The database answers and is migrated.',
+    summary: 'The database answers, is migrated and can be written.',
     replies: { 200: z.object({ status: z.literal('ready') }) },
     async handle() {
       if ((await pendingMigrations(db)).length > 0)
         throw new Refusal('not_ready', 'The database lacks migrations. Run `muster migrate`.');
+      await requireWritable(db);
       return { status: 'ready' as const };
     },
   });

@@ -33,8 +33,10 @@ const STATUSES: [code: RegExp, status: number][] = [
 export function refusalFor(error: unknown, log: FastifyRequest['log']): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof DatabaseUnavailable) {
-    const message =
-      'Postgres is not answering, so nothing can be read, and a write may not have been stored. Try again shortly.';
+    const { diagnosis } = error;
+    const message = diagnosis
+      ? `${diagnosis.cause} A write may not have been stored. ${diagnosis.remedy}`
+      : 'Postgres is not answering, so nothing can be read, and a write may not have been stored. Try again shortly.';
     return new Refusal('database_unavailable', message);
   }
   const { code, statusCode = 500, message, stack } = error as FastifyError;

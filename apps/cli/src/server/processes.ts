@@ -49,5 +49,5 @@ export function startWorkerProcess(host: string, port: number | undefined): Prom
 
 export async function migrateDatabase(): Promise<string[]> {
   const postgres = await reachPostgres();
-  return migrate(postgres.url).finally(postgres.stop);
+  return migrate(postgres.url, { queueOnRedis: Boolean(process.env.REDIS_URL) }).finally(postgres.stop);
 }

@@ -31,7 +31,7 @@ export function startMuster({
       ? { url: databaseUrl, stop: holdDataFolder(dataDir) }
       : await startLocalPostgres(dataDir);
     defer(postgres.stop);
-    await migrate(postgres.url);
+    await migrate(postgres.url, { queueOnRedis: Boolean(process.env.REDIS_URL) });
 
     // Each has its own pool, so that readers cannot starve the projector that they wait for.
     const [apiDb, workerDb] = [openDatabase(postgres.url), openDatabase(postgres.url, { poolSize: 5 })];
