@@ -10,7 +10,7 @@ const EXCERPT_BYTES = 800;
 
 export type HistoryJson = JsonOf<typeof historyReply>;
 
-export interface HistoryItem {
+interface HistoryItem {
   position: number;
   at: number;
   name: string;

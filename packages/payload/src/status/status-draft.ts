@@ -10,7 +10,7 @@ import { limitLists } from './limit-lists.ts';
 import { type Selection, type StatusQuery, select } from './selection.ts';
 import { warningsOf } from './warnings.ts';
 
-export interface SectionRef {
+interface SectionRef {
   instanceId: string;
   section: Section;
   rung: RichRung;

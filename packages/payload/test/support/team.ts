@@ -25,7 +25,7 @@ export const MOMENT: Moment = { asOf: START + 60_000, position: 1_000_000, warni
 
 /** An agent with its rows, which many members of a team may share. */
 export const project = (agent: TestAgent) => ({ agent, rendering: renderAgent(agent.state) });
-export type Projected = ReturnType<typeof project>;
+type Projected = ReturnType<typeof project>;
 export type Seat = Projected & { instanceId: string; name: string };
 
 export class TestTeam {
