@@ -5,8 +5,9 @@ const WITHOUT_POSTGRES = ['packages/{domain,payload}/test/**/*.test.ts', 'db/tes
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    // Long enough for a machine that is busy with other work.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },
     // Loading the API and the worker costs more than most files' tests, so a worker keeps its modules between files.
     isolate: false,

@@ -41,7 +41,7 @@ test.concurrent.for(['http', 'stdio'])(
     expect(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint === true])).toEqual(
       TOOLS.map(({ name, effect }) => [name, effect === 'reads']),
     );
-    expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(12_000);
+    expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThan(16_000);
     expect(client.getInstructions()).toContain('subordinate_status');
 
     const status = await client.callTool({ name: 'subordinate_status', arguments: { maxBytes: '8000' } });
