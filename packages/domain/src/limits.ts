@@ -2,6 +2,7 @@ export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
   eventsPerRequest: 1000,
   filesPerSnapshot: 2000,
+  mentions: 10,
   idChars: 128,
   nameChars: 80,
   pathChars: 4096,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
-import { count, identifier, inRun, instantOf, prose, timestamp } from '../input/fields.ts';
+import { count, identifier, inRun, instantOf, label, prose, timestamp } from '../input/fields.ts';
+import { LIMITS } from '../limits.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
 import { type OpenRun, openRunOf, PAUSE_REASONS, RUN_OUTCOMES } from '../state/run.ts';
@@ -68,6 +69,8 @@ export const RUN_EVENTS = [
       objective: prose(),
       maxIterations: count.optional(),
       continues: identifier.optional(),
+      /** The keys of items that the objective names without asking for work on them. */
+      mentions: z.array(label(LIMITS.idChars)).max(LIMITS.mentions).optional(),
     }),
     upgrade: null,
     facts: noFacts,

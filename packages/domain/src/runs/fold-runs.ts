@@ -4,7 +4,7 @@ import { changeOutline, changeRun, lastBegun, newRun, ownerOf, type Run, type Ru
 import { nameWorkOnFiles } from '../tree/fold-tree.ts';
 import { beginWork, carryWork, confirmRepos, leaveWorkUnfinished } from '../work/fold-work.ts';
 
-type Start = Pick<RunOutline, 'runId' | 'objective' | 'maxIterations' | 'continues'>;
+type Start = Pick<RunOutline, 'runId' | 'objective' | 'maxIterations' | 'continues' | 'mentions'>;
 type Ending = Pick<RunOutline, 'outcome' | 'stopReason' | 'summary'>;
 
 /** A withdrawn goal never was a run: if its Pilot begins it all the same, the Lead must see it working. */
@@ -58,6 +58,7 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
     objective: keptProse(start.objective) ?? known.outline.objective,
     maxIterations: start.maxIterations ?? known.outline.maxIterations,
     continues,
+    mentions: start.mentions,
     stretch: continued?.stretch ?? { firstRunId: runId, startedAt: event.at },
     startedAt: event.at,
   };
@@ -77,10 +78,15 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
 
 /** Progress or the end overtook this start, which now says what the run is. */
 function completeStart(draft: Draft, { data, at }: Logged<Start>): void {
-  const { runId, objective, maxIterations, continues } = data;
+  const { runId, objective, maxIterations, continues, mentions } = data;
   const { core, runs, repo } = draft.state;
   const asked = draft.get('run', runId)?.outline.maxIterations;
-  changeOutline(draft, runId, { objective: keptProse(objective), maxIterations: maxIterations ?? asked, continues });
+  changeOutline(draft, runId, {
+    objective: keptProse(objective),
+    maxIterations: maxIterations ?? asked,
+    continues,
+    mentions,
+  });
   const continued = core.open?.runId === runId ? continuedRun(runs.recent.slice(1), data) : undefined;
   if (!continued) return;
   // A snapshot in between has already replaced the baseline that the run would take over.

@@ -42,6 +42,7 @@ export interface RunOutline {
   objective?: string;
   maxIterations?: number;
   continues?: string;
+  mentions?: string[];
   stretch?: Stretch;
   startedAt?: number;
   endedAt?: number;

@@ -4,7 +4,7 @@ import { AUTHORITY_RULES } from './calls.ts';
 import { endRun, startRun } from './runs.ts';
 import { isCallSignal, joinContext } from './signal.ts';
 import type { Step } from './step.ts';
-import { itemsNamedIn, takePromptedItem } from './work-item.ts';
+import { itemsNamedIn, NO_ITEMS, takePromptedItem } from './work-item.ts';
 
 /** More than an inbox holds, so that an order is never obeyed twice while its acceptance waits in the spool. */
 const REMEMBERED_ORDERS = 200;
@@ -100,14 +100,14 @@ export function answerWakeCall(step: Step): void {
 
 function takeUp(step: Step, order: Order): void {
   const objective = order.text ?? order.objective ?? '';
-  const named = itemsNamedIn(step, objective);
+  const named = order.workItem ? NO_ITEMS : itemsNamedIn(step, objective);
   if (order.kind === 'goal' && order.runId) {
     // Starting a goal's run is what accepts it.
     startRun(step, { objective, named, goal: { runId: order.runId, workItem: order.workItem } });
     remember(step, order);
     return;
   }
-  if (step.openRun) takePromptedItem(step, named);
+  if (step.openRun) takePromptedItem(step, named.asked);
   else startRun(step, { objective, named });
   accept(step, order);
 }

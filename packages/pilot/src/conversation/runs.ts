@@ -1,12 +1,12 @@
 import { cleanProse, LIMITS, type PilotData, type WorkItemRef } from '@muster/domain';
+import type { PromptItems } from '../evidence/references/prompt.ts';
 import { NO_TOKENS } from '../state/tokens.ts';
 import type { Step } from './step.ts';
-import { namesAnotherItem, takeBranchItem, takePromptedItem } from './work-item.ts';
+import { namesAnotherItem, noteTrackers, takeBranchItem, takePromptedItem } from './work-item.ts';
 
 export interface Opening {
   objective: string;
-  /** The items that the prompt names. */
-  named: WorkItemRef[];
+  named: PromptItems;
   /** A goal brings its own run id, and the server starts its item. */
   goal?: { runId: string; workItem?: WorkItemRef };
 }
@@ -17,7 +17,7 @@ const SUBAGENT_SILENCE_MS = 15 * 60_000;
 export function startRun(step: Step, { objective, named, goal }: Opening): void {
   const { conversation, signal } = step;
   if (conversation.listening) step.announce();
-  const continues = goal || namesAnotherItem(step, named) ? undefined : conversation.run?.id;
+  const continues = goal || namesAnotherItem(step, named.asked) ? undefined : conversation.run?.id;
   // What changed between two turns was not this run's doing.
   if (continues) reportTree(step);
   const run = {
@@ -30,13 +30,16 @@ export function startRun(step: Step, { objective, named, goal }: Opening): void 
   conversation.run = run;
   conversation.cost = { usd: conversation.cost?.usd ?? 0, runsSince: (conversation.cost?.runsSince ?? 0) + 1 };
   if (conversation.transcript) conversation.transcript.failure = undefined;
-  step.reporter.openRun({ runId: run.id, objective: run.objective, continues });
-  if (continues) takePromptedItem(step, named);
-  else startAfresh(step, named, goal?.workItem);
+  const mentions =
+    named.mentions.length > 0 && !step.circumstances.private ? named.mentions.map(({ key }) => key) : undefined;
+  step.reporter.openRun({ runId: run.id, objective: run.objective, continues, mentions });
+  if (continues) takePromptedItem(step, named.asked);
+  else startAfresh(step, named.asked, goal?.workItem);
 }
 
 function startAfresh(step: Step, named: WorkItemRef[], declared: WorkItemRef | undefined): void {
   const { conversation } = step;
+  if (declared) noteTrackers(step, [declared]);
   conversation.item = declared && { key: declared.key, source: 'declared' };
   // The baseline comes first, and the branch may choose no item before the prompt has had its say.
   conversation.undecided = true;

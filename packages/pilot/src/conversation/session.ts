@@ -11,7 +11,7 @@ import { endStrandedRun, reportTree, startRun } from './runs.ts';
 import type { SignalOf } from './signal.ts';
 import type { Step } from './step.ts';
 import { reportCost } from './usage.ts';
-import { itemsNamedIn, takePromptedItem } from './work-item.ts';
+import { itemsNamedIn, NO_ITEMS, takePromptedItem } from './work-item.ts';
 
 export function startSession(step: Step, { compacted }: SignalOf<'session.started'>): void {
   if (!compacted) {
@@ -44,10 +44,10 @@ function wakeUp(step: Step): void {
 function beginTurn(step: Step, { text, byClient, turnId }: SignalOf<'prompt'>): void {
   const { conversation, openRun } = step;
   if (byClient && enforceHalt(step)) return;
-  const named = byClient ? [] : itemsNamedIn(step, text);
+  const named = byClient ? NO_ITEMS : itemsNamedIn(step, text);
   const midTurn = openRun && !openRun.turnOver && (byClient || (turnId && turnId === openRun.turnId));
   if (midTurn) {
-    takePromptedItem(step, named);
+    takePromptedItem(step, named.asked);
   } else {
     endStrandedRun(step, 'A new prompt came before the turn ended.');
     const objective = byClient ? conversation.run?.objective : step.words(text);

@@ -1,16 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { cleanProse, LIMITS, type PilotEvent } from '@muster/domain';
+import { cleanProse, LIMITS, maskPath, type PilotEvent, storable } from '@muster/domain';
 
 export type StampedEvent = PilotEvent & { id: string; at: string };
 
 const IDENTIFIERS = new Set(['runId', 'continues', 'orderId', 'hash', 'head']);
-const MAX_CHARS: Record<string, number> = { text: LIMITS.messageChars, path: Infinity, from: Infinity };
+
+function clean(key: string, value: unknown): unknown {
+  if (typeof value !== 'string' || IDENTIFIERS.has(key)) return value;
+  if (key === 'path' || key === 'from') return maskPath(storable(value));
+  return cleanProse(value, key === 'text' ? LIMITS.messageChars : LIMITS.proseChars);
+}
 
 /** Fixes an event's id, time and text for good: every later attempt sends the same thing. */
 export function stamp(event: PilotEvent): StampedEvent {
-  const data = JSON.stringify(event.data ?? {}, (key, value) =>
-    typeof value === 'string' && !IDENTIFIERS.has(key) ? cleanProse(value, MAX_CHARS[key] ?? LIMITS.proseChars) : value,
-  );
+  const data = JSON.stringify(event.data ?? {}, clean);
   return {
     type: event.type,
     id: event.id ?? randomUUID(),

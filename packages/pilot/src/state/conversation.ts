@@ -1,5 +1,5 @@
 import type { AgentConfig, PilotData } from '@muster/domain';
-import type { Repository } from '../evidence/references/prompt.ts';
+import type { Repository } from '../evidence/references/keys.ts';
 import type { Tokens, TranscriptCursor } from './tokens.ts';
 
 export type WorkSource = NonNullable<PilotData<'work.started'>['source']>;
@@ -57,6 +57,8 @@ export interface Conversation {
   item?: { key: string; source: WorkSource };
   /** The prompt named several items, so the branch may not choose among them. */
   undecided?: boolean;
+  /** The trackers whose keys were named here, such as `ENG`, newest first. */
+  trackers?: string[];
   tree?: SentTree;
   calls: Record<string, OpenCall>;
   /** When each running sub-agent was last heard. */

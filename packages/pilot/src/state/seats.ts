@@ -94,6 +94,6 @@ export class Seats {
   }
 }
 
-/** Config and orders belong to the agent, whoever sits there. */
+/** Config, orders and known trackers belong to the agent, whoever sits there. */
 const inheritance = (former?: Conversation): Partial<Conversation> =>
-  former ? { config: former.config, acceptedOrders: former.acceptedOrders } : {};
+  former ? { config: former.config, acceptedOrders: former.acceptedOrders, trackers: former.trackers } : {};

@@ -2,8 +2,6 @@ import { maskCredentials, type WorkItemRef } from '@muster/domain';
 import { findReferences, type Reference, type Repository } from './keys.ts';
 import { asksForWork } from './requests.ts';
 
-export type { Repository };
-
 export interface PromptItems {
   /** The items that the prompt asks for work on. */
   asked: WorkItemRef[];
@@ -108,10 +106,6 @@ function distinct(references: Reference[]): WorkItemRef[] {
   for (const { item } of references) items.set(item.key, { ...items.get(item.key), ...item });
   return [...items.values()];
 }
-
-/** Every item that a text names, whatever it says of it. */
-export const referencesIn = (text: string, here: Repository = {}): WorkItemRef[] =>
-  distinct(findReferences(text, here));
 
 /** The work items that a prompt names. `here` is the repository whose issues need no prefix. */
 export function readPrompt(prompt: string, here: Repository = {}): PromptItems {
