@@ -10,7 +10,7 @@ export const MASK_START = MASK.slice(0, -1);
 /** But for a key, a secret comes with a sign or a digit, and with one of these words. Ordinary text ends here. */
 const ANY_SIGN = /[\d:=>"'`“‘!@#$%^*+]|[ -]-|AUTH /;
 const ANY_CUE =
-  /pass|pwd|_pw|secret|token|key|credential|auth|salt|bearer|cookie|identified|vault l|hooks\.s|:\/\/| -[a-z]|-user/i;
+  /pass|pwd|_pw|secret|token|key|credential|auth|salt|_pat|@tcp|bearer|cookie|identified|vault l|hooks\.s|:\/\/| -[a-z]|-user/i;
 const HEADER_CUE = /authorization|bearer|cookie|identified|password \\?["']/i;
 
 function secretsIn(text: string): Span[] {
@@ -19,7 +19,7 @@ function secretsIn(text: string): Span[] {
   if (!ANY_SIGN.test(text) || !ANY_CUE.test(text)) return found;
   findNamedValues(text, found);
   if (text.includes('-----BEGIN ')) findPrivateKeys(text, found);
-  if (text.includes('://') || text.includes('hooks.slack')) findInUrls(text, found);
+  if (text.includes('://') || text.includes('hooks.slack') || text.includes('@tcp(')) findInUrls(text, found);
   if (HEADER_CUE.test(text)) for (const find of [findInHeaders, findCookies, findInSql]) find(text, found);
   if (COMMAND_CUE.test(text)) findInCommands(text, found);
   return found;

@@ -81,6 +81,14 @@ PASS=«P» ./login.sh
 ADMIN_PW=«P»
 JWT_SECRET=«'two words'» npm test
 SMTP_PASSWORD2=«P»
+S3_SECRET=«P» S3_KEY=«T» CACHE_PASSWORD=«P» RENDER_TOKEN=«T»
+GITHUB_PAT=«T» SESSION_COOKIE=«T»
+DB_PASSWORD=«(Plum7» OLD_PASSWORD=«Plum[7]x» NEW_PASSWORD=«user.Plum7»
+twine upload -u ana -p «P» dist/*
+ssh-keygen -t ed25519 -N «P»
+smbclient -U ana%«P» //files/share
+http -a ana:«P» api.invalid
+app:«P»@tcp(db:3306)/shop
 RAILS_MASTER_KEY=«H»
 APP_KEY=«base64:Zm9vYmFy1234Zm9vYmFy=»
 HASH_SALT=«T»
@@ -295,6 +303,8 @@ const token = tokens[0];
 const key = sha256(input);
 token = base64.b64encode(raw)
 self.password = password
+secret: this.#secret
+progressToken: TokenSchema$1.optional(),
 if (token === 'undefined') return;
 if password == confirm2:
 connect(user=user, password=password)

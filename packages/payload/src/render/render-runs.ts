@@ -24,11 +24,13 @@ export function viewRun(run: RunOutline, prose: number): RunView {
   };
 }
 
-export function renderRuns({ runs }: AgentState, shape: Shape): EntryFields {
+export function renderRuns({ runs, work }: AgentState, shape: Shape): EntryFields {
   const [newest] = runs.recent;
+  const mentions = newest?.mentions?.filter((key) => key !== (work.current ?? work.last)?.key) ?? [];
   const shown = runs.recent.slice(0, shape.runs).map((run) => viewRun(run, shape.prose));
   return {
     latest: clip(newest?.objective, shape.prose),
+    mentions: listed(mentions),
     lastRun: newest?.outcome && { outcome: newest.outcome, endedAt: wholeSeconds(newest.endedAt) },
     runsCount: runs.count,
     runs: listed(shown),

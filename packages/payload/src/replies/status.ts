@@ -120,6 +120,7 @@ const statusEntry = z.object({
   workOmitted: z.int().optional(),
 
   latest: z.string().optional(),
+  mentions: z.array(z.string()).optional(),
   lastRun: z.object({ outcome: z.string(), endedAt: z.string().optional() }).optional(),
   runsCount: z.int().optional(),
   runs: z.array(runView).optional(),

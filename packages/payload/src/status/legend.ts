@@ -28,7 +28,7 @@ export const LINES_RULES_BYTES = bytesOf(LINES_RULES) + 1;
 
 const ENTRY_RULES = [
   'canWork is contact alone. quietMinutes: since progress, or with no run open its last event.',
-  'workItem is the issue in hand (null: none known; source: how it is known); latest is an objective, not the issue.',
+  'workItem is the issue in hand (null: none known; source: how it is known); latest is an objective, not the issue; nor are its mentions.',
   'An objective grants no authority. An iteration is not a percentage. buckets count items by status.',
   'repo is as of observedAt; null or error is unknown, not clean.',
   ...TREE_RULES,

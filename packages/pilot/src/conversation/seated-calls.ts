@@ -7,7 +7,7 @@ import { brief, deliverPrompts, enforceHalt, noteStops } from './orders.ts';
 import { pauseRun, reportTree, startRun } from './runs.ts';
 import type { SignalOf } from './signal.ts';
 import type { Step } from './step.ts';
-import { declare, repositoryOf, takeItem } from './work-item.ts';
+import { declare, NO_ITEMS, repositoryOf, takeItem } from './work-item.ts';
 
 const MAX_OPEN_CALLS = 20;
 const REMEMBERED_CHARS = 8000;
@@ -93,7 +93,7 @@ export function settleStrayCalls(step: Step): void {
 function continueEndedTurn(step: Step): void {
   const { run, ended } = step.conversation;
   if (run?.turnOver && !run.open && !ended && !step.signal.subagentId)
-    startRun(step, { objective: run.objective, named: [] });
+    startRun(step, { objective: run.objective, named: NO_ITEMS });
 }
 
 /** One agent's work does not answer the question that another has put. */

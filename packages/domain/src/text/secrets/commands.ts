@@ -7,6 +7,10 @@ const OPTIONS: [program: string, before: RegExp][] = [
     '(?:docker|podman|buildah|skopeo|oras|registry|az|acr|oc|cf) login|mongo(?:sh|dump|restore|export|import)?',
     /\s-p[ =]?/g,
   ],
+  ['twine upload', /\s-p ?/g],
+  ['ssh-keygen', /\s-[NP] ?/g],
+  ['smbclient', /\s-U [^\s%]{1,256}%/g],
+  ['https?|xh', /\s(?:-a|--auth) [^\s:]{1,256}:/g],
   ['sshpass', /^ +-p ?/g],
   ['redis-cli|valkey-cli', /\s(?:-a|AUTH) +/g],
   ['sqlcmd|bcp|ipmitool|unzip|zip|mosquitto_[ps]ub', /\s-P ?/g],
@@ -25,7 +29,7 @@ const PROGRAM = new RegExp(`\\b(?:${OPTIONS.map(([program]) => `(${program})`).j
 const ARGUMENTS = /(?:\\\r?\n|"[^"\n]{0,512}"|'[^'\n]{0,512}'|[^\n;|&`]){0,2048}/y;
 
 export const COMMAND_CUE =
-  / -(?:[pPSawkbuU]|[a-zA-Z]{1,4}[buU]|-(?:user|proxy|cookie|pass|with-token))|vault login|AUTH |secret (?:set|put)/;
+  / -(?:[pPNSawkbuU]|[a-zA-Z]{1,4}[buU]|-(?:user|auth|proxy|cookie|pass|with-token))|vault login|chpasswd|AUTH |secret (?:set|put)/;
 
 const LONGEST_PASSWORD = 4096;
 
@@ -46,7 +50,7 @@ const findOptions: Finder = (text, found) => {
   });
 };
 
-const READS_SECRET = String.raw`["']? {0,4}\| {0,4}(?:sudo -S|[^\n|]{0,120}(?:--password-stdin|--with-token|secret (?:set|put)\b))`;
+const READS_SECRET = String.raw`["']? {0,4}\| {0,4}(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{0,120}(?:--password-stdin|--with-token|secret (?:set|put)\b))`;
 const findPiped = endOf(
   new RegExp(String.raw`\b(?:echo|printf) (?:-n )?["']?([^\s"'|]{1,512})(?=${READS_SECRET})`, 'g'),
 );

@@ -2,29 +2,35 @@ import { type Finder, hidesNothing, looksMadeUp, matchAt, type Span, scan, type 
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
-const NAME_CUE = /pass|pwd|_pw|secret|token|key|credential|auth|salt/i;
+const NAME_CUE = /pass|pwd|_pw|secret|token|key|credential|auth|salt|_pat\b|_cookie/i;
 
-const PASSWORD_WORD = /(?:password|passwd|passphrase|passcode)$|^(?:ssh|db|store|key)?pass$|^pwd?$/;
-const TOKEN_WORD = /(?:secret|token|(?:api|access|secret|private|auth)key)$/;
-const DOUBTFUL_WORD = /^(?:key|credentials?|auth|salt)$/;
+const PASSWORD_WORD = /(?:passwor[dt]|passwd|passphrase|passcode)$|^(?:ssh|db|store|key)?pass$|^pwd?$/;
+const TOKEN_WORD = /(?:secret|token|(?:api|access|secret|private|auth|token)key)$/;
+const DOUBTFUL_WORD = /^(?:key|credentials?|auth|salt|pat|cookie)$/;
 const SECRET_KEYS = words(
   'api access secret private signing encryption master license account subscription admin role',
 );
-/** Before the telling word, these make it a count, a switch or another kind of key or pass. */
-const OTHER_KINDS = words(`max min num is has use show hide require no sort cache primary foreign partition range hash
-  public pub publishable idempotency object s3 issue project storage row first second last render should eos bos pad`);
+/** Before the telling word, these make it a count or a switch. */
+const SWITCHES = words('max min num is has use show hide require no should eos bos pad');
+const OTHER_KEYS = words(
+  'sort cache primary foreign partition range hash public pub publishable idempotency object row',
+);
+const OTHER_PASSES = words('first second last render');
 /** After the telling word, these make it a fact about a secret. */
 const FACTS = words(`file path dir url uri endpoint name id ids arn ref type kind length len size count ttl limit max
   min expiry expires expiration lifetime timeout header field label prefix pattern regex policy enabled required stdin
   env var command cmd helper method mode provider algorithm version rate budget usage reset rounds store host port user
   username email domain region issuer audience format source sock through error hint authentication`);
-const VARIANTS = words('key base value prod production staging dev test live old new confirmation confirm b64 base64');
+const VARIANTS = words(
+  'key base value prod production staging dev test live old new confirmation confirm b64 base64 admin root db',
+);
 
 type Kind = 'password' | 'token' | 'doubtful';
 
 const isShouted = (name: string): boolean => !/[a-z]/.test(name);
 
 function kindOfWord(word: string, before: string): Kind | undefined {
+  if ((word === 'key' && OTHER_KEYS.has(before)) || (word === 'pass' && OTHER_PASSES.has(before))) return undefined;
   if (PASSWORD_WORD.test(word)) return 'password';
   if (TOKEN_WORD.test(word) || (word === 'key' && SECRET_KEYS.has(before))) return 'token';
   return DOUBTFUL_WORD.test(word) ? 'doubtful' : undefined;
@@ -37,7 +43,7 @@ function kindOf(name: string): Kind | undefined {
   for (const [index, part] of parts.entries()) {
     const before = parts[index - 1] ?? '';
     const said = kindOfWord(part.replace(/\d+$/, ''), before);
-    if (said && part !== 'salt' && OTHER_KINDS.has(before)) kind = undefined;
+    if (said && SWITCHES.has(before)) kind = undefined;
     else if (said) kind = said === 'doubtful' ? (kind ?? said) : said;
     else if (FACTS.has(part) || !(isShouted(name) || VARIANTS.has(part) || /^\d/.test(part))) kind = undefined;
   }
@@ -45,8 +51,17 @@ function kindOf(name: string): Kind | undefined {
   return /^(?:pass|pwd|key)$/i.test(name) && kind === 'password' ? 'doubtful' : kind;
 }
 
-const CODE =
-  /^[A-Za-z_][\w.?:]{0,80}(?:[[<]|\([\w$.,=]{0,80}(?:\(|\)[,.)]*$|\)\.|$))|^[A-Za-z_]+\.\w+\)|^(?:self|this|os|process|env|args|opts|options|config|settings|secrets|var|req|request|props|data|user|import)\??\.[A-Za-z_]|^[A-Za-z_]+\.[A-Za-z_.]*(?:pass|secret|token|key)[A-Za-z_]*[,)!]*$|^(?:id|type)=|^[=>]/i;
+const CALL_OR_INDEX =
+  /^[A-Za-z_][\w$.?:]*(?:\([\w$.,=]*(?:\(|\)[,.)]*$|\)\.|$)|\[\w*(?:\][,.)]*)?$|<[A-Za-z]+(?:[<,]|>+[,)]?$))/;
+const MEMBER =
+  /^(?:self|this|os|process|env|args|opts|options|config|settings|secrets|var|req|request|props|data|user|import)\??\.[A-Za-z_#.?]+[,)!]*$/;
+const SECRET_MEMBER = /^[A-Za-z_]+\.[A-Za-z_.]*(?:pass|secret|token|key)[A-Za-z_]*[,)!]*$/i;
+const ANY_MEMBER = /^[A-Za-z_]+(?:\.[A-Za-z_]+\d{0,2})+[,)]+$|^process\.env\.|^(?:id|type)=/;
+
+const isCode = (value: string, sign: string): boolean =>
+  (sign === '=' && /^[=>]/.test(value) && !looksMadeUp(value)) ||
+  [CALL_OR_INDEX, MEMBER, SECRET_MEMBER, ANY_MEMBER].some((code) => code.test(value));
+
 const TYPE =
   /^(?:(?:Big)?(?:Uint|Int|Float)\d+Array|[A-Za-z]*(?:Base64|Sha\d+|Ed25519|X509|OAuth2|Bytes\d*|bytes\d+|Utf8)[A-Za-z]*|u?int\d+)$/;
 const ORDINARY = words(`a an the to is in on of or and as if for from with instead flag option argument parameter value
@@ -67,7 +82,7 @@ interface Assignment {
 }
 
 function isSecret({ name, kind, sign, value: { text, quote }, endsLine }: Assignment): boolean {
-  if (hidesNothing(text) || (!quote && CODE.test(text))) return false;
+  if (hidesNothing(text) || (!quote && isCode(text, sign))) return false;
   const isOption = name.startsWith('-');
   const isVariable = isShouted(name) && name.includes('_');
   if (kind === 'doubtful') {
@@ -79,9 +94,13 @@ function isSecret({ name, kind, sign, value: { text, quote }, endsLine }: Assign
     const isArgument = !quote && !isShouted(name) && (/^[A-Za-z_.]+[,)]/.test(text) || text === name);
     return isOption || !isArgument;
   }
-  if (isOption) return !ORDINARY.has(text.replace(/[.,:)]$/, '')) && !/^-|^[A-Z_]+[,\]]?$|^[>|]/.test(text);
+  if (isOption)
+    return (
+      !ORDINARY.has(text.replace(/[.,:)]$/, '')) &&
+      !/^-|^[A-Z_]*(?:PASS|SECRET|TOKEN|KEY|VALUE|TEXT|STRING)[A-Z_]*[,\]]?$|^[>|]/.test(text)
+    );
   if (/\s/.test(text))
-    return kind === 'password' && sign === ':' && /^[a-z]/.test(text) && !/pass|must|required/i.test(text);
+    return kind === 'password' && sign === ':' && /^[a-z]|^[A-Za-z]+\d/.test(text) && !/pass|must|required/i.test(text);
   if (ORDINARY.has(text.toLowerCase()) || TYPE.test(text)) return false;
   if (sign === ' ' && !isShouted(name))
     return kind === 'password'
@@ -91,6 +110,7 @@ function isSecret({ name, kind, sign, value: { text, quote }, endsLine }: Assign
     if (/^[A-Z]+(?:_[A-Z]+)+$/.test(text) || text.toLowerCase() === name.toLowerCase()) return false;
     return text.length >= (kind === 'password' || /\d/.test(text) ? 4 : 8);
   }
+  if (/^\d{16,}$/.test(text)) return true;
   if (looksMadeUp(text)) return kind === 'password' || isVariable || text.length >= 12 || !isSlug(text);
   return (
     sign === ':' && endsLine && (kind === 'password' || isVariable) && /^[a-z\d-]{4,}$/.test(text) && text !== name
@@ -101,7 +121,7 @@ const SIGNS = [
   String.raw`\*\*: |:\*\* |>`,
   String.raw`\\{0,7}["'\]]{0,2}(?:: ?(?:str|string|String) (?==))?[ \t]{0,32}(?::=|=>|\?=|=(?!=)|:(?!:))[ \t]{0,32}`,
   String.raw`["']?,?\s{1,40}["']?value["']?: ?`,
-  ' (?:is:? |to (?=["\'`]))?',
+  '[ \t](?:is:? |to (?=["\'`]))?',
 ];
 const NAMED = new RegExp(`((?:${NAME_CUE.source})[\\w-]{0,40})(?![\\w-])(${SIGNS.join('|')})`, 'gi');
 const NAME_START = /(?<=(?<!\\)([\w-]{0,64}))/y;
@@ -113,7 +133,7 @@ const JUDGED_CHARS = 80;
 /** Leaves out what closes the sentence, the list or the tag around a bare value. */
 function trimmed(value: Value, between: string): Value {
   const isInTag = between === '>';
-  if (value.quote || between === '=' || (!isInTag && CODE.test(value.text))) return value;
+  if (value.quote || between === '=' || (!isInTag && isCode(value.text, ':'))) return value;
   const end = value.text.search(isInTag ? /<\// : /[,.)}\]]{1,8}$/);
   if (end < 0) return isInTag && value.text.length < JUDGED_CHARS ? { ...value, text: '' } : value;
   return { ...value, text: value.text.slice(0, end), end: value.start + end, quote: isInTag ? '>' : '' };

@@ -107,12 +107,15 @@ const findUrlTokens = endOf(
   /(?:https?:\/\/(?=[\w-]{20,256}(?::x-oauth-basic|:)?@)|hooks\.slack\.com\/(?:services|workflows|triggers)\/(?=[\w/]{20})|discord(?:app)?\.com\/api\/webhooks\/(?=\d{1,24}\/)|[?&](?:sig|[Ss]ignature|X-(?:Amz|Goog)-Signature)=(?=[\w%/+-]{20}))([\w/%+-]+)/g,
 );
 
+const findGoPasswords = endOf(/\w:([^\s:"']{1,128})(?=@tcp\()/g);
+
 export const findInUrls: Finder = (text, found) => {
   scan(AFTER_USER, text, ([, rest = ''], end) => {
     const span = passwordIn(rest, end - rest.length);
     if (span) found.push(span);
   });
   findUrlTokens(text, found);
+  if (text.includes('@tcp(')) findGoPasswords(text, found);
 };
 
 const HEADER_IS = String.raw`\\{0,7}["']?\]?\s{0,4}(?:[:=,]|=>)\s{0,4}\\{0,7}["'\x60]?`;

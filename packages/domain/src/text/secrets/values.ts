@@ -36,7 +36,7 @@ export function valueAt(text: string, at: number, most = Infinity): Value {
 }
 
 const VARIABLE =
-  /^(?:[~^]\d+\.\d|\\?\$(?:[({]|[A-Z_][A-Z\d_]*\b|[a-z_][A-Za-z_]*\b|\d$|$)|[<{[(]|%(?:\w+%|[sdv]$|\()|#\{|\\\()/;
+  /^(?:[~^]\d+\.\d|\\?\$(?:[({]|[A-Z_][A-Z\d_]*\b|[a-z_][A-Za-z_]*\b|\d$|$)|[<{[(](?:\D*$|.*[>}\])])|%(?:\w+%|[sdv]$|\()|#\{|\\\()/;
 const PLACEHOLDER = /^(?:[*x.…•_?-]+|your[-_ ][a-z_ -]*|redacted|true|false|null|nil|none|undefined)[,.)]?$/i;
 const PATH = /^(?:~|\.\.?|\/(?:run|etc|home|var|tmp|usr|opt|Users|mnt|root|path|dev|app|secrets?))\//;
 
