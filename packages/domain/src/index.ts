@@ -1,3 +1,4 @@
+// Values leave only by `export *`. A named one would make the bundler load all of these, and zod, for every command.
 export * from './agents/activity.ts';
 export type { TextPart } from './events/define-event.ts';
 export * from './events/effects.ts';
@@ -9,7 +10,7 @@ export * from './input/parse-input.ts';
 export * from './limits.ts';
 export * from './log/catalogue.ts';
 export * from './log/decode.ts';
-export { NO_AGENT } from './log/events.ts';
+export * from './log/events.ts';
 export * from './log/parse-report.ts';
 export * from './log/prepare.ts';
 export * from './log/replay.ts';
@@ -31,4 +32,4 @@ export * from './tree/tree-counts.ts';
 export * from './warnings/collisions.ts';
 export * from './warnings/holdings.ts';
 export * from './warnings/own-warnings.ts';
-export { workItemRef, workOutcome } from './work/events.ts';
+export * from './work/events.ts';
