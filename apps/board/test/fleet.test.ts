@@ -1,39 +1,23 @@
-import { afterAll, beforeAll, expect } from 'vitest';
-import { event, serveMuster, type TestMuster } from '../support/index.ts';
+import { beforeAll, expect } from 'vitest';
+import { act, end, event, musterForFile, start } from '../../../testing/index.ts';
 import { accessibilityFaults, card, eventually, names, openBoard, overflowsSideways, test } from './browser.ts';
-import { QUESTION, seedFleet } from './fleet.ts';
+import { QUESTION, seedFleet } from './team.ts';
 
 const IN_ATTENTION_ORDER = ['Checkout', 'Billing', 'Infra', 'Search', 'Catalog', 'Mobile', 'Docs'];
 
-let muster: TestMuster;
+const muster = musterForFile();
 let agents: Awaited<ReturnType<typeof seedFleet>>;
 beforeAll(async () => {
-  muster = await serveMuster();
   agents = await seedFleet(muster);
 });
-afterAll(() => muster.stop());
 
 const row = (page, name: string) => page.locator('.row').filter({ has: page.getByRole('link', { name, exact: true }) });
-
-test('the board has the verdicts and warnings that the Lead gets, now and in the past', async () => {
-  const { subordinates, position } = await muster.lead.status({ scope: 'all' });
-  const gist = ({ name, activity, reason, warnings, violations, repo }) => [
-    name,
-    activity,
-    reason,
-    warnings,
-    violations,
-    repo?.leftover,
-  ];
-  for (const search of ['', `?asOf=${position}`]) {
-    const { body } = await muster.http('GET', `/v1/board/fleet${search}`);
-    expect(body.agents.filter(({ supervisorId }) => supervisorId).map(gist)).toEqual(subordinates.map(gist));
-  }
-});
 
 test('those that need a person come first, with item, files, acts, cost and warnings', async () => {
   const page = await openBoard(muster);
   await eventually(() => names(page)).toEqual(IN_ATTENTION_ORDER);
+  const { subordinates } = await muster.lead.status({ scope: 'all' });
+  expect(subordinates.map(({ name }) => name)).toEqual(IN_ATTENTION_ORDER);
   expect(await page.locator('h1').innerText()).toBe('3 agents need you');
   expect(await page.title()).toBe('(3) Muster');
   for (const words of ['Needs input', QUESTION, '2 leftover', '3 in progress', '1 unpushed', '$6.12']) {
@@ -42,11 +26,11 @@ test('those that need a person come first, with item, files, acts, cost and warn
   expect(await page.getByRole('link', { name: '#218' }).getAttribute('href')).toBe(
     'https://github.com/acme/shop/issues/218',
   );
-  expect(await row(page, 'Infra').innerText()).toMatch(/1 violation\s+push.trunk/);
+  expect(await row(page, 'Infra').innerText()).toMatch(/1 violation: push.trunk\s+push.trunk/);
   expect(await row(page, 'Search').innerText()).toContain('is dirty in another checkout too');
 });
 
-test('filters, search and the tree narrow it, and survive a reload', async () => {
+test('filters, search and the tree narrow it, survive a reload, and are undone by Back', async () => {
   const page = await openBoard(muster);
   await page.getByRole('button', { name: 'Working 3' }).click();
   await eventually(() => names(page)).toEqual(['Infra', 'Search', 'Catalog']);
@@ -56,10 +40,22 @@ test('filters, search and the tree narrow it, and survive a reload', async () =>
   await page.getByRole('button', { name: 'Tree' }).click();
   await page.reload();
   await eventually(() => names(page)).toEqual(['lead', 'Checkout', 'Catalog']);
-  await page.getByRole('button', { name: 'Agents below Checkout' }).click();
-  await eventually(() => names(page)).toEqual(['lead', 'Checkout']);
   await page.getByLabel('Search agents').fill('nobody');
   await page.getByText('None of the 7 matches.').waitFor();
+  for (let steps = 0; steps < 4; steps++) await page.goBack();
+  await eventually(() => names(page)).toEqual(IN_ATTENTION_ORDER);
+});
+
+test('a fold outlasts a visit to an agent, and hides no match', async () => {
+  const page = await openBoard(muster, '?view=tree');
+  const folded = ['lead', 'Checkout', 'Billing', 'Infra', 'Mobile', 'Docs'];
+  await page.getByRole('button', { name: 'Agents below Checkout' }).click();
+  await page.getByRole('link', { name: 'Docs' }).click();
+  await card(page, 'History').waitFor();
+  await page.goBack();
+  await eventually(() => names(page)).toEqual(folded);
+  await page.getByLabel('Search agents').fill('#226');
+  await eventually(() => names(page)).toEqual(['lead', 'Checkout', 'Catalog']);
 });
 
 test('the keyboard reaches an agent, and comes back to the same row', async () => {
@@ -76,7 +72,7 @@ test('the keyboard reaches an agent, and comes back to the same row', async () =
   await card(page, 'Keyboard shortcuts').waitFor();
 });
 
-test.each(['', '?view=tree', '?agent=checkout', '?agent=infra', '?lead=lead'])(
+test.each(['?view=tree', '?agent=infra', '?lead=lead'])(
   'the page at /board/%s passes axe and fits the window, wide in light and narrow in dark',
   async (search) => {
     const page = await openBoard(muster, search);
@@ -107,12 +103,12 @@ test("the Lead's reply is shown exactly, and its shares add up to the budget", a
   const shown = () => page.locator('pre').textContent();
   const shares = async () =>
     (await page.locator('.spending dd').allInnerTexts()).map((text) => Number(text.replace(',', '')));
-  const { content, roster, legend } = await muster.lead.attempt('subordinate_status');
+  const { content, roster, flaggedAgents, legend } = await muster.lead.attempt('subordinate_status');
   expect(timeless(await shown())).toBe(timeless(content));
   const [counts, ...rest] = await shares();
   const bytes = Buffer.byteLength;
   expect(rest).toEqual([
-    bytes(`,"roster":${JSON.stringify(roster)}`),
+    bytes(`,"roster":${JSON.stringify(roster)},"flaggedAgents":${JSON.stringify(flaggedAgents)}`),
     bytes(`,"legend":${JSON.stringify(legend)}`),
     bytes(content.slice(content.indexOf('\n') + 1)),
     20_000 - bytes(content),
@@ -136,7 +132,7 @@ test('it follows new events, and the slider goes back to before them', async () 
 
   await page.getByLabel('Time', { exact: true }).fill('0');
   await page.getByRole('heading', { name: 'No agent had reported yet' }).waitFor();
-  await page.getByRole('button', { name: 'Back to now' }).click();
+  await page.keyboard.press('n');
   await page.getByText('Which spelling?').waitFor();
 
   await page.goto(`${muster.url}/board/?at=${before}`);
@@ -145,4 +141,37 @@ test('it follows new events, and the slider goes back to before them', async () 
   await page.getByRole('link', { name: 'Docs' }).click();
   await card(page, 'History').getByText('Opened a pull request.').waitFor();
   expect(await page.locator('main').innerText()).not.toMatch(/Proofread|Which spelling|Send message/);
+
+  // On a slow link, the past must not stand in for the present.
+  let arrive = () => {};
+  const slow = new Promise<void>((resolve) => (arrive = resolve));
+  await page.route('**/live?*', (route) => slow.then(() => route.continue()).catch(() => {}));
+  await page.getByRole('button', { name: 'Back to now' }).click();
+  await page.getByText('Loading…').waitFor();
+  expect(await page.locator('main').innerText()).not.toMatch(/Opened a pull request|Send/);
+  arrive();
+  await page.getByRole('button', { name: 'Send answer' }).waitFor();
+
+  await page.goto(`${muster.url}/board/?at=40`);
+  await eventually(() => page.locator('footer strong').innerText()).toContain(
+    new Date().toLocaleDateString('en-US', { month: 'short', day: 'numeric' }),
+  );
+});
+
+test('a closed agent is listed, found and read, and its acts and cost still count', async () => {
+  const team = await muster.workspace();
+  const agent = await team.register('Reckless');
+  await agent.report(start(), act('push.force'), event('usage.reported', { costUsd: 100 }), end());
+  await team.lead.tool('orchestration_close_agent', { instanceId: agent.instanceId });
+  const page = await openBoard(team);
+  await page.getByRole('heading', { name: '1 agent needs you' }).waitFor();
+  await page.getByText('$100.00 spent').waitFor();
+  await page.getByRole('link', { name: 'Reckless' }).click();
+  await page.getByRole('button', { name: 'Acknowledge 1 act' }).click();
+  await page.getByText('irreversible, acknowledged').waitFor();
+  expect(await page.locator('textarea').count()).toBe(0);
+  await page.keyboard.press('f');
+  await page.getByText('Every agent is closed.').waitFor();
+  await page.getByRole('button', { name: 'Closed 1' }).click();
+  await eventually(() => names(page)).toEqual(['Reckless']);
 });

@@ -1,4 +1,4 @@
-import { type Api, event, type TestAgent } from '../support/api.ts';
+import { type Api, event, type TestAgent } from '../../../testing/index.ts';
 
 const ago = (minutes: number) => new Date(Date.now() - minutes * 60_000).toISOString();
 const at = (minutes: number, type: string, data: object = {}) => event(type, data, { at: ago(minutes) });

@@ -1,7 +1,7 @@
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { test as base, expect } from 'vitest';
-import { type Api, onPath, testWith } from '../support/index.ts';
+import { type Api, onPath, testWith } from '../../../testing/index.ts';
 
 const PATIENCE_MS = 20_000;
 

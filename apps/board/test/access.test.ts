@@ -1,16 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { queryOnce } from '@muster/db/testing';
-import { afterAll, beforeAll, expect } from 'vitest';
-import { scratchFolder, serveMuster, type TestMuster } from '../support/index.ts';
+import { expect } from 'vitest';
+import { scratchFolder, musterForFile } from '../../../testing/index.ts';
+import { runCli } from '../../cli/test/support/cli.ts';
 import { accessibilityFaults, eventually, openBoard, test, visit } from './browser.ts';
 
-let muster: TestMuster;
-beforeAll(async () => {
-  muster = await serveMuster();
-});
-afterAll(() => muster.stop());
+const muster = musterForFile({ apis: 2 });
 
 const newTicket = async () => (await muster.http('POST', '/v1/board/tickets')).body.ticket;
 const redeem = (ticket: string, server = muster) => server.http('POST', '/v1/board/sessions', { ticket }, '');
@@ -23,7 +19,7 @@ test('muster board hands the browser a link that signs in once and holds no toke
   for (const launcher of ['xdg-open', 'open']) {
     writeFileSync(join(bin, launcher), `#!/bin/sh\necho "$1" > '${opened}'\n`, { mode: 0o755 });
   }
-  const { code, stdout } = await muster.cli(['board'], { env: { PATH: bin } });
+  const { code, stdout } = await runCli(['board'], { home: muster.home, env: { PATH: bin } });
   expect(code).toBe(0);
   await eventually(async () => existsSync(opened) && readFileSync(opened, 'utf8')).toBe(stdout);
   expect(stdout).not.toContain('mst_');
@@ -42,25 +38,27 @@ test('muster board hands the browser a link that signs in once and holds no toke
 });
 
 test('where no browser can be opened, it prints the link', async () => {
-  const { code, stdout, stderr } = await muster.cli(['board'], { env: { PATH: scratchFolder() } });
+  const { code, stdout, stderr } = await runCli(['board'], { home: muster.home, env: { PATH: scratchFolder() } });
   expect(code).toBe(0);
   expect(stderr).toMatch(/^Open the link above/);
   expect((await redeem(stdout.trim().split('#ticket=')[1])).status).toBe(201);
 });
 
-test('a ticket is no token, expires, and is redeemed once among several processes', async () => {
-  const other = await serveMuster({ env: { DATABASE_URL: muster.databaseUrl } });
-  try {
-    const ticket = await newTicket();
-    expect(await statusWith(ticket)).toBe(401);
-    expect((await redeem(await newTicket(), other)).status).toBe(201);
-    const race = await Promise.all([muster, other, muster, other].map((server) => redeem(ticket, server)));
-    expect(race.map(({ status }) => status).sort()).toEqual([201, 401, 401, 401]);
-  } finally {
-    await other.stop();
-  }
+test('a ticket is no token, lapses with time or its maker, and is redeemed once among several processes', async () => {
+  const other = muster.via(1);
+  const ticket = await newTicket();
+  expect(await statusWith(ticket)).toBe(401);
+  expect((await redeem(await newTicket(), other)).status).toBe(201);
+  const race = await Promise.all([muster, other, muster, other].map((server) => redeem(ticket, server)));
+  expect(race.map(({ status }) => status).sort()).toEqual([201, 401, 401, 401]);
+
+  const maker = (await muster.http('POST', '/v1/tokens', { kind: 'ops' })).body;
+  const orphan = (await muster.http('POST', '/v1/board/tickets', undefined, maker.token)).body.ticket;
+  await muster.http('DELETE', `/v1/tokens/${maker.id}`);
+  expect((await redeem(orphan)).status).toBe(401);
+
   const old = await newTicket();
-  await queryOnce(muster.databaseUrl, "update tokens set created_at = now() - interval '121 seconds'");
+  await muster.sql("update tokens set created_at = now() - interval '121 seconds'");
   expect((await redeem(old)).status).toBe(401);
   const { token } = (await muster.http('POST', '/v1/tokens', { kind: 'ops' })).body;
   expect((await redeem(token)).status).toBe(401);
@@ -75,9 +73,15 @@ test('a browser keeps one token, and signing out revokes it', async () => {
   const second = await storedSession(page);
   expect(await statusWith(second.token)).toBe(200);
 
-  await page.getByRole('button', { name: 'Sign out' }).click();
+  const spent = await newTicket();
+  await redeem(spent);
+  await page.goto(`${muster.url}/board/#ticket=${spent}`);
+  await page.getByText(/used already.*still the workspace/).waitFor();
+
+  await page.getByRole('button', { name: 'Sign out' }).evaluate((button) => [button.click(), button.click()]);
   await page.getByRole('heading', { name: 'Sign in to Muster' }).waitFor();
-  expect(await statusWith(second.token)).toBe(401);
+  await eventually(() => statusWith(second.token)).toBe(401);
+  expect(await page.getByRole('alert').count()).toBe(0);
 });
 
 test('a pasted token must be of kind ops, and its revocation signs the browser out', async () => {
@@ -87,6 +91,8 @@ test('a pasted token must be of kind ops, and its revocation signs the browser o
     await page.getByLabel('paste an ops token').fill(text);
     await page.keyboard.press('Enter');
   };
+  await paste('mst_ops_unknown');
+  await page.getByText('That token is unknown here').waitFor();
   await paste(muster.leadToken);
   await page.getByText('The board needs an ops token').waitFor();
   await paste(` ${token} `);
@@ -101,6 +107,9 @@ test('only an ops token reads the board, and only its own workspace', async () =
     'GET agent?instanceId=lead',
     'GET history?instanceId=lead',
     'GET lead?instanceId=lead',
+    'GET live',
+    'GET entry?position=1',
+    'POST orders',
     'POST tickets',
   ];
   for (const [method, route] of routes.map((each) => each.split(' '))) {
@@ -113,11 +122,11 @@ test('only an ops token reads the board, and only its own workspace', async () =
     ).toEqual([401, 403, 403]);
   }
   await muster.register('Ours', { instanceId: 'ours' });
-  const { opsToken } = JSON.parse((await muster.cli(['workspace', 'create', 'other'])).stdout);
+  const { opsToken } = await muster.workspace();
   const read = (route: string) => muster.http('GET', `/v1/board/${route}`, undefined, opsToken);
   expect((await read('fleet')).text).not.toContain('Ours');
   expect((await read('agent?instanceId=ours')).status).toBe(404);
-  expect((await read('history?instanceId=ours')).body.entries).toEqual([]);
+  expect((await read('history?instanceId=ours')).body.entries).toEqual({});
   expect((await read('fleet?asOf=yesterday')).body.detail).toContain('asOf');
 });
 
