@@ -14,7 +14,8 @@ const AGENTS = 1000;
 const EVENTS_A_SECOND = 10;
 const SCROLL_PIXELS_A_FRAME = 200;
 
-const viewRequest = ({ access }: Muster, view: string): Buffer => encodeRequest('GET', `/v1/board/${view}`, access.opsToken);
+const viewRequest = ({ access }: Muster, view: string): Buffer =>
+  encodeRequest('GET', `/v1/board/${view}`, access.opsToken);
 
 function report({ muster, fleet }: Team, seconds: number): Promise<unknown> {
   return pace(muster.server.port, { perSecond: EVENTS_A_SECOND, count: EVENTS_A_SECOND * seconds }, (connection) =>
@@ -78,7 +79,9 @@ export async function measureBoard(stage: Stage): Promise<Outcome> {
   }
 
   async function polled(): Promise<number> {
-    const whole = await withConnection(muster.server.port, (connection) => connection.send(viewRequest(muster, 'fleet')));
+    const whole = await withConnection(muster.server.port, (connection) =>
+      connection.send(viewRequest(muster, 'fleet')),
+    );
     return Buffer.byteLength(whole) / 1000;
   }
 
@@ -114,12 +117,14 @@ export async function measureAgentPage(stage: Stage): Promise<Outcome> {
   await muster.fill([...pastOf(grown, pasts.grown), ...pastOf(young, pasts.young)]);
   await muster.vacuum();
 
-  const pageOf = ({ instanceId }: Agent) => (): Promise<number> =>
-    stage.timed(() =>
-      latency(muster.server.port, viewRequest(muster, `agent?instanceId=${instanceId}`), stage.size(50, 15), (body) =>
-        assert.notDeepEqual(JSON.parse(body).timeline.runs, {}),
-      ),
-    );
+  const pageOf =
+    ({ instanceId }: Agent) =>
+    (): Promise<number> =>
+      stage.timed(() =>
+        latency(muster.server.port, viewRequest(muster, `agent?instanceId=${instanceId}`), stage.size(50, 15), (body) =>
+          assert.notDeepEqual(JSON.parse(body).timeline.runs, {}),
+        ),
+      );
   const figures = await stage.interleave({ old: pageOf(old), grown: pageOf(grown), young: pageOf(young) });
   const measure = `An agent's page with ${pasts.old.toLocaleString('en-US')} events behind it`;
   const beside = (age: 'grown' | 'young'): Row =>

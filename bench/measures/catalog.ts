@@ -1,5 +1,6 @@
 import type { Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
+import { measureAgentPage, measureBoard } from './board.ts';
 import { measureCapacity, measureMemory } from './capacity.ts';
 import { measureContext } from './context.ts';
 import { measureBatches, measureIngest } from './ingest.ts';
@@ -34,6 +35,8 @@ export const MEASURES: Record<string, Measure> = {
   waits: { run: measureWaits, section: 'growth' },
   outputs: { run: measureOutputs, section: 'growth' },
   memory: { run: measureMemory, section: 'growth' },
+  board: { run: measureBoard, section: 'growth' },
+  'agent-page': { run: measureAgentPage, section: 'growth' },
   context: { run: measureContext, section: 'context' },
   hook: { run: measureHookCost, section: 'reporting' },
   probe: { run: measureProbeCost, section: 'reporting' },

@@ -10,7 +10,7 @@ import { type Agent, Fleet, type Report } from '../workload/fleet.ts';
 const SHORT_PAST = 100;
 const EVENTS_A_ROUND = 200;
 
-function* pastOf(agent: Agent, events: number): Generator<Report> {
+export function* pastOf(agent: Agent, events: number): Generator<Report> {
   for (let count = 0; count < events; count++) yield { agent, event: agent.next() };
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { scratchFolder, musterForFile } from '../../../testing/index.ts';
+import { musterForFile, scratchFolder } from '../../../testing/index.ts';
 import { runCli } from '../../cli/test/support/cli.ts';
 import { accessibilityFaults, eventually, openBoard, test, visit } from './browser.ts';
 

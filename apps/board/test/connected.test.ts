@@ -50,26 +50,27 @@ test('an agent appears through muster connect and its hooks, and an answer and a
   expect(await card(page, 'Orders').getByText('Received').count()).toBe(2);
 });
 
-testWith('nginx', nginx, test)(
-  'changes get through a buffering TLS proxy, its death is shown everywhere, and nothing is missed',
-  async () => {
-    const team = await muster.workspace();
-    const agent = await team.register('Early');
-    const proxy = await tlsProxyTo(team.url);
-    const phone = { ignoreHTTPSErrors: true, viewport: { width: 360, height: 400 } };
-    const page = await openBoard({ ...team, url: proxy.url }, '', phone);
-    await agent.report(start(), ask('Through the proxy?'));
-    await eventually(() => page.title()).toBe('(1) Muster');
+testWith(
+  'nginx',
+  nginx,
+  test,
+)('changes get through a buffering TLS proxy, its death is shown everywhere, and nothing is missed', async () => {
+  const team = await muster.workspace();
+  const agent = await team.register('Early');
+  const proxy = await tlsProxyTo(team.url);
+  const phone = { ignoreHTTPSErrors: true, viewport: { width: 360, height: 400 } };
+  const page = await openBoard({ ...team, url: proxy.url }, '', phone);
+  await agent.report(start(), ask('Through the proxy?'));
+  await eventually(() => page.title()).toBe('(1) Muster');
 
-    await page.evaluate(() => scrollTo(0, 1000));
-    await proxy.stop();
-    await eventually(() => page.title()).toBe('Disconnected · Muster');
-    expect((await page.locator('.connection', { hasText: 'Disconnected' }).boundingBox()).y).toBeGreaterThan(0);
-    expect(await names(page)).toEqual(['Early']);
+  await page.evaluate(() => scrollTo(0, 1000));
+  await proxy.stop();
+  await eventually(() => page.title()).toBe('Disconnected · Muster');
+  expect((await page.locator('.connection', { hasText: 'Disconnected' }).boundingBox()).y).toBeGreaterThan(0);
+  expect(await names(page)).toEqual(['Early']);
 
-    await (await team.register('Meanwhile')).report(start());
-    await proxy.start();
-    await eventually(() => names(page)).toEqual(['Early', 'Meanwhile']);
-    expect(await page.locator('.connection').innerText()).toBe('Live');
-  },
-);
+  await (await team.register('Meanwhile')).report(start());
+  await proxy.start();
+  await eventually(() => names(page)).toEqual(['Early', 'Meanwhile']);
+  expect(await page.locator('.connection').innerText()).toBe('Live');
+});

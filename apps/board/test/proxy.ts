@@ -13,7 +13,8 @@ export const nginx = onPath('nginx', '../sbin/nginx');
 export async function tlsProxyTo(upstream: string) {
   const folder = scratchFolder();
   const port = await getPort({ host: '127.0.0.1' });
-  const certificate = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key -out cert';
+  const certificate =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key -out cert';
   execFileSync('openssl', certificate.split(' '), { cwd: folder, stdio: 'pipe' });
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path ${kind};`);
   writeFileSync(

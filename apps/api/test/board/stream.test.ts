@@ -14,7 +14,9 @@ async function follow(team, held = { name: 'fleet', query: {} }, token = team.op
   const headers = { authorization: `Bearer ${token}` };
   const { body } = await fetch(`${team.url}/v1/board/live?watch=${watch}`, { headers, signal: left.signal });
   const input = Readable.fromWeb(body);
-  const lines = createInterface({ input }).on('error', () => {})[Symbol.asyncIterator]();
+  const lines = createInterface({ input })
+    .on('error', () => {})
+    [Symbol.asyncIterator]();
   async function next() {
     const { value: line, done } = await lines.next();
     if (done) return undefined;

@@ -7,7 +7,8 @@ async function board() {
   const team = await muster.workspace();
   const view = async (name: string, query = {}) =>
     (await team.http('GET', `/v1/board/${name}?${new URLSearchParams(query)}`)).body;
-  const rows = async (query?: object) => Object.values((await view('fleet', query)).agents).filter((row) => row.supervisorId);
+  const rows = async (query?: object) =>
+    Object.values((await view('fleet', query)).agents).filter((row) => row.supervisorId);
   return {
     ...team,
     view,
@@ -16,7 +17,9 @@ async function board() {
     order: ({ instanceId }, order: object) => team.http('POST', '/v1/board/orders', { instanceId, ...order }),
     async find(q: string) {
       const { open, closed } = await view('found', { q });
-      return [...(await rows()).filter(({ seq }) => open.includes(seq)), ...Object.values(closed)].map(({ name }) => name);
+      return [...(await rows()).filter(({ seq }) => open.includes(seq)), ...Object.values(closed)].map(
+        ({ name }) => name,
+      );
     },
   };
 }
@@ -32,7 +35,10 @@ const tree = (githubRepo: string, paths: string[] = [], rest = {}) =>
 test('a row says why a person is needed, and tells namesakes apart', async () => {
   const { register, rows } = await board();
   const config = { mergeAuthority: 'none' };
-  const [one, other] = [await register('Twin', { instanceId: 'a' }), await register('Twin', { instanceId: 'b', config })];
+  const [one, other] = [
+    await register('Twin', { instanceId: 'a' }),
+    await register('Twin', { instanceId: 'b', config }),
+  ];
   await one.report(start(), end('needs_human', { summary: 'Which database?' }));
   await other.report(start(), act('pr.open'));
   expect(await rows()).toMatchObject([
@@ -63,7 +69,10 @@ test('a search matches an item exactly, and reads whole texts, queued goals and 
   await hire('Elsewhere', 'acme/docs', '#21');
   await hire('Tracked', 'acme/shop', 'ENG-70');
   const closed = await hire('Closed', 'acme/shop', 'ENG-7');
-  await closed.report(Array.from({ length: 12 }, (_, index) => event('work.started', { key: `#9${index}` })), end());
+  await closed.report(
+    Array.from({ length: 12 }, (_, index) => event('work.started', { key: `#9${index}` })),
+    end(),
+  );
   await lead.tool('orchestration_close_agent', { instanceId: closed.instanceId });
   await lead.tool('delegate_goal', { instanceId, objective: 'Tidy the invoices', workItem: { key: '#300' } });
 
@@ -102,7 +111,8 @@ test('the timeline follows the fold', async () => {
   );
   const { runs, items, pauses, acts } = (await page(agent)).timeline;
   const minute = (time?: number) => time && (time - base) / 60_000;
-  const drawn = (spans) => Object.values(spans).map(({ label, state, from, to }) => [label, state, minute(from), minute(to)]);
+  const drawn = (spans) =>
+    Object.values(spans).map(({ label, state, from, to }) => [label, state, minute(from), minute(to)]);
   expect(drawn(runs)).toEqual([
     ['First', 'superseded', 0, 6],
     ['Started late', 'open', 6, undefined],
@@ -184,7 +194,12 @@ test('the history is in sentences, is searched by words, run and type, and pages
   const { register, view } = await board();
   const agent = await register('Shop');
   const { instanceId } = agent;
-  await agent.report(start('run-7'), say(`${'x '.repeat(3000)}Café`), times(60, () => event('run.resumed')), end('failed'));
+  await agent.report(
+    start('run-7'),
+    say(`${'x '.repeat(3000)}Café`),
+    times(60, () => event('run.resumed')),
+    end('failed'),
+  );
   const told = async (query: string) =>
     Object.values((await view('history', { instanceId, query })).entries).map(({ summary }) => summary);
   expect(await told('cafe')).toEqual(['Said']);

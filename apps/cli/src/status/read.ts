@@ -9,6 +9,9 @@ export interface StatusQuery {
   asOf?: string | number;
 }
 
+/** The sentence of a reply's note that counts the agents below other Leads. */
+export const BEYOND_SCOPE = /Indirect reports .*? adds (\d+)\./;
+
 /** A person has no byte budget, so every page is read and joined into one reply. */
 export async function readStatus(server: Server, query: StatusQuery): Promise<StatusReply> {
   // A replay can take minutes; a live read that is slow is a server in trouble.
@@ -32,6 +35,7 @@ function joinPages(
   // An agent whose activity changes between pages may come twice.
   const byId = new Map(pages.flatMap((page) => page.subordinates).map((entry) => [entry.instanceId, entry]));
   const subordinates = [...byId.values()];
+  const note = [`Joined from ${pages.length} pages.`, BEYOND_SCOPE.exec(first.coverage.note)?.[0]].join(' ').trim();
   const label = labellerFor(subordinates);
   const namesOf = (activity: string): string[] =>
     subordinates.filter((entry) => entry.activity === activity).map(label);
@@ -39,7 +43,7 @@ function joinPages(
   return {
     ...first,
     roster: roster as Record<Activity, string[]>,
-    coverage: { ...first.coverage, detailFor: subordinates.length, note: `Joined from ${pages.length} pages.` },
+    coverage: { ...first.coverage, detailFor: subordinates.length, note },
     stale: pages.findLast((page) => page.stale)?.stale,
     // A first page of names alone has none of the entries' rules.
     legend: pages.at(-1)?.legend ?? first.legend,

@@ -2,6 +2,7 @@ import { type Labeller, labellerFor, type StatusEntry, type StatusReply } from '
 import { printable } from '../terminal/printable.ts';
 import { alignRow, COLUMN_GAP, columnWidths, hang, type Screen } from '../terminal/screen.ts';
 import { caveats, counted, paintActivity, quietFor, remarks, spaced, treePhrase, workPhrase } from './phrases.ts';
+import { BEYOND_SCOPE } from './read.ts';
 
 const HEADINGS = ['AGENT', 'ACTIVITY', 'QUIET', 'WORK ITEM', 'FILES'] as const;
 const WORK_COLUMN = HEADINGS.indexOf('WORK ITEM');
@@ -14,11 +15,12 @@ function cells(entry: StatusEntry, label: Labeller, { colors }: Screen): Row {
   return [colors.bold(printable(label(entry))), activity, quietFor(entry), workPhrase(entry), treePhrase(entry.repo)];
 }
 
-function headline({ total, counts }: StatusReply, { colors }: Screen): string {
+function headline({ total, counts, coverage }: StatusReply, { colors }: Screen): string {
   if (total === 0) return 'No agents yet. Run `muster connect` in a checkout, or report with `muster report`.';
   const present = Object.entries(counts).filter(([, count]) => count > 0);
   const parts = present.map(([activity, count]) => paintActivity(activity, `${count} ${spaced(activity)}`, colors));
-  return `${counted(total, 'agent')}: ${parts.join(', ')}`;
+  const deeper = BEYOND_SCOPE.exec(coverage.note)?.[1];
+  return `${counted(total, 'agent')}: ${parts.join(', ')}${deeper ? `. --all adds ${deeper} below other Leads.` : ''}`;
 }
 
 /** Only the work item's title gives way to a narrow screen. Where that is not enough there are no columns. */

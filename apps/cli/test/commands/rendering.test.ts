@@ -16,6 +16,7 @@ const replyOf = (...subordinates: Partial<StatusEntry>[]) =>
     total: subordinates.length,
     counts: { working: subordinates.length },
     position: 7,
+    coverage: { note: '' },
     subordinates: subordinates.map((entry) => ({ instanceId: 'shop', name: 'Shop', activity: 'working', ...entry })),
   }) as StatusReply;
 
