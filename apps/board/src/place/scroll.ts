@@ -5,7 +5,7 @@ const SAVE_AFTER_MS = 150;
 /** What this step of the browser's history remembers of where the reader was. Back and reload keep it. */
 export const recalled = <Spot>(): Spot | undefined => history.state?.spot;
 
-export const remember = (spot: unknown): void => history.replaceState({ spot }, '');
+const remember = (spot: unknown): void => history.replaceState({ spot }, '');
 
 /** Remembers the reader's spot whenever scrolling comes to rest. */
 export function useRememberedSpot(spotNow: () => unknown): void {

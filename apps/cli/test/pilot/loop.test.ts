@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { eventually, team } from './team.ts';
 
 const checkout = team();
-/** Sleeps in a grandchild when told to hang, and otherwise echoes its prompt. */
+/** Echoes its prompt, or sleeps in a grandchild. It reads the prompt first, which comes once the loop guards it. */
 const ENGINE = `case "$MUSTER_OBJECTIVE" in
-  hang) sleep 60 & echo $! >> ../sleepers; wait;;
+  hang) cat >/dev/null; sleep 60 & echo $! >> ../sleepers; wait;;
   fail) echo broken >&2; exit 4;;
   ask) echo 'Which one?'; echo 'MUSTER: needs_human';;
   *) cat; touch made; echo 'MUSTER: done';;
