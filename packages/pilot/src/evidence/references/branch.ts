@@ -21,7 +21,7 @@ function knownKeyIn(branch: string, trackers: readonly string[]): string | undef
 }
 
 /** The `ENG` of `ENG-7`. */
-const trackerOf = (key: string): string | undefined => /^([A-Z][A-Z\d]{1,9})-\d+$/.exec(key)?.[1];
+export const trackerOf = (key: string): string | undefined => /^([A-Z][A-Z\d]{1,9})-\d+$/.exec(key)?.[1];
 
 /** The key of the work item that a branch is named after. In lower case, only a key of the given trackers counts. */
 export function referenceInBranch(branch: string, trackers: readonly string[] = []): string | undefined {
