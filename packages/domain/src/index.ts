@@ -16,6 +16,7 @@ export * from './log/prepare.ts';
 export * from './log/replay.ts';
 export type { Inbox, Order } from './orders/events.ts';
 export * from './refusal.ts';
+export type { ModelUsage } from './runs/usage-schema.ts';
 export * from './state/act-kinds.ts';
 export * from './state/acts.ts';
 export * from './state/agent-state.ts';

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { ACT_EVENTS } from '../acts/events.ts';
 import { AGENT_EVENTS } from '../agents/events.ts';
+import { DELIVERY_EVENTS } from '../delivery/events.ts';
 import type { CorrectTime, EventMeaning } from '../events/define-event.ts';
 import type { Effect, EffectName } from '../events/effects.ts';
 import { MESSAGE_EVENTS } from '../messages/events.ts';
@@ -16,6 +17,7 @@ const DEFINITIONS = [
   ...WORK_EVENTS,
   ...TREE_EVENTS,
   ...ACT_EVENTS,
+  ...DELIVERY_EVENTS,
   ...MESSAGE_EVENTS,
   ...ORDER_EVENTS,
   ...WORKSPACE_EVENTS,

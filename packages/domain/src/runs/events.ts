@@ -8,6 +8,7 @@ import { type OpenRun, openRunOf, PAUSE_REASONS, RUN_OUTCOMES } from '../state/r
 import { shorten } from '../text/shorten.ts';
 import { canOpen, endRun, openRun, startRun } from './fold-runs.ts';
 import { reportUsage } from './fold-usage.ts';
+import { sentUsage } from './usage-schema.ts';
 
 const progressed = z.object({
   ...inRun,
@@ -15,6 +16,8 @@ const progressed = z.object({
   note: prose().optional(),
   command: prose().optional(),
   ok: z.boolean().optional(),
+  /** The command was a test or a build, and has ended. */
+  check: z.boolean().optional(),
 });
 type Progress = z.infer<typeof progressed>;
 
@@ -152,12 +155,7 @@ export const RUN_EVENTS = [
   defineEvent({
     type: 'usage.reported',
     writer: 'pilot',
-    data: z.object({
-      ...inRun,
-      inputTokens: count.optional(),
-      outputTokens: count.optional(),
-      costUsd: z.number().min(0).max(1e9).optional(),
-    }),
+    data: sentUsage,
     upgrade: null,
     facts: noFacts,
     fold: reportUsage,

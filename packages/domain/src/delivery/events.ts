@@ -1,0 +1,29 @@
+import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
+import { observedDelivery } from './schema.ts';
+
+export const DELIVERY_EVENTS = [
+  /** A look at a checkout, which anything on its machine may take long after the agent has left. So it is no contact. */
+  defineEvent({
+    type: 'delivery.observed',
+    writer: 'pilot',
+    data: observedDelivery,
+    upgrade: null,
+    facts: noFacts,
+    fold: noChange,
+    effects: {},
+    progress: false,
+    wakes: true,
+    milestone: false,
+    contact: 'none',
+    text: ['repo.name', 'branch', { path: 'gone', words: { true: 'gone' } }],
+    neverErase: [
+      'head',
+      'tips.head',
+      'tips.stage',
+      'tips.commits.id',
+      'tips.pr.state',
+      'tips.pr.checks',
+      'tips.pr.observedAt',
+    ],
+  }),
+];
