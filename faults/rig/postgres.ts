@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { findBinaries, type LocalPostgres, startLocalPostgres } from '@muster/db/launcher';
+import { type LocalPostgres, runClientTool, startLocalPostgres } from '@muster/db/launcher';
 import { queryOnce } from '@muster/db/testing';
 import { until } from './until.ts';
 
@@ -14,12 +12,6 @@ export type Shutdown = keyof typeof SIGNALS;
 const folders: string[] = [];
 const erase = (folder: string): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 process.once('exit', () => folders.forEach(erase));
-
-export async function runPostgresTool(tool: 'pg_dump' | 'pg_restore', args: string[]): Promise<string> {
-  // The folder found may hold only links to the server's programs.
-  const program = join(realpathSync(join(findBinaries()?.folder ?? '', 'postgres')), '..', tool);
-  return (await promisify(execFile)(program, args, { maxBuffer: 2 ** 28 })).stdout;
-}
 
 /** A cluster of its own, with Postgres's default durability, that may be crashed. */
 export class Cluster {
@@ -51,8 +43,8 @@ export class Cluster {
   /** Dumps the database and restores it into a new cluster with the same password. This one is removed. */
   async moveByDump(): Promise<Cluster> {
     const [next, dump] = [await Cluster.start(), join(this.folder, 'dump')];
-    await runPostgresTool('pg_dump', ['--format=custom', '--compress=0', '--file', dump, this.url]);
-    await runPostgresTool('pg_restore', ['--exit-on-error', '--single-transaction', '--dbname', next.url, dump]);
+    await runClientTool('pg_dump', ['--format=custom', '--compress=0', '--file', dump, this.url]);
+    await runClientTool('pg_restore', ['--exit-on-error', '--single-transaction', '--dbname', next.url, dump]);
     const { password } = new URL(this.url);
     await queryOnce(next.url, `alter role current_user password '${password}'`);
     await this.remove();

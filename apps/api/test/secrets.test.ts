@@ -1,5 +1,5 @@
+import { runClientTool } from '@muster/db/launcher';
 import { expect, test } from 'vitest';
-import { runPostgresTool } from '../../../faults/rig/index.ts';
 import { event, musterForFile, overMcp, start, until } from '../../../testing/index.ts';
 
 const muster = musterForFile();
@@ -52,7 +52,7 @@ test('a key in a command, an error text, a remote URL or any other text is absen
   await shop.tool('report_work', { key: '#3', title: key });
   await workspace.projected();
 
-  const dump = await runPostgresTool('pg_dump', [muster.databaseUrl]);
+  const dump = await runClientTool('pg_dump', [muster.databaseUrl]);
   expect(dump).toContain('git push -f https://deploy:[masked]@example.com');
   const secrets = [HIDDEN, shop.token, workspace.opsToken, workspace.leadToken, workspace.runnerToken];
   expect(dump.split('\n').filter((line) => secrets.some((secret) => line.includes(secret)))).toEqual([]);

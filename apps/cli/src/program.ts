@@ -11,6 +11,7 @@ import { addTokenCommand } from './ops/token.ts';
 import { addWorkspaceCommand } from './ops/workspace.ts';
 import { addPilotCommands } from './pilot/index.ts';
 import { addServerCommands } from './server/index.ts';
+import { addServiceCommands } from './service/index.ts';
 import { addStatusCommand } from './status/command.ts';
 import { withExample } from './terminal/example.ts';
 import { addWebhookCommands } from './webhooks/index.ts';
@@ -25,6 +26,7 @@ export function buildProgram(): Command {
 
   for (const add of [
     addServerCommands,
+    addServiceCommands,
     addSetupCommand,
     addDemoCommand,
     addStatusCommand,

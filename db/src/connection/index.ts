@@ -2,4 +2,4 @@ export { freeBytes } from './disk.ts';
 export * from './listen.ts';
 export * from './open-database.ts';
 export * from './require-writable.ts';
-export { DatabaseUnavailable, DISK_FULL } from './unavailable.ts';
+export { DatabaseUnavailable } from './unavailable.ts';

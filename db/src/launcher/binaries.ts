@@ -59,7 +59,7 @@ export function findBinaries(major?: number, account = postgresAccount()): Binar
   return undefined;
 }
 
-export function requireBinaries(major: number | undefined, account: Account | undefined): Binaries {
+export function requireBinaries(major: number | undefined, account = postgresAccount()): Binaries {
   const binaries = findBinaries(major, account);
   if (binaries) return binaries;
   throw new Error(

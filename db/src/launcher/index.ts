@@ -1,4 +1,5 @@
-export { type Binaries, findBinaries } from './binaries.ts';
+export { type Binaries, findBinaries, requireBinaries } from './binaries.ts';
+export { runClientTool } from './client-tool.ts';
 export { clusterMajor } from './cluster.ts';
 export { installPostgres } from './install.ts';
 export { holdDataFolder } from './lock.ts';

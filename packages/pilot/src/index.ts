@@ -3,8 +3,17 @@ export { applyEdit, type Edit, leavesNothing } from './clients/common/edits.ts';
 export { CLIENTS, clientNamed } from './clients/index.ts';
 export { checkPilotSetup, type SetupCheck } from './connect/check.ts';
 export { installedClients, planConnection } from './connect/plan.ts';
-export { type Remote, tryRemote } from './connect/remote.ts';
-export { dataDir, type LocalFile, localFilePath, locateServer, readLocalFile, type Server } from './delivery/locate.ts';
+export { tryRemote } from './connect/remote.ts';
+export {
+  dataDir,
+  type LocalFile,
+  localFilePath,
+  locateServer,
+  type Remote,
+  readLocalFile,
+  readRemotes,
+  type Server,
+} from './delivery/locate.ts';
 export { workEvent, workKeyOf } from './evidence/acts/declared-work.ts';
 export { findCheckout } from './evidence/git/checkout.ts';
 export { probeTree } from './evidence/git/probe.ts';

@@ -1,27 +1,30 @@
-import { resolve } from 'node:path';
-import { dataDir } from '@muster/pilot';
 import type { Command } from 'commander';
 import { withExample } from '../terminal/example.ts';
 import { wholeNumber } from '../terminal/whole-number.ts';
+import { DEFAULT_HOST, DEFAULT_PORT, exposureWarning } from './address.ts';
 import { runUntilSignal } from './lifetime.ts';
+import { rotateLog, serviceLog } from './log-file.ts';
+import { dataDirOption, folderOf, hostOption } from './options.ts';
 
-const DEFAULT_PORT = 7420;
 const port = wholeNumber(0, 65_535);
 
 export function addServerCommands(program: Command): void {
   withExample(program.command('serve'), 'muster serve', 'muster serve --port 0 --data-dir ./muster-data')
     .description('Run the API and the worker on this machine, with their own Postgres unless DATABASE_URL is set.')
-    .option('--port <number>', 'on 127.0.0.1; 0 takes a free one', port, DEFAULT_PORT)
-    .option(
-      '--data-dir <folder>',
-      "for the database and local.json (default: MUSTER_DATA_DIR, else the platform's data folder)",
-    )
-    .action((options: { port: number; dataDir?: string }) =>
+    .addOption(hostOption().default(DEFAULT_HOST))
+    .option('--port <number>', '0 takes a free one', port, DEFAULT_PORT)
+    .addOption(dataDirOption())
+    .action((options: { host: string; port: number; dataDir?: string }) =>
       runUntilSignal(async () => {
+        const folder = folderOf(options);
+        // A service that fails at every start never reaches its upkeep.
+        rotateLog(serviceLog(folder));
+        const warning = exposureWarning(options.host);
+        if (warning) console.error(warning);
         const { startMuster } = await import('./serve.ts');
-        const folder = resolve(options.dataDir ?? dataDir());
         const muster = await startMuster({
           dataDir: folder,
+          host: options.host,
           port: options.port,
           databaseUrl: process.env.DATABASE_URL || undefined,
         });

@@ -2,11 +2,10 @@ import { addHealthRoutes, buildApi, createServer } from '@muster/api';
 import { type Database, migrate, openDatabase, type QueueSettings } from '@muster/db';
 import { startWorker } from '@muster/worker';
 import type { Logger } from 'pino';
+import { isLoopback } from './address.ts';
 import { reachPostgres, requireMigrated } from './database.ts';
 import { assemble, listen, type Service } from './lifetime.ts';
 import { createLog, queueSettings, resultCeiling } from './settings.ts';
-
-const LOOPBACK = /^(localhost|127\.|::1$)/;
 
 async function connect(
   defer: (undo: () => unknown) => void,
@@ -26,7 +25,7 @@ export function startApiProcess(host: string, port: number): Promise<Service> {
     const api = await buildApi({
       ...(await connect(defer)),
       resultCeiling: resultCeiling(),
-      loopbackOnly: LOOPBACK.test(host),
+      loopbackOnly: isLoopback(host),
     });
     defer(() => api.close());
     return { url: await listen(api, host, port) };

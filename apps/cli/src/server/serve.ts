@@ -4,13 +4,16 @@ import { migrate, openDatabase } from '@muster/db';
 import { holdDataFolder, startLocalPostgres } from '@muster/db/launcher';
 import { type LocalFile, localFilePath } from '@muster/pilot';
 import { startWorker } from '@muster/worker';
+import { DEFAULT_HOST, isLoopback, ownUrl } from './address.ts';
 import { assemble, listen, type Service } from './lifetime.ts';
 import { localAccess } from './local-access.ts';
 import { createLog, queueSettings, resultCeiling } from './settings.ts';
 import { announceUpgrade } from './upgrade-notice.ts';
+import { startUpkeep } from './upkeep.ts';
 
 export interface ServeOptions {
   dataDir: string;
+  host?: string;
   port: number;
   /** Without it, the data folder's own cluster is used. */
   databaseUrl?: string;
@@ -18,9 +21,10 @@ export interface ServeOptions {
   quiet?: boolean;
 }
 
-/** API and worker in one process, on loopback. */
+/** API and worker in one process. */
 export function startMuster({
   dataDir,
+  host = DEFAULT_HOST,
   port,
   databaseUrl,
   quiet,
@@ -34,7 +38,9 @@ export function startMuster({
     await migrate(postgres.url, { queueOnRedis: Boolean(process.env.REDIS_URL) });
 
     // Each has its own pool, so that readers cannot starve the projector that they wait for.
-    const [apiDb, workerDb] = [openDatabase(postgres.url), openDatabase(postgres.url, { poolSize: 5 })];
+    const localFolder = databaseUrl ? undefined : dataDir;
+    const apiDb = openDatabase(postgres.url, { localFolder });
+    const workerDb = openDatabase(postgres.url, { localFolder, poolSize: 5 });
     defer(() => Promise.all([apiDb.destroy(), workerDb.destroy()]));
     const log = createLog(quiet);
     const queues = queueSettings(postgres.url, log);
@@ -46,12 +52,14 @@ export function startMuster({
       queues,
       log,
       resultCeiling: ceiling,
-      loopbackOnly: true,
+      loopbackOnly: isLoopback(host),
       wakeWorker: worker.wake,
     });
     defer(() => api.close());
 
-    const url = await listen(api, '127.0.0.1', port);
+    defer(startUpkeep(dataDir, databaseUrl ? undefined : postgres.url, log));
+
+    const url = ownUrl(host, new URL(await listen(api, host, port)).port || 80);
     const local = { url, ...(await localAccess(apiDb, dataDir)) };
     const file = localFilePath(dataDir);
     await writeFile(`${file}.new`, `${JSON.stringify(local, null, 2)}\n`, { mode: 0o600, flush: true });

@@ -25,7 +25,21 @@ async function deafPort() {
 test('doctor passes a sound install, and names a stopped server and its lag', async () => {
   const muster = await serveForTest({ ownCluster: true });
   const names = succeeded(await muster.cli(['doctor'])).match(/(?<=^ok {4})\w+/gm);
-  expect(names).toEqual(['server', 'postgres', 'migrations', 'queue', 'views', 'lag', 'fold', 'spool', 'hooks']);
+  expect(names).toEqual([
+    'server',
+    'postgres',
+    'migrations',
+    'clock',
+    'queue',
+    'views',
+    'lag',
+    'fold',
+    'disk',
+    'dumps',
+    'service',
+    'spool',
+    'hooks',
+  ]);
   await muster.stop();
   expect(Object.keys(faultsOf(await muster.cli(['doctor', '--json'])))).toEqual(['server']);
 });

@@ -3,11 +3,11 @@ import { basename, isAbsolute, resolve } from 'node:path';
 import type { Client, Setup } from '../clients/common/client.ts';
 import { type Edit, readSettings, refuseIfReadOnly } from '../clients/common/edits.ts';
 import { CLIENTS } from '../clients/index.ts';
-import { localFilePath } from '../delivery/locate.ts';
+import { localFilePath, type Remote } from '../delivery/locate.ts';
 import { runGit } from '../evidence/git/run-git.ts';
 import { type Connection, connectionsFile, readConnections } from '../state/connections.ts';
 import { onPath, readText } from '../system/files.ts';
-import { keepRemote, type Remote } from './remote.ts';
+import { keepRemote } from './remote.ts';
 
 interface Change {
   clients: Client[];

@@ -1,21 +1,14 @@
 import { join } from 'node:path';
 import type { Edit } from '../clients/common/edits.ts';
-import { localFilePath } from '../delivery/locate.ts';
+import { localFilePath, type Remote, remotesFolder } from '../delivery/locate.ts';
 import { type RequestError, request } from '../delivery/request.ts';
 import { readText } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 
-/** A server on another machine. */
-export interface Remote {
-  url: string;
-  runnerToken?: string;
-  leadToken?: string;
-}
-
 /** Its tokens go in a `local.json` of their own, so that no client's settings, and no repository, ever hold one. */
 export function keepRemote(dataDir: string, remote: Remote): { remoteDir: string; edits: Edit[] } {
   const text = `${JSON.stringify(remote, null, 2)}\n`;
-  const remoteDir = join(dataDir, 'remotes', fingerprint(text));
+  const remoteDir = join(remotesFolder(dataDir), fingerprint(text));
   const file = localFilePath(remoteDir);
   return { remoteDir, edits: readText(file) === text ? [] : [{ file, subject: `the tokens for ${remote.url}`, text }] };
 }

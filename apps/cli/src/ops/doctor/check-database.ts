@@ -1,17 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type Database,
+  DatabaseUnavailable,
   describePostgres,
   listWorkspaces,
   openDatabase,
   openSender,
   pendingMigrations,
+  requireWritable,
   WAKE_QUEUE,
 } from '@muster/db';
 import type { SetupCheck } from '@muster/pilot';
 import { reachPostgres } from '../../server/database.ts';
 import { plural, thousands } from '../../terminal/progress-bar.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
+import { clockFinding } from './check-clock.ts';
 import { checkViews } from './check-views.ts';
 
 const LONG_TRANSACTION_SECONDS = 600;
@@ -20,6 +23,7 @@ const QUEUE_PATIENCE_MS = 3000;
 async function postgresFinding(db: Database): Promise<Finding> {
   const { version, durable, standby, oldestSeconds } = await describePostgres(db);
   if (standby) return faulty(`Postgres ${version} is a read-only standby.`, 'Point DATABASE_URL at the primary.');
+  await requireWritable(db);
   if (!durable)
     return faulty(
       `Postgres ${version} does not wait for the disk, so a crash can lose acknowledged events.`,
@@ -64,14 +68,23 @@ export async function checkDatabase(): Promise<SetupCheck[]> {
   if (postgres instanceof Error) return [{ name: 'postgres', ...faulty(postgres.message, remedy) }];
   const db = openDatabase(postgres.url);
   try {
-    const server = await check('postgres', remedy, () => postgresFinding(db));
-    if (server.remedy === remedy) return [server];
-    const migrations = await check('migrations', 'Use the release that migrated it.', () => migrationsFinding(db));
+    const found = await postgresFinding(db).catch((error: Error) => error);
+    if (found instanceof Error) {
+      const diagnosis = found instanceof DatabaseUnavailable ? found.diagnosis : undefined;
+      return [{ name: 'postgres', ...faulty(diagnosis?.cause ?? found.message, diagnosis?.remedy ?? remedy) }];
+    }
+    const server = { name: 'postgres', ...found };
+    const migrations = await check('migrations', 'Muster cannot run on this database until that is mended.', () =>
+      migrationsFinding(db),
+    );
     if (!migrations.ok) return [server, migrations];
-    const queueRemedy = process.env.REDIS_URL ? 'Check REDIS_URL, and that Redis runs.' : 'Run `muster migrate`.';
+    const queueRemedy = process.env.REDIS_URL
+      ? 'Check REDIS_URL, and that Redis runs.'
+      : 'Run `muster migrate`, which names what the role lacks.';
     const checks = [
       server,
       migrations,
+      await check('clock', remedy, () => clockFinding(db)),
       await check('queue', `${queueRemedy} Nothing is lost meanwhile.`, () => queueFinding(postgres.url)),
     ];
     for (const workspace of await listWorkspaces(db)) checks.push(...(await checkViews(db, workspace)));

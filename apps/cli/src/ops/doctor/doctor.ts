@@ -1,16 +1,25 @@
 import { clusterMajor, findBinaries } from '@muster/db/launcher';
-import { checkPilotSetup, dataDir, locateServer, readLocalFile, type SetupCheck } from '@muster/pilot';
+import {
+  checkPilotSetup,
+  dataDir,
+  locateServer,
+  readLocalFile,
+  readRemotes,
+  type Server,
+  type SetupCheck,
+} from '@muster/pilot';
 import { RequestError, request } from '../../api-client/request.ts';
+import { readInstallation } from '../../service/installed.ts';
 import { printable, printableJson } from '../../terminal/printable.ts';
 import { plural } from '../../terminal/progress-bar.ts';
 import { currentScreen, hang } from '../../terminal/screen.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { checkDatabase } from './check-database.ts';
+import { diskFinding, dumpsFinding, serviceFinding } from './check-upkeep.ts';
 
 const PATIENCE = { timeoutMs: 5000 };
 
-async function serverFinding(): Promise<Finding> {
-  const server = locateServer('ops');
+async function serverFinding(server: Server): Promise<Finding> {
   await request(server, 'GET', '/readyz', PATIENCE);
   // 403 is an answer to a token that is known, though not an ops token.
   const refusal = await request(server, 'GET', '/v1/rebuilds', PATIENCE).catch((error) => error);
@@ -25,12 +34,36 @@ async function serverFinding(): Promise<Finding> {
 /** A Pilot's machine has no database, and a worker's knows no server. A check never creates a cluster. */
 async function runChecks(): Promise<SetupCheck[]> {
   const { DATABASE_URL, MUSTER_URL } = process.env;
+  const folder = dataDir();
   const checks: SetupCheck[] = [];
-  if (MUSTER_URL || !DATABASE_URL || readLocalFile(dataDir()))
-    checks.push(await check('server', 'Start `muster serve`, or correct MUSTER_URL and MUSTER_TOKEN.', serverFinding));
-  if (DATABASE_URL || (!MUSTER_URL && clusterMajor(dataDir()))) checks.push(...(await checkDatabase()));
-  else if (!MUSTER_URL) checks.push(await check('postgres', 'Run `muster setup`.', binariesFinding));
+  const remotes = MUSTER_URL ? [] : readRemotes(folder);
+  for (const { url, runnerToken, leadToken } of remotes) {
+    const look = (): Promise<Finding> => serverFinding({ url, token: runnerToken ?? leadToken ?? '' });
+    checks.push(
+      await check(`server (${url})`, 'Check that machine, and that its server was started with --host.', look),
+    );
+  }
+  if (MUSTER_URL || readLocalFile(folder) || (!DATABASE_URL && remotes.length === 0))
+    checks.push(
+      await check('server', 'Start `muster serve`, or correct MUSTER_URL and MUSTER_TOKEN.', async () =>
+        serverFinding(locateServer('ops')),
+      ),
+    );
+  if (DATABASE_URL) checks.push(...(await checkDatabase()));
+  else if (!MUSTER_URL && clusterMajor(folder)) checks.push(...(await checkOwnCluster(folder)));
+  else if (!MUSTER_URL && remotes.length === 0)
+    checks.push(await check('postgres', 'Run `muster setup`.', binariesFinding));
+  if (!MUSTER_URL && (readLocalFile(folder) || readInstallation(folder)))
+    checks.push(await check('service', 'Run `muster service install` again.', () => serviceFinding(folder)));
   return [...checks, ...(await checkPilotSetup())];
+}
+
+async function checkOwnCluster(folder: string): Promise<SetupCheck[]> {
+  const remedy = `Check that you can read ${folder}.`;
+  const disk = await check('disk', remedy, () => diskFinding(folder));
+  const dumps = await check('dumps', remedy, () => dumpsFinding(folder));
+  // On a full disk Postgres may be down, and waiting for it would only hide the cause.
+  return disk.ok ? [...(await checkDatabase()), disk, dumps] : [disk, dumps];
 }
 
 async function binariesFinding(): Promise<Finding> {

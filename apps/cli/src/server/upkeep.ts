@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listDumps, takeDump } from '@muster/db/dumps';
+import type { Logger } from 'pino';
+import { rotateLog, serviceLog } from './log-file.ts';
+
+/** A timer of a day would never fire on a laptop that sleeps or restarts, so the dumps' age is looked at instead. */
+const LOOK_MS = 60_000;
+const DUMP_EVERY_MS = 86_400_000;
+const LOOKS_AFTER_FAILURE = 15;
+
+/** Rotates the data folder's logs and, given its own cluster, dumps that daily. Gives the way to stop. */
+export function startUpkeep(
+  dataDir: string,
+  clusterUrl: string | undefined,
+  log: Pick<Logger, 'info' | 'error'>,
+  lookMs = LOOK_MS,
+): () => Promise<void> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const complain = (error: unknown): void => void (signal.aborted || log.error((error as Error).message));
+  let resting = 0;
+
+  async function dumpIfDue(url: string): Promise<void> {
+    const age = Date.now() - (listDumps(dataDir)[0]?.at ?? 0);
+    if ((age >= 0 && age < DUMP_EVERY_MS) || resting-- > 0) return;
+    resting = LOOKS_AFTER_FAILURE;
+    log.info({ file: await takeDump(dataDir, url, signal) }, 'The database was dumped');
+    resting = 0;
+  }
+
+  async function keepUp(): Promise<void> {
+    while (await sleep(lookMs, true, { signal }).catch(() => false)) {
+      for (const file of [serviceLog(dataDir), join(dataDir, 'postgres.log')]) rotateLog(file);
+      if (clusterUrl) await dumpIfDue(clusterUrl).catch(complain);
+    }
+  }
+
+  const running = keepUp();
+  return () => {
+    stopping.abort();
+    return running;
+  };
+}
