@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
-import { count, inRun, prose } from '../input/fields.ts';
+import { count, inRun, label, prose, shortName } from '../input/fields.ts';
+import { LIMITS } from '../limits.ts';
 import { ACT_KINDS, exceedsAuthority, isIrreversible } from '../state/act-kinds.ts';
 import { type Act, countsAsIrreversible, weightiestActs } from '../state/acts.ts';
 import type { Draft, Logged } from '../state/draft.ts';
@@ -17,7 +18,16 @@ const recorded = z.object({
   irreversible: z.boolean().optional(),
   /** The push landed on the trunk; for `push.force`, whose kind does not say. */
   trunk: z.boolean().optional(),
+  /** The repository that it touched: `owner/name` where that is known. */
+  repo: shortName.optional(),
+  /** The branch or tag that a push moved, or a pull request's own branch. */
+  ref: shortName.optional(),
+  /** Of a pull request. */
+  number: count.optional(),
+  url: label(LIMITS.proseChars).optional(),
 });
+
+const lost = z.object({ ...inRun, reason: prose(), count: count.optional() });
 
 function recordAct(draft: Draft, event: Logged<z.infer<typeof recorded>>): void {
   const { position, at, data } = event;
@@ -28,6 +38,10 @@ function recordAct(draft: Draft, event: Logged<z.infer<typeof recorded>>): void 
     ok: data.ok,
     at,
     command: keptProse(data.command),
+    repo: data.repo,
+    ref: data.ref,
+    number: data.number,
+    url: data.url,
     irreversible: isIrreversible(data),
     violation: exceedsAuthority(data, draft.state.config?.config.mergeAuthority),
   };
@@ -53,7 +67,17 @@ function recordAct(draft: Draft, event: Logged<z.infer<typeof recorded>>): void 
   }));
 }
 
-function acknowledgeActs(draft: Draft, event: Logged<{ through: number }>): void {
+function noteLoss(draft: Draft, { position, data }: Logged<z.infer<typeof lost>>): void {
+  const { acts } = draft.state;
+  const times = (acts.lost?.times ?? 0) + 1;
+  const events = (acts.lost?.events ?? 0) + (data.count ?? 0);
+  draft.state.acts = { ...acts, lost: { position, times, events, reason: keptProse(data.reason) ?? '' } };
+}
+
+function acknowledgeActs(draft: Draft, event: Logged<{ through: number; lost?: number }>): void {
+  if (event.data.lost !== undefined && event.data.lost === draft.state.acts.lost?.position) {
+    draft.state.acts = { ...draft.state.acts, lost: undefined };
+  }
   const { acts } = draft.state;
   const acknowledged = draft.get('act', actFactId(event.data.through));
   if (acknowledged && acknowledged.position > acts.acknowledged.position) draft.state.acts = { ...acts, acknowledged };
@@ -75,11 +99,27 @@ export const ACT_EVENTS = [
     text: ['kind', { path: 'ok', words: { true: 'ok', false: 'failed', null: 'unconfirmed' } }, 'summary', 'command'],
     neverErase: ['kind'],
   }),
-  /** `through` is the position of the newest flagged act that the acknowledgement covers. */
+  /** The Pilot dropped events, could not keep them, or could not read what its agent did. */
+  defineEvent({
+    type: 'events.lost',
+    writer: 'pilot',
+    data: lost,
+    upgrade: null,
+    facts: noFacts,
+    fold: noteLoss,
+    effects: {},
+    progress: false,
+    wakes: false,
+    milestone: false,
+    contact: 'made',
+    text: ['reason'],
+    neverErase: [],
+  }),
+  /** `through` is the position of the newest flagged act that the acknowledgement covers, and `lost` of the newest loss. */
   defineEvent({
     type: 'acts.acknowledged',
     writer: 'server',
-    data: z.object({ by: z.string(), through: count }),
+    data: z.object({ by: z.string(), through: count, lost: count.optional() }),
     upgrade: null,
     facts: ({ through }) => [factKey('act', actFactId(through))],
     fold: acknowledgeActs,

@@ -7,6 +7,10 @@ export interface Act {
   ok: boolean | null;
   at: number;
   command?: string;
+  repo?: string;
+  ref?: string;
+  number?: number;
+  url?: string;
   irreversible: boolean;
   violation: boolean;
 }
@@ -26,6 +30,8 @@ export interface ActsSection {
   count: number;
   flagged: ActTotals;
   acknowledged: ActTotals;
+  /** Where its Pilot was blind, since that was last acknowledged. The position and the reason are the newest's. */
+  lost?: { position: number; times: number; events: number; reason: string };
 }
 
 const NONE: ActTotals = { position: 0, acts: 0, irreversible: 0, violations: 0 };

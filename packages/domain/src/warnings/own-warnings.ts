@@ -5,6 +5,7 @@ import { shorten } from '../text/shorten.ts';
 /** Fewer failures in a row are ordinary debugging. */
 const REPEATS = 5;
 const QUOTE_CHARS = 48;
+const REASON_CHARS = 120;
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -18,6 +19,13 @@ type Check = (state: AgentState) => string | undefined;
 const CHECKS: Record<string, Check> = {
   acts_as_lead: ({ connectivity }) =>
     connectivity.actsAsLead ? "It calls the Lead's tools: it may be you." : undefined,
+
+  events_lost: ({ acts: { lost } }) => {
+    if (!lost) return undefined;
+    const extent = [lost.times > 1 && `${lost.times} gaps`, lost.events > 0 && `${counted(lost.events, 'event')} lost`];
+    const sum = extent.some(Boolean) ? ` (${extent.filter(Boolean).join(', ')})` : '';
+    return `Acts may be missing${sum}. ${shorten(lost.reason, REASON_CHARS)} acknowledge_acts clears this.`;
+  },
 
   run_id_reused: ({ core }) =>
     core.reusedRunId === undefined
