@@ -22,3 +22,4 @@ export { Report } from './report/report.ts';
 export { wrapProgram } from './run/wrap.ts';
 export * from './sdk/index.ts';
 export type { ConnectRole } from './state/connections.ts';
+export { judgeRemoval, removeWorktree } from './tidy/removal.ts';

@@ -1,4 +1,5 @@
-import { addTokens, NO_TOKENS, type Tokens } from '../../state/tokens.ts';
+import { addTokens, NO_TOKENS, requestTokens, sumTokens, type Tokens } from '../../state/tokens.ts';
+import { asRecord, asRecords } from '../../system/loose-json.ts';
 import { tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
 
 /** The usage of one message, as the transcript and the engine's stream both give it. */
@@ -8,16 +9,26 @@ interface Entry {
   type?: string;
   totalCostUSD?: unknown;
   isApiErrorMessage?: boolean;
-  message?: { id?: string; usage?: MessageUsage; content?: { text?: string }[] };
+  message?: { id?: string; model?: unknown; usage?: MessageUsage; content?: { text?: string }[] };
 }
 
-export const tokensOf = (usage: MessageUsage): Tokens => ({
-  inputTokens:
-    tokenCount(usage.input_tokens) +
-    tokenCount(usage.cache_creation_input_tokens) +
-    tokenCount(usage.cache_read_input_tokens),
-  outputTokens: tokenCount(usage.output_tokens),
-});
+function tokensOfRequest(model: unknown, usage: MessageUsage): Tokens {
+  const cacheReadTokens = tokenCount(usage.cache_read_input_tokens);
+  const cacheWriteTokens = tokenCount(usage.cache_creation_input_tokens);
+  return requestTokens(model, {
+    inputTokens: tokenCount(usage.input_tokens) + cacheReadTokens + cacheWriteTokens,
+    outputTokens: tokenCount(usage.output_tokens),
+    cacheReadTokens,
+    cacheWriteTokens,
+    cacheWrite1hTokens: tokenCount(asRecord(usage.cache_creation).ephemeral_1h_input_tokens),
+  });
+}
+
+/** A model may consult another in mid-message, whose tokens the message's own figures leave out. */
+export function tokensOf(usage: MessageUsage, model?: unknown): Tokens {
+  const advice = asRecords(usage.iterations).filter(({ type }) => type === 'advisor_message');
+  return sumTokens([tokensOfRequest(model, usage), ...advice.map((each) => tokensOfRequest(each.model, each))]);
+}
 
 export const readTranscript = transcriptReader<Entry>(/"(?:usage|cost-state|isApiErrorMessage)"/, (cursor, entry) => {
   const { type, message, totalCostUSD } = entry;
@@ -26,7 +37,7 @@ export const readTranscript = transcriptReader<Entry>(/"(?:usage|cost-state|isAp
   if (type === 'cost-state' && typeof totalCostUSD === 'number') return { ...cursor, costUsd: totalCostUSD };
   if (type !== 'assistant' || !message?.usage) return cursor;
   // Each block of a message has a line of its own, with the message's usage so far.
-  const tokens = tokensOf(message.usage);
+  const tokens = tokensOf(message.usage, message.model);
   const counted = message.id && cursor.lastMessage?.id === message.id ? cursor.lastMessage : NO_TOKENS;
   const totals = addTokens(addTokens(cursor.totals, tokens), counted, -1);
   return { ...cursor, totals, lastMessage: { id: message.id ?? '', ...tokens }, failure: undefined };

@@ -1,0 +1,96 @@
+import { fingerprint } from '../../system/fingerprint.ts';
+import { runGit } from '../git/run-git.ts';
+
+/** One line of context is what any merge without a conflict leaves alone. The rest keep the user's settings out. */
+const PATCH = [
+  ...['--patch', '--unified=1', '--inter-hunk-context=0', '--full-index', '--no-renames', '--no-color'],
+  ...['--no-ext-diff', '--no-textconv', '--submodule=short', '--ignore-submodules=none'],
+];
+const LOG = ['log', '--no-merges', '--no-show-signature', '--format=%x00commit', ...PATCH];
+const NAMES = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=none'];
+/** The trunk is searched only where it touches these many of the work's files, which keeps a command line short. */
+const MOST_PATHS = 200;
+
+/** Like `git patch-id`, it ignores line numbers. Unlike it, it heeds white space, which can be the whole of a fix. */
+function patchId(patch: string): string {
+  const files = patch.split(/^diff --git /m).slice(1);
+  const changes = files.map((file) =>
+    /^Binary files /m.test(file) ? file : file.replace(/^(?:index |@@ ).*\n/gm, ''),
+  );
+  return fingerprint(changes.map((change) => change.replace(/\n+$/, '')).join('\0'));
+}
+
+const patchIdsIn = (log: string): string[] => log.split('\0commit').slice(1).map(patchId);
+
+/** What one repository knows of where its commits have got to. It never fetches, and changes nothing. */
+export class Landings {
+  private readonly judged = new Map<string, Promise<boolean>>();
+
+  private constructor(
+    private readonly git: (...args: string[]) => Promise<string>,
+    /** Full names of refs. */
+    readonly trunks: string[],
+  ) {}
+
+  /** The trunks are those of `upstream` and `origin`, else of any remote. Only with no remote does a local one count. */
+  static async of(dir: string, deadline: number): Promise<Landings> {
+    const git = (...args: string[]): Promise<string> => runGit(dir, args, deadline);
+    const remotes = lines(await git('remote'));
+    const usual = remotes.filter((remote) => remote === 'upstream' || remote === 'origin');
+    const homes = (usual.length > 0 ? usual : remotes).map((remote) => `refs/remotes/${remote}`);
+    const names = (homes.length > 0 ? homes : ['refs/heads']).flatMap((home) =>
+      ['HEAD', 'main', 'master'].map((name) => `${home}/${name}`),
+    );
+    const found = lines(await git('for-each-ref', '--format=%(refname) %(symref)', ...names))
+      .map((line) => line.split(' '))
+      .filter(([ref = '']) => names.includes(ref));
+    return new Landings(git, [...new Set(found.map(([ref = '', target]) => target || ref))]);
+  }
+
+  /** Whether a trunk has all the changes up to this commit, by merge, squash or rebase. */
+  hasLanded(commit: string): Promise<boolean> {
+    const judgement = this.judged.get(commit) ?? this.judge(commit);
+    this.judged.set(commit, judgement);
+    return judgement;
+  }
+
+  /** The local and remote-tracking branches that hold a commit, with their tips. */
+  async branchesHolding(commit: string): Promise<{ ref: string; tip: string }[]> {
+    const format = '--format=%(refname) %(objectname)';
+    const listing = await this.git('for-each-ref', format, '--contains', commit, 'refs/heads', 'refs/remotes');
+    return lines(listing)
+      .map((line) => line.split(' '))
+      .map(([ref = '', tip = '']) => ({ ref, tip }));
+  }
+
+  private async judge(commit: string): Promise<boolean> {
+    for (const trunk of this.trunks) if (await this.isOn(trunk, commit)) return true;
+    return false;
+  }
+
+  private async isOn(trunk: string, commit: string): Promise<boolean> {
+    const { git } = this;
+    const ahead = lines(await git('rev-list', '--parents', commit, '--not', trunk, '--'));
+    if (ahead.length === 0) return true;
+    // A commit with no parent: the two may have no history in common.
+    if (ahead.some((line) => !line.includes(' '))) return false;
+    const base = (await git('merge-base', commit, trunk)).trim();
+    const paths = (await git(...NAMES, base, commit, '--')).split('\0').filter(Boolean);
+    if (paths.length === 0) return false;
+    const differing = new Set((await git(...NAMES, commit, trunk, '--')).split('\0'));
+    if (!paths.some((path) => differing.has(path))) return true;
+
+    const near = paths.slice(0, MOST_PATHS).map((path) => `:(top,literal)${path}`);
+    const onTrunk = new Set(
+      patchIdsIn(await git(...LOG, '--full-history', '--full-diff', `${base}..${trunk}`, '--', ...near)),
+    );
+    if (onTrunk.size === 0) return false;
+    if (onTrunk.has(patchId(await git('diff', ...PATCH, base, commit, '--')))) return true;
+    // A merge can hold changes of its own, which no single commit shows.
+    if (ahead.some((line) => line.split(' ').length > 2)) return false;
+    // Each of the trunk's changes answers for one commit, so that a change made, undone and made again is not missed.
+    return patchIdsIn(await git(...LOG, `${base}..${commit}`, '--')).every((id) => onTrunk.delete(id));
+  }
+}
+
+const lines = (text: string): string[] => text.split('\n').filter(Boolean);
