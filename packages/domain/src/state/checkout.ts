@@ -3,12 +3,20 @@ import { hash } from 'node:crypto';
 export interface Repo {
   name: string;
   githubRepo?: string;
+  fullName?: string;
   host?: string;
   path?: string;
 }
 
 export const FILE_STATUSES = ['modified', 'added', 'deleted', 'renamed', 'untracked', 'conflicted'] as const;
 export type FileClass = 'inProgress' | 'leftover' | 'unattributed';
+export type TreeCounts = Record<FileClass | 'inherited', number>;
+
+/**
+ * What a Pilot that watches calls knows of a file. `own`: this agent changed it last. `shared`: it may hold this agent's
+ * work, with another's. `found`: it was dirty when the agent first looked, and nobody is at work on it.
+ */
+export const FILE_ORIGINS = ['own', 'shared', 'found', 'unknown'] as const;
 
 export interface TrackedFile {
   path: string;
@@ -21,6 +29,11 @@ export interface TrackedFile {
   /** Against the checkout's `reference`; `classOf` gives the class as of now. */
   class: FileClass;
   inherited?: boolean;
+  /** Where there is one, it decides the class. */
+  origin?: (typeof FILE_ORIGINS)[number];
+  /** The first run of the stretch that made an `own` file. */
+  stretch?: string;
+  changedBy?: string;
   /** The run that was seen to change it last, and that run's item. */
   runId?: string;
   workKey?: string;
@@ -40,6 +53,8 @@ export interface Reference {
 }
 
 export interface Snapshot {
+  id?: string;
+  gone?: boolean;
   observedAt: number;
   branch?: string;
   head?: string;
@@ -48,7 +63,7 @@ export interface Snapshot {
   filesOmitted: number;
 }
 
-/** Files that stopped being dirty while HEAD stayed. */
+/** Files that stopped being dirty without a commit. */
 export interface Vanished {
   paths: string[];
   runId?: string;
@@ -62,6 +77,24 @@ export interface Checkout {
   previous?: { dirtyFiles: number; observedAt: number };
   reference?: Reference;
   vanished?: Vanished;
+  worked?: boolean;
+  /** Only the checkout in hand has these: the others that hold the agent's work, newest first. */
+  others?: OtherCheckout[];
+}
+
+/** All that a status says of a checkout whose files are filed in a fact. */
+export interface OtherCheckout {
+  repo: Repo;
+  branch?: string;
+  unpushed?: number;
+  observedAt: number;
+  error?: string;
+  /** The counts while `stretch` is open, and at any other time. */
+  stretch?: string;
+  during: TreeCounts;
+  after: TreeCounts;
+  /** The first of the files that the agent changed. */
+  paths: string[];
 }
 
 /** Hashed, because a path may be longer than an index entry. */
@@ -76,5 +109,8 @@ export const dirtyCount = (snapshot: Snapshot): number => snapshot.files.length 
 
 /** `openStretch` names the first run of the work in hand. A file last seen before that work began is leftover. */
 export function classOf(file: TrackedFile, checkout: Checkout, openStretch: string | undefined): FileClass {
+  if (file.origin === 'own' && file.stretch !== undefined)
+    return file.stretch === openStretch ? 'inProgress' : 'leftover';
+  if (file.origin) return file.origin === 'found' ? 'leftover' : 'unattributed';
   return openStretch !== undefined && checkout.reference?.firstRunId === openStretch ? file.class : 'leftover';
 }

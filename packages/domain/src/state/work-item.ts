@@ -50,8 +50,8 @@ export const isTrackerKey = (key: string): boolean => TRACKER_KEY.test(key);
 /** `acme/shop#12` and `#12` are one key in acme/shop. */
 export const bareKey = (key: string): string => QUALIFIED_KEY.exec(key)?.[2] ?? key;
 
-export const repoNameOf = (checkout: Checkout | null): string | undefined =>
-  checkout?.repo.githubRepo ?? checkout?.repo.name;
+export const repoNameOf = (checkout: Pick<Checkout, 'repo'> | null): string | undefined =>
+  checkout?.repo.githubRepo ?? checkout?.repo.fullName ?? checkout?.repo.name;
 
 /** The repository that a report itself names, in its key, its `repo` or its URL. */
 export function namedRepo({ key, repo, url }: ReportedItem): string | undefined {

@@ -20,13 +20,17 @@ export const TREE_EVENTS = [
     type: 'tree.observed',
     writer: 'pilot',
     data: sentTree,
-    trim({ files }) {
+    trim({ files, removed, discarded }) {
       // One file too many is enough to be refused, and a million bad ones would be slow to describe.
-      if (Array.isArray(files) && files.length > LIMITS.filesPerSnapshot) files.length = LIMITS.filesPerSnapshot + 1;
+      for (const list of [files, removed, discarded])
+        if (Array.isArray(list) && list.length > LIMITS.filesPerSnapshot) list.length = LIMITS.filesPerSnapshot + 1;
     },
     stored: { data: storedTree, from: (tree, correct) => ({ data: correctTree(tree, correct) }) },
     upgrade: null,
-    facts: ({ repo }) => [factKey('checkout', checkoutIdOf(repo))],
+    facts: ({ repo, files = [] }) => [
+      factKey('checkout', checkoutIdOf(repo)),
+      ...new Set(files.flatMap(({ runId }) => (runId === undefined ? [] : factKey('run', runId)))),
+    ],
     fold: observeTree,
     effects: {},
     progress: false,
@@ -34,6 +38,17 @@ export const TREE_EVENTS = [
     milestone: false,
     contact: 'made',
     text: 'files',
-    neverErase: ['head', 'files.status', 'files.hash', 'files.modifiedAt', 'files.stamp'],
+    neverErase: [
+      'head',
+      'snapshotId',
+      'base',
+      'files.origin',
+      'files.runId',
+      'files.changedBy',
+      'files.status',
+      'files.hash',
+      'files.modifiedAt',
+      'files.stamp',
+    ],
   }),
 ];

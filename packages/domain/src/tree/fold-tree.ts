@@ -1,9 +1,8 @@
+import { LIMITS } from '../limits.ts';
 import {
   type Checkout,
-  checkoutIdOf,
   dirtyCount,
   type Reference,
-  type Repo,
   type Snapshot,
   sameCheckout,
   type TrackedFile,
@@ -13,16 +12,9 @@ import { KEPT, keptProse } from '../state/kept.ts';
 import { changeRun, lastBegun, ownerOf, runIdOf, type Stretch } from '../state/run.ts';
 import { repoNameOf } from '../state/work-item.ts';
 import { confirmRepos } from '../work/fold-work.ts';
+import { findCheckout, saveCheckout } from './other-checkouts.ts';
 import { byPath, hasChanged, trackFile, trackVanished } from './provenance.ts';
 import type { ReportedTree } from './schema.ts';
-
-/** The checkout in hand lives in the state, and is filed as a fact only when the agent moves to another. */
-function enterCheckout(draft: Draft, repo: Repo): Checkout {
-  const current = draft.state.repo;
-  if (current && sameCheckout(current.repo, repo)) return current;
-  if (current) draft.put('checkout', checkoutIdOf(current.repo), current);
-  return draft.get('checkout', checkoutIdOf(repo)) ?? { repo };
-}
 
 function referenceFrom(stretch: Stretch, kind: Reference['kind'], snapshot: Snapshot | undefined): Reference {
   const partial = Boolean(snapshot?.filesOmitted);
@@ -65,19 +57,27 @@ function isOvertaken(draft: Draft, { at, data: { runId, repo } }: Logged<Reporte
   return current !== null && sameCheckout(current.repo, repo) && at < (current.snapshot?.observedAt ?? 0);
 }
 
+const BASE_MISSING = 'A snapshot came as a difference from one that is not in the log.';
+
+/** The files of a snapshot that came as a difference, in the order in which they became dirty. */
+function applyDifference(before: TrackedFile[], changed: TrackedFile[], removed: string[] = []): TrackedFile[] {
+  const files = byPath([...before, ...changed]);
+  for (const path of removed) files.delete(path);
+  return [...files.values()].slice(0, LIMITS.filesPerSnapshot);
+}
+
 export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
   if (isOvertaken(draft, event)) return;
-  const { repo, error, files = [], filesOmitted = 0, branch, head, unpushed } = event.data;
-  const checkout = enterCheckout(draft, repo);
+  const { files = [], filesOmitted = 0, branch, head, unpushed, base, gone, aside = false } = event.data;
+  const checkout = findCheckout(draft, event.data.repo);
+  const repo = gone ? checkout.repo : event.data.repo;
+  const worked = checkout.worked || event.data.worked;
   const was = checkout.snapshot;
   const previous = was && { dirtyFiles: dirtyCount(was), observedAt: was.observedAt };
+  const error = base !== undefined && base !== was?.id ? BASE_MISSING : event.data.error;
   if (error !== undefined) {
-    draft.state.repo = {
-      ...checkout,
-      repo,
-      previous,
-      failure: { error: keptProse(error) || 'unknown', observedAt: event.at },
-    };
+    const failure = { error: keptProse(error) || 'unknown', observedAt: event.at };
+    saveCheckout(draft, { ...checkout, repo, previous, failure, worked }, aside);
     return;
   }
 
@@ -96,11 +96,14 @@ export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
     isBaseline,
     runId,
     workKey: runId === undefined ? undefined : draft.get('run', runId)?.workKey,
+    runOf: (id: string) => draft.get('run', id),
   };
-  const tracked = [...new Map(files.map((file) => [file.path, trackFile(file, sighting)])).values()];
-  const snapshot: Snapshot = { observedAt: event.at, branch, head, unpushed, files: tracked, filesOmitted };
+  const listed = [...new Map(files.map((file) => [file.path, trackFile(file, sighting)])).values()];
+  const tracked = base === undefined ? listed : applyDifference(was?.files ?? [], listed, event.data.removed);
+  const id = event.data.snapshotId;
+  const snapshot: Snapshot = { id, gone, observedAt: event.at, branch, head, unpushed, files: tracked, filesOmitted };
   const carried = reference === checkout.reference ? checkout.vanished : undefined;
-  draft.state.repo = {
+  const observed: Checkout = {
     repo,
     snapshot,
     previous,
@@ -108,12 +111,14 @@ export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
       isBaseline && stretch
         ? referenceFrom(stretch, 'baseline', snapshot)
         : reference && advance(reference, was, snapshot),
-    vanished: trackVanished(carried, was, snapshot, files, isBaseline ? undefined : runId),
+    vanished: trackVanished(carried, was, snapshot, event.data, isBaseline ? undefined : runId),
+    worked,
   };
+  saveCheckout(draft, observed, aside);
   noteChangedPaths(draft, runId, tracked);
-  if (runId === undefined && runIdOf(event) !== undefined) return;
+  if (aside || (runId === undefined && runIdOf(event) !== undefined)) return;
   draft.state.core.lastSnapshotPosition = event.position;
-  confirmRepos(draft, repoNameOf(draft.state.repo));
+  confirmRepos(draft, repoNameOf(observed));
 }
 
 /** Files that a run changed before it named its item are credited to that item when the run ends. */

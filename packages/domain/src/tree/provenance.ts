@@ -1,7 +1,8 @@
 import { instantOf } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import type { FileClass, Reference, Snapshot, TrackedFile, Vanished } from '../state/checkout.ts';
-import type { ReportedFile } from './schema.ts';
+import type { Run } from '../state/run.ts';
+import type { ReportedFile, ReportedTree } from './schema.ts';
 
 type Content = Pick<TrackedFile, 'status' | 'hash' | 'stamp'>;
 
@@ -16,6 +17,7 @@ interface Sighting {
   /** The run in which the snapshot was taken, if any, and its item. */
   runId?: string;
   workKey?: string;
+  runOf(runId: string): Run | undefined;
 }
 
 export const byPath = (files: TrackedFile[] = []): Map<string, TrackedFile> =>
@@ -47,6 +49,25 @@ function lookUp(files: Map<string, TrackedFile>, { path, from }: ReportedFile): 
   return files.get(path) ?? (from === undefined ? undefined : files.get(from));
 }
 
+type Authorship = Pick<TrackedFile, 'origin' | 'stretch' | 'changedBy' | 'inherited' | 'runId' | 'workKey'>;
+
+/** Whose a file is, where its Pilot says so. `unchanged` is the file as it was last seen with this content. */
+function reportedAuthorship(
+  { origin, runId, changedBy }: ReportedFile,
+  before: TrackedFile | undefined,
+  unchanged: TrackedFile | undefined,
+  { runOf }: Sighting,
+): Authorship {
+  // A Pilot that has no record of the file does not refute what the log holds.
+  if (origin === 'found' && !changedBy) return { origin, runId: unchanged?.runId, workKey: unchanged?.workKey };
+  if (origin !== 'own' || runId === undefined) return { origin, changedBy };
+  const run = runOf(runId);
+  const stretch = run?.outline.stretch?.firstRunId;
+  const same = unchanged?.runId === runId ? unchanged : undefined;
+  const inherited = same ? same.inherited : before && (before.stretch !== stretch || before.inherited);
+  return { origin, runId, stretch, workKey: (same ?? run)?.workKey, inherited: inherited || undefined };
+}
+
 /** Joins a file of a new snapshot to its history, and says whose it is on the evidence. */
 export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
   const sentTime = file.stamp ?? file.modifiedAt;
@@ -66,6 +87,7 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
   const restored = atStart && hasChanged(atStart, content) === false ? atStart : undefined;
   const unchanged = before && hasChanged(before, content) !== true ? before : restored;
   const author = unchanged ?? (fileClass === 'inProgress' ? sighting : undefined);
+  const inherited = fileClass === 'inProgress' && atStart !== undefined && sighting.reference?.kind === 'baseline';
   const sameTime = unchanged && unchanged.stamp === content.stamp;
   const lastChangedAt = sameTime ? unchanged.lastChangedAt : (modifiedAt ?? unchanged?.lastChangedAt ?? sighting.at);
   return {
@@ -76,29 +98,29 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
     dirtySince: Math.min((before ?? restored)?.dirtySince ?? lastChangedAt, lastChangedAt),
     lastChangedAt,
     class: fileClass,
-    inherited:
-      (fileClass === 'inProgress' && atStart !== undefined && sighting.reference?.kind === 'baseline') || undefined,
-    runId: author?.runId,
-    workKey: author?.workKey,
+    ...(file.origin
+      ? reportedAuthorship(file, before, unchanged, sighting)
+      : { inherited: inherited || undefined, runId: author?.runId, workKey: author?.workKey }),
   };
 }
 
-/** A file that stops being dirty while HEAD stays was stashed or discarded. It is forgotten once it is back. */
+/** A file that stops being dirty while HEAD stays, or that is in no new commit, was stashed or discarded. It is forgotten once it is back. */
 export function trackVanished(
   known: Vanished | undefined,
   was: Snapshot | undefined,
   now: Snapshot,
-  reported: ReportedFile[],
+  { files: reported = [], discarded = [] }: ReportedTree,
   runId: string | undefined,
 ): Vanished | undefined {
-  const present = new Set<string | undefined>();
-  for (const { path, from } of reported) present.add(path).add(from);
+  const present = new Set([...now.files.map(({ path }) => path), ...reported.map(({ from }) => from)]);
   // An untracked file that is moved shows no rename, only its content under another name.
-  const contents = new Set(reported.map(({ hash }) => hash));
+  const contents = new Set(now.files.map(({ hash }) => hash));
   const headStayed = was?.head !== undefined && was.head === now.head && now.filesOmitted === 0;
-  const gone = headStayed
-    ? was.files.filter(({ path, hash }) => !present.has(path) && (hash === undefined || !contents.has(hash)))
-    : [];
+  const uncommitted = new Set(discarded);
+  const gone = (was?.files ?? []).filter(
+    ({ path, hash }) =>
+      (headStayed || uncommitted.has(path)) && !present.has(path) && (hash === undefined || !contents.has(hash)),
+  );
   const stillGone = known?.paths.filter((path) => !present.has(path)) ?? [];
   const paths = [...gone.map(({ path }) => path), ...stillGone].slice(0, LIMITS.filesPerSnapshot);
   return paths.length === 0 ? undefined : { paths, runId: gone.length > 0 ? runId : known?.runId };

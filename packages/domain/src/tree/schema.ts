@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { count, filePath, identifier, inRun, prose, shortName, timestamp } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
-import { FILE_STATUSES } from '../state/checkout.ts';
+import { FILE_ORIGINS, FILE_STATUSES } from '../state/checkout.ts';
 
 const dirtyFile = z.object({
   path: filePath,
@@ -9,7 +9,14 @@ const dirtyFile = z.object({
   hash: identifier.optional(),
   modifiedAt: timestamp.optional(),
   from: filePath.optional(),
+  origin: z.enum(FILE_ORIGINS).optional(),
+  /** The run that made an `own` file. */
+  runId: identifier.optional(),
+  /** The id of the other agent that changed it. */
+  changedBy: identifier.optional(),
 });
+
+const paths = z.array(filePath).max(LIMITS.filesPerSnapshot);
 
 export const sentTree = z
   .object({
@@ -17,6 +24,8 @@ export const sentTree = z
     repo: z.object({
       name: shortName,
       githubRepo: shortName.optional(),
+      /** Such as `acme/shop`, on a forge that is not GitHub. */
+      fullName: shortName.optional(),
       host: shortName.optional(),
       path: filePath.optional(),
     }),
@@ -29,6 +38,17 @@ export const sentTree = z
       .max(LIMITS.filesPerSnapshot, `holds more than ${LIMITS.filesPerSnapshot} files; count the rest in filesOmitted`)
       .optional(),
     filesOmitted: count.optional(),
+    /** The agent works mainly in another checkout. */
+    aside: z.boolean().optional(),
+    /** The agent has changed this checkout, so that its unpushed commits may be the agent's. */
+    worked: z.boolean().optional(),
+    gone: z.boolean().optional(),
+    /** Files that have stopped being dirty, and are in none of the commits made since the snapshot before. */
+    discarded: paths.optional(),
+    snapshotId: identifier.optional(),
+    /** With this, `files` holds only what differs from that snapshot, and `removed` what is no longer dirty. */
+    base: identifier.optional(),
+    removed: paths.optional(),
     error: prose().optional(),
   })
   .refine((data) => data.files !== undefined || data.error !== undefined, {

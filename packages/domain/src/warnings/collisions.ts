@@ -14,14 +14,20 @@ interface Hold {
   label: string;
 }
 
-function holdsOf(instanceId: string, { item, checkout }: Holdings): Hold[] {
+function holdsOf(instanceId: string, { item, checkout, others = [] }: Holdings): Hold[] {
   const holds: Hold[] = [];
   if (item)
     holds.push({ code: 'same_work_item', key: `i${item.repo}\0${item.key}`, side: instanceId, label: item.key });
   if (!checkout) return holds;
   if (checkout.runOpen) holds.push({ code: 'same_checkout', key: `c${checkout.id}`, side: instanceId, label: '' });
-  for (const path of checkout.files)
-    holds.push({ code: 'same_file', key: `f${checkout.repo}\0${path}`, side: checkout.id, label: path });
+  // An agent holds a file once, so that it cannot collide with itself.
+  const held = new Set<string>();
+  for (const { id, repo, files } of [checkout, ...others]) {
+    for (const path of files) {
+      const key = `f${repo}\0${path}`;
+      if (held.size < held.add(key).size) holds.push({ code: 'same_file', key, side: id, label: path });
+    }
+  }
   return holds;
 }
 

@@ -10,6 +10,8 @@ export interface Holdings {
   item?: { repo: string; key: string };
   /** Only a checkout with a known path can be told from another. */
   checkout?: { id: string; repo: string; runOpen: boolean; files: string[] };
+  /** Its own files in its other checkouts. */
+  others?: { id: string; repo: string; files: string[] }[];
 }
 
 function heldItem(item: WorkItem, checkout: Checkout | null): Holdings['item'] {
@@ -25,5 +27,10 @@ export function holdingsOf({ core, work, repo: checkout }: AgentState): Holdings
   if (checkout?.repo.path === undefined || repo === undefined) return { item };
   const dirty = checkout.failure ? [] : (checkout.snapshot?.files ?? []);
   const files = dirty.slice(0, MOST_HELD_FILES).map(({ path }) => path);
-  return { item, checkout: { id: checkoutIdOf(checkout.repo), repo, runOpen: core.open !== undefined, files } };
+  const others = checkout.others?.flatMap((other) =>
+    other.error === undefined && other.repo.path !== undefined
+      ? { id: checkoutIdOf(other.repo), repo: repoNameOf(other)?.toLowerCase() ?? '', files: other.paths }
+      : [],
+  );
+  return { item, others, checkout: { id: checkoutIdOf(checkout.repo), repo, runOpen: core.open !== undefined, files } };
 }
