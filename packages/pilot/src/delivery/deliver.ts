@@ -1,11 +1,15 @@
+import { fingerprint } from '../system/fingerprint.ts';
+import { noteGap } from './gaps.ts';
 import type { Server } from './locate.ts';
 import type { Loss } from './losses.ts';
-import { type Contents, type Parcel, readParcel, removeParcel, type SpoolAgent } from './parcels.ts';
+import { type Contents, type Parcel, readParcel, removeFile, type SpoolAgent } from './parcels.ts';
 import { agentRoute, RequestError, request } from './request.ts';
 import type { StampedEvent } from './stamp.ts';
 
 export interface Delivery {
   server: Server;
+  /** Where the server's events wait. */
+  folder: string;
   deadline: number;
   signal?: AbortSignal;
   onSent(count: number): void;
@@ -15,15 +19,16 @@ export interface Delivery {
 const REFUSED_FOR_GOOD = new Set([400, 403, 409, 413, 422]);
 
 /**
- * Sends one agent's parcels and then removes them. No lock is needed: every sender starts from the oldest parcel and
- * the server stores an id once, so senders that overlap or are killed change neither the order nor the count.
+ * Sends one agent's parcels, removes them and gives the agent. No lock is needed: every sender starts from the oldest
+ * parcel and the server stores an id once, so senders that overlap or are killed change neither order nor count.
  */
-export async function deliver(parcels: Parcel[], delivery: Delivery): Promise<void> {
+export async function deliver(parcels: Parcel[], delivery: Delivery): Promise<SpoolAgent | undefined> {
   const contents = parcels.flatMap((parcel) => open(parcel, delivery) ?? []);
   const agent = contents[0]?.agent;
   const events = contents.flatMap((parcel) => parcel.events);
   if (agent) await sendAcceptable(agent, events, delivery);
-  parcels.forEach(removeParcel);
+  parcels.forEach(removeFile);
+  return agent;
 }
 
 function open(parcel: Parcel, delivery: Delivery): Contents | undefined {
@@ -31,21 +36,28 @@ function open(parcel: Parcel, delivery: Delivery): Contents | undefined {
     return readParcel(parcel);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    removeParcel(parcel);
+    removeFile(parcel);
+    noteGap(delivery.folder, parcel.agentKey, 'damaged', parcel.events);
     delivery.onLoss({ kind: 'dropped', count: parcel.events, reason: `${parcel.name} is damaged: ${error.message}` });
     return undefined;
   }
 }
 
-async function sendAcceptable(agent: SpoolAgent, events: StampedEvent[], delivery: Delivery): Promise<void> {
+/** Sets aside each event that the server refuses for good. */
+export async function sendAcceptable(agent: SpoolAgent, events: StampedEvent[], delivery: Delivery): Promise<void> {
   if (events.length === 0) return;
   try {
     await send(agent, events, delivery);
     delivery.onSent(events.length);
   } catch (error) {
     if (!isFinal(error)) throw error;
-    const refuse = (event: StampedEvent): void =>
-      delivery.onLoss({ kind: 'refused', count: 1, reason: error.message, instanceId: agent.instanceId, event });
+    const refuse = (event: StampedEvent): void => {
+      const { instanceId } = agent;
+      delivery.onLoss({ kind: 'refused', count: 1, reason: error.message, instanceId, event });
+      // Word of these would be refused in its turn.
+      if (error.status === 403 || event.type === 'events.lost') return;
+      noteGap(delivery.folder, fingerprint(instanceId), 'refused', 1, agent);
+    };
     const culprit = events[error.index ?? -1];
     if (culprit) {
       refuse(culprit);

@@ -13,7 +13,11 @@ export interface Loss {
 
 export function recordLoss(file: string, loss: Omit<Loss, 'at'>): Loss {
   const entry = { at: new Date().toISOString(), ...loss };
-  appendToLog(file, JSON.stringify(entry));
+  try {
+    appendToLog(file, JSON.stringify(entry));
+  } catch {
+    // A full disk must not stop the sending. The caller is told of the loss all the same.
+  }
   return entry;
 }
 

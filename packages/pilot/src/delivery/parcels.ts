@@ -3,7 +3,7 @@ import { renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, readText, unlessMissing, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
-import { isRoutine, type StampedEvent } from './stamp.ts';
+import { type StampedEvent, type Worth, worthOf } from './stamp.ts';
 
 export interface SpoolAgent {
   instanceId: string;
@@ -19,7 +19,7 @@ export interface Parcel {
   agentKey: string;
   events: number;
   bytes: number;
-  routine: boolean;
+  worth: Worth;
 }
 
 export interface Contents {
@@ -27,7 +27,7 @@ export interface Contents {
   events: StampedEvent[];
 }
 
-const PARCEL_NAME = /^(\d{16})-(\w+)-(\d+)-(\d+)-(routine|vital)-\w+\.json$/;
+const PARCEL_NAME = /^(\d{16})-(\w+)-(\d+)-(\d+)-(routine|vital|act)-\w+\.json$/;
 /** Small enough for a slow line to carry within a hook's second, or a backlog would never drain. */
 const REQUEST = { events: 500, bytes: 128 * 1024 };
 
@@ -36,7 +36,7 @@ export function listParcels(folder: string): Parcel[] {
     const [, order, agentKey, events, bytes, worth] = PARCEL_NAME.exec(name) ?? [];
     if (!agentKey) return [];
     const sizes = { order: Number(order), events: Number(events), bytes: Number(bytes) };
-    return { name, file: join(folder, name), agentKey, routine: worth === 'routine', ...sizes };
+    return { name, file: join(folder, name), agentKey, worth: worth as Worth, ...sizes };
   });
 }
 
@@ -47,7 +47,7 @@ export function writeParcel(folder: string, order: number, contents: Contents): 
     fingerprint(contents.agent.instanceId),
     contents.events.length,
     Buffer.byteLength(text),
-    contents.events.every(isRoutine) ? 'routine' : 'vital',
+    worthOf(contents.events),
     randomUUID().slice(0, 8),
   ].join('-');
   writeWhole(join(folder, `${name}.json`), text);
@@ -59,10 +59,18 @@ export function readParcel(parcel: Parcel): Contents | undefined {
   return text === undefined ? undefined : JSON.parse(text);
 }
 
-export const removeParcel = (parcel: Parcel): void => unlessMissing(() => unlinkSync(parcel.file));
+export function agentOfParcel(parcel: Parcel): SpoolAgent | undefined {
+  try {
+    return readParcel(parcel)?.agent;
+  } catch {
+    return undefined;
+  }
+}
 
-export const moveParcel = (parcel: Parcel, folder: string): void =>
-  unlessMissing(() => renameSync(parcel.file, join(folder, parcel.name)));
+export const removeFile = ({ file }: { file: string }): void => unlessMissing(() => unlinkSync(file));
+
+export const moveFile = ({ file, name }: { file: string; name: string }, folder: string): void =>
+  unlessMissing(() => renameSync(file, join(folder, name)));
 
 /** Groups items, in order, into loads that one request can carry. */
 export function inLoads<Item>(items: Item[], sizeOf: (item: Item) => { events: number; bytes: number }): Item[][] {

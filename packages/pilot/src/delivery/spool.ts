@@ -1,22 +1,25 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PilotEvent } from '@muster/domain';
 import { namesIn } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
-import { type Delivery, deliver } from './deliver.ts';
+import { type Delivery, deliver, sendAcceptable } from './deliver.ts';
+import { agentOfGap, gapEvent, listGaps, noteGap } from './gaps.ts';
 import { readLocalFile, type Server } from './locate.ts';
 import { type Loss, readLosses, recordLoss } from './losses.ts';
 import {
+  agentOfParcel,
+  type Contents,
   inLoads,
   listParcels,
-  moveParcel,
+  moveFile,
   type Parcel,
-  removeParcel,
+  removeFile,
   type SpoolAgent,
   writeParcel,
 } from './parcels.ts';
 import { RequestError } from './request.ts';
-import { stamp } from './stamp.ts';
+import { stamp, WORTHS } from './stamp.ts';
 
 export interface FlushOptions {
   /** Milliseconds since the epoch. */
@@ -45,9 +48,12 @@ export interface SpoolStatus {
 }
 
 const SPOOL_BOUNDS = { files: 5000, bytes: 64 * 1024 * 1024 };
+/** Batches kept in memory while the disk takes none. */
+const MOST_UNSAVED = 1000;
 /** Holds what was reported before the local server's first start. */
 const UNADDRESSED = 'unaddressed';
 
+const keyOf = ({ instanceId }: SpoolAgent): string => fingerprint(instanceId);
 const eventsIn = (parcels: Parcel[]): number => parcels.reduce((sum, parcel) => sum + parcel.events, 0);
 
 /**
@@ -58,6 +64,8 @@ export class Spool {
   private readonly root: string;
   private readonly folder: string;
   private readonly lossFile: string;
+  private unsaved: Contents[] = [];
+  private unsavedGap: string | undefined;
 
   /** With no `server`, events wait for the one that will write `local.json` in `dataDir`. */
   constructor(
@@ -70,18 +78,35 @@ export class Spool {
     this.lossFile = join(dataDir, 'spool-losses.ndjson');
   }
 
-  /** The events are on disk, masked, when this returns. The result is what was dropped to make room. */
+  /** Events that the disk would not take are lost unless this process sends them. */
+  get holdsUnsaved(): boolean {
+    return this.unsaved.length > 0;
+  }
+
+  /**
+   * The events are on disk, masked, when this returns; or, where the disk takes nothing, in memory for the next flush.
+   * The result is what was dropped to make room.
+   */
   append(agent: SpoolAgent, events: PilotEvent[]): Loss[] {
-    const waiting = listParcels(this.folder);
-    let order = Math.max(Date.now() * 1000, (waiting.at(-1)?.order ?? 0) + 1);
+    const { instanceId, name } = agent;
     let bytes = 0;
     const loads = inLoads(events.map(stamp), (event) => {
       const size = { events: 1, bytes: Buffer.byteLength(JSON.stringify(event)) };
       bytes += size.bytes;
       return size;
     });
-    const { instanceId, name } = agent;
-    for (const load of loads) writeParcel(this.folder, order++, { agent: { instanceId, name }, events: load });
+    this.unsaved.push(...loads.map((load) => ({ agent: { instanceId, name }, events: load })));
+    let waiting: Parcel[];
+    try {
+      waiting = listParcels(this.folder);
+      let order = Math.max(Date.now() * 1000, (waiting.at(-1)?.order ?? 0) + 1);
+      for (const contents of [...this.unsaved]) {
+        writeParcel(this.folder, order++, contents);
+        this.release(contents);
+      }
+    } catch (error) {
+      return this.hold(agent, error as Error);
+    }
     return this.makeRoom(waiting, loads.length, bytes);
   }
 
@@ -90,10 +115,11 @@ export class Spool {
     const folder = join(this.root, fingerprint(server.token));
     this.adoptUnaddressed(server, folder);
     const wanted = instanceId && fingerprint(instanceId);
-    const waiting = (): Parcel[] => listParcels(folder).filter(({ agentKey }) => !wanted || agentKey === wanted);
+    const isWanted = ({ agentKey }: { agentKey: string }): boolean => !wanted || agentKey === wanted;
     const result: FlushResult = { sent: 0, pending: 0, losses: [] };
     const delivery: Delivery = {
       server,
+      folder,
       deadline,
       signal,
       onSent: (count) => {
@@ -101,11 +127,11 @@ export class Spool {
       },
       onLoss: (loss) => result.losses.push(recordLoss(this.lossFile, loss)),
     };
-    const parcels = waiting();
-    for (const agentKey of new Set(parcels.map((parcel) => parcel.agentKey))) {
-      const own = parcels.filter((parcel) => parcel.agentKey === agentKey);
+    const parcels = listParcels(folder);
+    const senders = [...parcels, ...listGaps(folder), ...this.unsaved.map(({ agent }) => ({ agentKey: keyOf(agent) }))];
+    for (const agentKey of new Set(senders.filter(isWanted).map((sender) => sender.agentKey))) {
       try {
-        for (const load of inLoads(own, (parcel) => parcel)) await deliver(load, delivery);
+        await this.flushAgent(agentKey, parcels, delivery);
       } catch (error) {
         if (!(error instanceof RequestError)) throw error;
         result.error = error;
@@ -113,7 +139,8 @@ export class Spool {
         if (error.code !== 'agent_not_found') break;
       }
     }
-    return { ...result, pending: eventsIn(waiting()) };
+    const unsaved = this.unsaved.reduce((sum, { events }) => sum + events.length, 0);
+    return { ...result, pending: eventsIn(listParcels(folder).filter(isWanted)) + unsaved };
   }
 
   status(): SpoolStatus {
@@ -129,11 +156,48 @@ export class Spool {
     };
   }
 
+  /** What is on disk, then what is in memory, then word of what was lost. */
+  private async flushAgent(agentKey: string, parcels: Parcel[], delivery: Delivery): Promise<void> {
+    const own = parcels.filter((parcel) => parcel.agentKey === agentKey);
+    let agent: SpoolAgent | undefined;
+    for (const load of inLoads(own, (parcel) => parcel)) agent = (await deliver(load, delivery)) ?? agent;
+    for (const contents of this.unsaved.filter((each) => keyOf(each.agent) === agentKey)) {
+      agent = contents.agent;
+      await sendAcceptable(agent, contents.events, delivery);
+      this.release(contents);
+    }
+    const gaps = listGaps(delivery.folder).filter((gap) => gap.agentKey === agentKey);
+    for (const load of inLoads(gaps, () => ({ events: 1, bytes: 0 }))) {
+      agent ??= load.map(agentOfGap).find(Boolean);
+      if (!agent) return;
+      await sendAcceptable(agent, load.map(gapEvent), delivery);
+      load.forEach(removeFile);
+    }
+  }
+
+  /** The gap is noted at once, in case this process ends before its events are sent. */
+  private hold(agent: SpoolAgent, error: Error): Loss[] {
+    this.unsavedGap ??= noteGap(this.folder, keyOf(agent), 'unsaved', 0, agent);
+    if (this.unsaved.length <= MOST_UNSAVED) return [];
+    const count = this.unsaved.splice(0, MOST_UNSAVED / 10).reduce((sum, { events }) => sum + events.length, 0);
+    // The gap that was noted now stands for good.
+    this.unsavedGap = undefined;
+    return [recordLoss(this.lossFile, { kind: 'dropped', count, reason: error.message })];
+  }
+
+  private release(contents: Contents): void {
+    this.unsaved = this.unsaved.filter((other) => other !== contents);
+    if (this.holdsUnsaved || !this.unsavedGap) return;
+    if (existsSync(this.unsavedGap)) removeFile({ file: this.unsavedGap });
+    this.unsavedGap = undefined;
+  }
+
   private adoptUnaddressed(server: Server, folder: string): void {
-    const parcels = listParcels(join(this.root, UNADDRESSED));
-    if (parcels.length === 0 || readLocalFile(this.dataDir)?.runnerToken !== server.token) return;
+    const from = join(this.root, UNADDRESSED);
+    const files = existsSync(from) ? [...listParcels(from), ...listGaps(from)] : [];
+    if (files.length === 0 || readLocalFile(this.dataDir)?.runnerToken !== server.token) return;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const parcel of parcels) moveParcel(parcel, folder);
+    for (const file of files) moveFile(file, folder);
   }
 
   /** Drops a tenth more than it must, so that a full spool does not report a loss at every event. */
@@ -143,15 +207,20 @@ export class Spool {
     const exceeds = (share: number): boolean => files > this.bounds.files * share || bytes > this.bounds.bytes * share;
     if (!exceeds(1)) return [];
     const dropped: Parcel[] = [];
-    for (const parcel of older.toSorted((a, b) => Number(b.routine) - Number(a.routine))) {
+    for (const parcel of older.toSorted((a, b) => WORTHS.indexOf(a.worth) - WORTHS.indexOf(b.worth))) {
       if (!exceeds(0.9)) break;
-      removeParcel(parcel);
       dropped.push(parcel);
       files--;
       bytes -= parcel.bytes;
     }
     if (dropped.length === 0) return [];
-    const what = dropped.every((parcel) => parcel.routine) ? 'progress notes and snapshots' : 'events, of any type,';
+    for (const agentKey of new Set(dropped.map((parcel) => parcel.agentKey))) {
+      const own = dropped.filter((parcel) => parcel.agentKey === agentKey);
+      noteGap(this.folder, agentKey, 'overflow', eventsIn(own), own[0] && agentOfParcel(own[0]));
+    }
+    dropped.forEach(removeFile);
+    const isRoutine = dropped.every((parcel) => parcel.worth === 'routine');
+    const what = isRoutine ? 'progress notes and snapshots' : 'events, acts last,';
     const reason = `The spool was full, so its oldest ${what} were dropped.`;
     return [recordLoss(this.lossFile, { kind: 'dropped', count: eventsIn(dropped), reason })];
   }

@@ -22,8 +22,17 @@ export function stamp(event: PilotEvent): StampedEvent {
   };
 }
 
-/** What a full spool gives up first, because later events say nearly the same. */
-export function isRoutine(event: PilotEvent): boolean {
+/** In the order in which a full spool gives them up. */
+export const WORTHS = ['routine', 'vital', 'act'] as const;
+export type Worth = (typeof WORTHS)[number];
+
+/** Later events say nearly the same as these. */
+function isRoutine(event: PilotEvent): boolean {
   if (event.type === 'tree.observed') return event.data.baseline !== true;
   return event.type === 'run.progressed' || event.type === 'usage.reported';
+}
+
+export function worthOf(events: PilotEvent[]): Worth {
+  if (events.some(({ type }) => type === 'act.recorded' || type === 'events.lost')) return 'act';
+  return events.every(isRoutine) ? 'routine' : 'vital';
 }

@@ -38,6 +38,11 @@ export class ServerLink {
     for (const { count, reason } of this.spool.append(agent, events)) logTrouble(this.dir, `${count} lost: ${reason}`);
   }
 
+  /** Nobody else can send what the disk would not take. */
+  get mustSend(): boolean {
+    return this.spool.holdsUnsaved;
+  }
+
   async send(): Promise<void> {
     if (!this.server) return logTrouble(this.dir, 'Events wait for a server: run `muster serve`.');
     const deadline = Math.min(this.deadline, Date.now() + this.allowanceMs);

@@ -42,8 +42,9 @@ async function listen(intercept = () => undefined, token = 'runner') {
   await once(http, 'listening');
   const close = () => http.close().closeAllConnections();
   onTestFinished(close);
-  const texts = () => [...stored.values()].map(({ data }) => data.note ?? data.summary);
-  return { url: `http://127.0.0.1:${http.address().port}`, token, agents, texts, close };
+  const texts = () => [...stored.values()].flatMap(({ data }) => data.note ?? data.summary ?? []);
+  const gaps = () => [...stored.values()].filter(({ type }) => type === 'events.lost').map(({ data }) => data);
+  return { url: `http://127.0.0.1:${http.address().port}`, token, agents, texts, gaps, close };
 }
 
 test('registers the agent and delivers in order, even if the clock goes back', async () => {
@@ -109,6 +110,7 @@ test.each([
   spool.append(shop, ['a', 'bad', 'b', 'c'].map(note));
   await spool.flush(server);
   expect(server.texts()).toEqual(['a', 'b', 'c']);
+  expect(server.gaps()).toEqual([{ count: 1, reason: expect.stringContaining('refused') }]);
   expect(spool.status()).toMatchObject({
     pending: 0,
     losses: [{ kind: 'refused', reason: 'bad note', event: note('bad') }],
@@ -159,12 +161,51 @@ test('a full spool drops progress before acts, and says how much', async () => {
   expect([server.texts()[0], server.texts().at(-1)]).toEqual(['deployed', 'n29']);
 });
 
+test('a spool full of vital events drops acts last, and tells the server of each agent that lost some', async () => {
+  const server = await listen();
+  const spool = new Spool(dir, server, { files: 10, bytes: 1e6 });
+  const ending = (summary) => ({ type: 'run.ended', data: { outcome: 'completed', summary } });
+  spool.append(shop, [note('pushing'), act('forced')]);
+  spool.append({ instanceId: 'docs-1', name: 'docs' }, [ending('docs')]);
+  for (let index = 0; index < 30; index++) spool.append(shop, [ending(`e${index}`)]);
+  await spool.flush(server);
+  expect(server.texts().slice(0, 2)).toEqual(['pushing', 'forced']);
+  expect(server.gaps().reduce((sum, { count }) => sum + count, server.texts().length)).toBe(33);
+  expect(server.agents.get('docs-1')).toBe('docs');
+});
+
+test('a server that does not know events.lost is not told again and again', async () => {
+  const server = await listen(() => [400, { code: 'unknown_event_type', detail: 'No.', index: 0 }]);
+  const spool = new Spool(dir, server);
+  spool.append(shop, [note('a')]);
+  expect((await spool.flush(server)).losses).toHaveLength(2);
+  expect((await spool.flush(server)).losses).toEqual([]);
+});
+
+test('what the disk will not take is sent from memory, or else told of by the next process', async () => {
+  const server = await listen();
+  const withoutDisk = (text) => {
+    const spool = new Spool(dir, server);
+    // A file's name cannot be this long, so the parcel's write fails as it would on a full disk.
+    const pid = vi.spyOn(process, 'pid', 'get').mockReturnValue('9'.repeat(300));
+    spool.append(shop, [act(text)]);
+    pid.mockRestore();
+    return spool;
+  };
+  expect(await withoutDisk('sent').flush(server)).toMatchObject({ sent: 1, pending: 0 });
+  expect([server.texts(), server.gaps()]).toEqual([['sent'], []]);
+  withoutDisk('lost');
+  await new Spool(dir, server).flush(server);
+  expect([server.texts(), server.gaps()]).toEqual([['sent'], [{ reason: expect.stringContaining('not be kept') }]]);
+});
+
 test('a file cut short by a power failure is counted, and blocks nothing', async () => {
   const server = await listen();
   const spool = new Spool(dir, server);
   for (const text of ['a', 'b']) spool.append(shop, [note(text)]);
   truncateSync(spooledFiles()[0], 10);
-  expect(await spool.flush(server)).toMatchObject({ sent: 1, pending: 0, losses: [{ kind: 'dropped', count: 1 }] });
+  expect(await spool.flush(server)).toMatchObject({ pending: 0, losses: [{ kind: 'dropped', count: 1 }] });
+  expect([server.texts(), server.gaps()]).toEqual([['b'], [{ count: 1, reason: expect.stringContaining('damaged') }]]);
 });
 
 test('credentials never reach the disk', () => {
