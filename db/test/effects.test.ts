@@ -58,18 +58,26 @@ const anyStep = fc.oneof(
     config: fc.record({ maxTokens: fc.integer({ min: 1, max: 3 }) }),
   }),
   step('order.accepted', { orderId: fc.nat(12).map((index) => `o${index}`) }),
+  step('order.withdrawn', { by: fc.constant('lead'), orderId: fc.nat(12).map((index) => `o${index}`) }),
+  step('run.abandoned', { runId, by: fc.constant('lead'), stopReason: fc.constant('Stalled') }),
   order('goal', { runId }),
   order('goal', { runId }),
   order('prompt', { text: fc.constant('Yes') }),
   order('stop', { runId }),
 );
 
-/** As on the server, each order has an id of its own, and a goal a run id that is still unused. */
+/** As on the server, each order has an id of its own, a goal a run id that is still unused, and only an open run is abandoned. */
 const anyHistory = fc.array(anyStep, { minLength: 4, maxLength: 30, size: 'max' }).map((steps) =>
   steps
     .filter(
-      ({ data }, index) =>
-        data.kind !== 'goal' || steps.findIndex((other) => other.data.runId === data.runId) === index,
+      ({ type, data }, index) =>
+        (data.kind !== 'goal' && type !== 'run.abandoned') ||
+        steps.findIndex((other) => other.data.runId === data.runId) === index,
+    )
+    .flatMap((each) =>
+      each.type === 'run.abandoned'
+        ? [{ type: 'run.started', data: { runId: each.data.runId, objective: 'Fix it' } }, each]
+        : [each],
     )
     .map(({ type, data }, index) => ({
       type,

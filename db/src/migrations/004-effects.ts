@@ -98,6 +98,13 @@ begin
   return effect_take(workspace, agent, event_position, args);
 end $$;
 
+create function effect_abandon(workspace integer, agent text, event_position bigint, args jsonb) returns text
+language plpgsql as $$
+begin
+  delete from runs where workspace_id = workspace and instance_id = agent and run_id = args->>'runId';
+  return null;
+end $$;
+
 -- Takes [{position, instanceId, effects}] in the log's order, with positions that count from \`base\`.
 -- Gives the warnings as [[position in the log, code]].
 create function apply_effects(workspace integer, base bigint, due jsonb) returns jsonb language plpgsql as $$

@@ -22,10 +22,11 @@ export async function readInbox(
     ) as issued
     from agents where workspace_id = ${workspaceId} and instance_id = ${instanceId}`.execute(db);
   const { head, config, issued } = rows[0] as Row;
-  const orders = issued.map(({ orderId, kind, runId, objective, workItem, maxIterations, text }) => ({
+  const orders = issued.map(({ orderId, kind, runId, conversationId, objective, workItem, maxIterations, text }) => ({
     orderId,
     kind,
-    runId,
+    // A Pilot may start its run under an order's `runId`, so a prompt has none.
+    ...(kind === 'prompt' ? { continues: runId, conversationId } : { runId }),
     objective,
     workItem,
     maxIterations,

@@ -1,3 +1,4 @@
+import { NO_PRESENCE, type Presence } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { milliseconds } from '../log/milliseconds.ts';
@@ -42,6 +43,16 @@ export async function readPresenceSince(db: Database, workspaceId: number, since
     select json_agg(json_build_array(instance_id, seen_at, heartbeat_at, every_seconds)) as seen
     from presence where workspace_id = ${workspaceId} and seen_at >= ${since}`.execute(db);
   return rows[0]?.seen ?? [];
+}
+
+export async function readPresence(db: Database, workspaceId: number, instanceId: string): Promise<Presence> {
+  const row = await db
+    .selectFrom('presence')
+    .select(['seen_at as seenAt', 'heartbeat_at as heartbeatAt', 'every_seconds as everySeconds'])
+    .where('workspace_id', '=', workspaceId)
+    .where('instance_id', '=', instanceId)
+    .executeTakeFirst();
+  return row ?? NO_PRESENCE;
 }
 
 /** In milliseconds since 1970; 0 for never. */

@@ -15,6 +15,8 @@ export * from './log/parse-report.ts';
 export * from './log/prepare.ts';
 export * from './log/replay.ts';
 export type { Inbox, Order } from './orders/events.ts';
+export * from './orders/questions.ts';
+export * from './orders/waiting.ts';
 export * from './refusal.ts';
 export type { ModelUsage } from './runs/usage-schema.ts';
 export * from './state/act-kinds.ts';

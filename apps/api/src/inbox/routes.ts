@@ -1,5 +1,5 @@
 import { readInbox } from '@muster/db';
-import { agentConfig, type Inbox, workItemRef } from '@muster/domain';
+import { agentConfig, type Inbox, identifier, workItemRef } from '@muster/domain';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
@@ -10,11 +10,16 @@ import type { Workspace } from '../workspace/workspaces.ts';
 /** A longer wait is ended early with no orders: proxies cut requests that stay silent. */
 export const LONGEST_POLL_MS = 60_000;
 
-const poll = z.object({ waitMs: z.coerce.number().min(0).default(0) });
+const poll = z.object({
+  waitMs: z.coerce.number().min(0).default(0),
+  conversationId: identifier.optional().describe('Leaves out the prompts for any other conversation'),
+});
 const order = z.object({
   orderId: z.string(),
   kind: z.enum(['goal', 'prompt', 'stop']),
   runId: z.string().optional(),
+  continues: z.string().optional().describe('The run that a prompt follows up'),
+  conversationId: z.string().optional().describe('The only conversation that may be given this prompt'),
   objective: z.string().optional(),
   workItem: workItemRef.optional(),
   maxIterations: z.int().optional(),
@@ -24,12 +29,14 @@ const order = z.object({
 async function awaitOrders(
   workspace: Workspace,
   instanceId: string,
-  waitMs: number,
+  { waitMs, conversationId }: z.infer<typeof poll>,
   gone: AbortSignal,
 ): Promise<Inbox> {
-  const deadline = Date.now() + waitMs;
+  const deadline = Date.now() + Math.min(LONGEST_POLL_MS, waitMs);
   for (;;) {
     const { head, ...inbox } = await readInbox(workspace.db, workspace.id, instanceId);
+    if (conversationId !== undefined)
+      inbox.orders = inbox.orders.filter((each) => (each.conversationId ?? conversationId) === conversationId);
     if (inbox.orders.length > 0 || Date.now() >= deadline) return inbox;
     await workspace.wakes.next([instanceId], head, deadline - Date.now(), gone);
     if (gone.aborted) return inbox;
@@ -45,9 +52,9 @@ export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void 
     onRequest: allow(context, 'pilot'),
     async handle(request, reply) {
       const { workspace, params } = request;
-      const waitMs = Math.min(LONGEST_POLL_MS, queryOf(request, poll).waitMs);
+      const query = queryOf(request, poll);
       await workspace.presence.submit({ instanceId: params.id });
-      return awaitOrders(workspace, params.id, waitMs, untilGone(reply, context.closing));
+      return awaitOrders(workspace, params.id, query, untilGone(reply, context.closing));
     },
   });
 }

@@ -1,3 +1,4 @@
+import { awaitsResume } from '../orders/waiting.ts';
 import type { AgentState } from '../state/agent-state.ts';
 import type { Pause } from '../state/run.ts';
 
@@ -44,9 +45,10 @@ export interface Verdict {
   dueAt: number;
 }
 
-export function vitalsOf({ core, runs, config }: AgentState): Vitals {
+export function vitalsOf(state: AgentState): Vitals {
+  const { core, runs, config } = state;
   const pause = core.open?.pause;
-  const [oldestOrder] = core.pending;
+  const oldestOrder = core.pending.find((order) => !awaitsResume(state, order));
   return {
     degraded: core.degradedAt !== undefined,
     contactAt: core.contactAt ?? 0,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
 import { agentConfig } from '../input/agent-config.ts';
-import { inRun, prose, shortName } from '../input/fields.ts';
+import { identifier, inRun, prose, shortName } from '../input/fields.ts';
 import { withdrawOrders } from '../orders/events.ts';
 import type { Profile } from '../state/agent-state.ts';
 import type { Draft, Logged } from '../state/draft.ts';
@@ -71,6 +71,7 @@ export const AGENT_EVENTS = [
       host: shortName.optional(),
       engine: shortName.optional(),
       version: shortName.optional(),
+      conversationId: identifier.optional(),
       actsAsLead: z.boolean().optional(),
       orders: z.enum(['loop', 'hooks', 'none']).optional(),
       reportsCost: z.boolean().optional(),
@@ -88,7 +89,7 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'made',
     text: 'json',
-    neverErase: ['orders'],
+    neverErase: ['orders', 'conversationId'],
   }),
   defineEvent({
     type: 'agent.disconnected',

@@ -20,6 +20,8 @@ export interface Effects {
   start: { runId: string };
   /** Takes the run's goal, and keeps later progress from opening the run. */
   end: { runId: string };
+  /** Forgets the open run, so that a start or progress opens it again. */
+  abandon: { runId: string };
 }
 
 export type EffectName = keyof Effects;

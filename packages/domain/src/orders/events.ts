@@ -2,17 +2,25 @@ import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
 import type { AgentConfig } from '../input/agent-config.ts';
 import { count, identifier, inRun } from '../input/fields.ts';
+import { abandonRun } from '../runs/fold-runs.ts';
+import type { PendingOrder } from '../state/agent-state.ts';
 import type { Draft, Logged } from '../state/draft.ts';
-import { keptProse } from '../state/kept.ts';
+import { KEPT, keptProse } from '../state/kept.ts';
 import { changeRun, newRun } from '../state/run.ts';
 import type { WorkItemRef } from '../state/work-item.ts';
+import { shorten } from '../text/shorten.ts';
 import { workItemRef } from '../work/events.ts';
+import { settleQuestions } from './questions.ts';
+import { reachesOpenRun } from './waiting.ts';
 
 /** An order as the inbox delivers it. */
 export interface Order {
   orderId: string;
   kind: 'goal' | 'prompt' | 'stop';
   runId?: string;
+  /** For a prompt: the run that it follows up, and the only conversation that may be given it. */
+  continues?: string;
+  conversationId?: string;
   objective?: string;
   workItem?: WorkItemRef;
   maxIterations?: number;
@@ -29,7 +37,9 @@ const issued = z.object({
   kind: z.enum(['goal', 'prompt', 'stop']),
   /** The Lead that gave it. */
   by: z.string(),
+  /** The run that a goal will be, that a stop ends, or that a prompt follows up. */
   runId: z.string().optional(),
+  conversationId: z.string().optional(),
   objective: z.string().optional(),
   workItem: workItemRef.optional(),
   maxIterations: count.optional(),
@@ -50,32 +60,61 @@ function withdrawGoal(draft: Draft, runId: string | undefined, event: Logged): v
   );
 }
 
+/** Notes whether an answer to the open run's pause is among these orders. */
+function noteAnswer(draft: Draft, orders: PendingOrder[]): void {
+  const { open } = draft.state.core;
+  if (!open?.pause) return;
+  const conversationId = draft.get('run', open.runId)?.conversationId;
+  const answered = orders.some((order) => reachesOpenRun(draft.state, conversationId, order));
+  open.pause = { ...open.pause, answered: answered || undefined };
+}
+
 function issueOrder(draft: Draft, event: Logged<z.infer<typeof issued>>): void {
   const { core } = draft.state;
-  const { orderId, kind, runId, objective, maxIterations, workItem, batch } = event.data;
+  const { orderId, kind, runId, objective, maxIterations, workItem, batch, conversationId } = event.data;
+  const text = shorten(objective ?? event.data.text ?? '', KEPT.orderChars);
   const at = event.recordedAt;
   if (kind === 'prompt' || runId === undefined) {
-    core.pending = [...core.pending, { orderId, at }];
-    if (core.open?.pause) core.open.pause = { ...core.open.pause, answered: true };
+    core.pending = [...core.pending, { orderId, at, text, continues: runId, conversationId }];
+    if (!core.open?.pause?.answered) noteAnswer(draft, core.pending.slice(-1));
   } else if (kind === 'goal') {
     const run = newRun({ runId, objective: keptProse(objective), maxIterations }, event.position);
     draft.put('run', runId, { ...run, goal: { workItem, batch } });
-    core.pending = [...core.pending, { orderId, at, runId }];
+    core.pending = [...core.pending, { orderId, at, text, runId, workKey: workItem?.key }];
   } else if (core.open?.runId === runId) {
     core.open.stopRequestedAt ??= at;
   } else {
     withdrawGoal(draft, runId, event);
     core.pending = core.pending.filter((order) => order.runId !== runId);
+    settleQuestions(draft, (question) => question.runId === runId);
   }
 }
 
-function acceptOrder({ state: { core } }: Draft, event: Logged<{ orderId: string }>): void {
-  core.pending = core.pending.filter((order) => order.orderId !== event.data.orderId);
+function takeOrder({ state: { core } }: Draft, orderId: string): PendingOrder | undefined {
+  const taken = core.pending.find((order) => order.orderId === orderId);
+  core.pending = core.pending.filter((order) => order !== taken);
+  return taken;
+}
+
+function acceptOrder(draft: Draft, event: Logged<{ orderId: string }>): void {
+  const answered = takeOrder(draft, event.data.orderId)?.continues;
+  if (answered !== undefined) settleQuestions(draft, ({ runId }) => runId === answered);
+}
+
+function withdrawOrder(draft: Draft, event: Logged<{ orderId: string; stops?: string }>): void {
+  const { core } = draft.state;
+  const { orderId, stops } = event.data;
+  if (core.open && core.open.runId === stops) core.open.stopRequestedAt = undefined;
+  const order = takeOrder(draft, orderId);
+  if (!order) return;
+  withdrawGoal(draft, order.runId, event);
+  if (core.open?.pause?.answered) noteAnswer(draft, core.pending);
 }
 
 export function withdrawOrders(draft: Draft, event: Logged): void {
   for (const { runId } of draft.state.core.pending) withdrawGoal(draft, runId, event);
   draft.state.core.pending = [];
+  draft.state.core.questions = undefined;
 }
 
 export const ORDER_EVENTS = [
@@ -102,7 +141,7 @@ export const ORDER_EVENTS = [
     milestone: true,
     contact: 'none',
     text: ['kind', 'workItem.key', 'workItem.title', 'objective', 'text', 'workItem.url'],
-    neverErase: ['orderId', 'kind', 'by', 'workItem.key', 'batch', 'idempotencyKey'],
+    neverErase: ['orderId', 'kind', 'by', 'conversationId', 'workItem.key', 'batch', 'idempotencyKey'],
   }),
   defineEvent({
     type: 'order.accepted',
@@ -118,5 +157,37 @@ export const ORDER_EVENTS = [
     contact: 'made',
     text: [],
     neverErase: ['orderId'],
+  }),
+  defineEvent({
+    type: 'order.withdrawn',
+    writer: 'server',
+    /** `stops` is the run that the order would have stopped. */
+    data: z.object({ orderId: z.string(), by: z.string(), stops: z.string().optional() }),
+    upgrade: null,
+    facts: noFacts,
+    fold: withdrawOrder,
+    effects: { take: ({ orderId }) => ({ orderId }) },
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'none',
+    text: [],
+    neverErase: ['orderId', 'by', 'stops'],
+  }),
+  /** Ends the open run of a Pilot that no longer answers. If the Pilot goes on with it after all, it opens again. */
+  defineEvent({
+    type: 'run.abandoned',
+    writer: 'server',
+    data: z.object({ runId: z.string(), by: z.string(), stopReason: z.string() }),
+    upgrade: null,
+    facts: noFacts,
+    fold: abandonRun,
+    effects: { abandon: ({ runId }) => ({ runId }) },
+    progress: false,
+    wakes: true,
+    milestone: true,
+    contact: 'none',
+    text: ['stopReason'],
+    neverErase: ['by'],
   }),
 ];

@@ -72,6 +72,8 @@ export const RUN_EVENTS = [
       objective: prose(),
       maxIterations: count.optional(),
       continues: identifier.optional(),
+      /** For a Pilot that keeps several conversations. Otherwise it is the one that connected last. */
+      conversationId: identifier.optional(),
       /** The keys of items that the objective names without asking for work on them. */
       mentions: z.array(label(LIMITS.idChars)).max(LIMITS.mentions).optional(),
     }),
@@ -84,7 +86,7 @@ export const RUN_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['objective'],
-    neverErase: ['continues'],
+    neverErase: ['continues', 'conversationId'],
   }),
   /** It opens a run whose start was lost. */
   defineEvent({

@@ -1,24 +1,31 @@
+import { noteQuestionOf, settleQuestions } from '../orders/questions.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { changeOutline, changeRun, lastBegun, newRun, ownerOf, type Run, type RunOutline } from '../state/run.ts';
 import { nameWorkOnFiles } from '../tree/fold-tree.ts';
 import { beginWork, carryWork, confirmRepos, leaveWorkUnfinished } from '../work/fold-work.ts';
 
-type Start = Pick<RunOutline, 'runId' | 'objective' | 'maxIterations' | 'continues' | 'mentions'>;
+type Start = Pick<RunOutline, 'runId' | 'objective' | 'maxIterations' | 'continues' | 'mentions'> &
+  Pick<Run, 'conversationId'>;
 type Ending = Pick<RunOutline, 'outcome' | 'stopReason' | 'summary'>;
 
-/** A withdrawn goal never was a run: if its Pilot begins it all the same, the Lead must see it working. */
-export const canOpen = (run: Run | undefined): boolean =>
-  !run || run.state === 'queued' || run.withdrawnAt !== undefined;
+const wasAbandoned = (run: Run): boolean => run.outline.outcome === 'abandoned';
 
-function enlist(draft: Draft, run: Run): void {
+/** If a Pilot works on a withdrawn goal or an abandoned run all the same, the Lead must see it working. */
+export const canOpen = (run: Run | undefined): boolean =>
+  !run || run.state === 'queued' || run.withdrawnAt !== undefined || wasAbandoned(run);
+
+function enlist(draft: Draft, run: Run, again: boolean): void {
   const { runs, core } = draft.state;
   const { endedAt } = run.outline;
   const isPast = endedAt !== undefined && (core.open !== undefined || endedAt < (runs.recent[0]?.startedAt ?? 0));
   draft.put('run', run.outline.runId, run);
   draft.state.runs = {
-    count: runs.count + 1,
-    recent: runs.recent.toSpliced(isPast ? 1 : 0, 0, run.outline).slice(0, KEPT.runs),
+    count: runs.count + (again ? 0 : 1),
+    recent: runs.recent
+      .filter(({ runId }) => runId !== run.outline.runId)
+      .toSpliced(isPast ? 1 : 0, 0, run.outline)
+      .slice(0, KEPT.runs),
   };
   core.pending = core.pending.filter((order) => order.runId !== run.outline.runId);
 }
@@ -32,6 +39,7 @@ function closeOpenRun(draft: Draft, event: Logged, ending: Ending): void {
   nameWorkOnFiles(draft, runId);
   leaveWorkUnfinished(draft, event.at);
   confirmRepos(draft);
+  noteQuestionOf(draft, draft.get('run', runId) as Run);
   core.open = undefined;
   core.lastRunEndedAt = event.recordedAt;
 }
@@ -52,22 +60,33 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
   closeOpenRun(draft, event, { outcome: 'superseded' });
   const { runId, continues } = start;
   const known = draft.get('run', runId) ?? newRun({ runId }, event.position);
-  const continued = continuedRun(draft.state.runs.recent, start);
+  const again = wasAbandoned(known);
+  const continued = again ? known.outline : continuedRun(draft.state.runs.recent, start);
   const outline: RunOutline = {
     runId,
     objective: keptProse(start.objective) ?? known.outline.objective,
     maxIterations: start.maxIterations ?? known.outline.maxIterations,
-    continues,
-    mentions: start.mentions,
+    continues: continues ?? known.outline.continues,
+    mentions: start.mentions ?? known.outline.mentions,
     stretch: continued?.stretch ?? { firstRunId: runId, startedAt: event.at },
-    startedAt: event.at,
+    startedAt: again ? known.outline.startedAt : event.at,
   };
-  enlist(draft, { ...known, state: 'open', outline, startPosition: event.position, withdrawnAt: undefined });
+  const opened: Run = {
+    ...known,
+    state: 'open',
+    outline,
+    conversationId: start.conversationId ?? known.conversationId ?? draft.state.connectivity.conversationId,
+    startPosition: known.startPosition ?? event.position,
+    endPosition: undefined,
+    withdrawnAt: undefined,
+  };
+  enlist(draft, opened, again);
+  if (continues !== undefined) settleQuestions(draft, (question) => question.runId === continues);
   draft.state.core.open = {
     runId,
     progressAt: event.recordedAt,
     tally: { ...known.tally },
-    stopRequestedAt: known.withdrawnAt,
+    stopRequestedAt: known.withdrawnAt ?? known.stopRequestedAt,
   };
   draft.state.core.lastRunPosition = event.position;
   draft.state.core.closed = undefined;
@@ -111,6 +130,13 @@ export function startRun(draft: Draft, event: Logged<Start>): void {
   changeRun(draft, runId, () => ({ hasStart: true }));
 }
 
+export function abandonRun(draft: Draft, event: Logged<{ runId: string; stopReason: string }>): void {
+  const { open } = draft.state.core;
+  if (open?.runId !== event.data.runId) return;
+  closeOpenRun(draft, event, { outcome: 'abandoned', stopReason: event.data.stopReason });
+  changeRun(draft, open.runId, () => ({ stopRequestedAt: open.stopRequestedAt, hasStart: undefined }));
+}
+
 export function endRun(draft: Draft, event: Logged<Ending>): void {
   const { outcome, stopReason, summary } = event.data;
   const ending = { outcome, stopReason: keptProse(stopReason), summary: keptProse(summary) };
@@ -124,7 +150,14 @@ export function endRun(draft: Draft, event: Logged<Ending>): void {
   // An end that overtook its start is kept, so that the start opens nothing.
   const run = draft.get('run', runId) ?? newRun({ runId }, event.position);
   if (!canOpen(run)) return;
-  const outline = { ...run.outline, ...ending, endedAt: event.at };
-  enlist(draft, { ...run, state: 'ended', outline, withdrawnAt: undefined });
+  const ended: Run = {
+    ...run,
+    state: 'ended',
+    outline: { ...run.outline, ...ending, endedAt: event.at },
+    withdrawnAt: undefined,
+  };
+  if (wasAbandoned(run)) changeOutline(draft, runId, ended.outline);
+  else enlist(draft, ended, false);
+  noteQuestionOf(draft, ended);
   draft.state.core.lastRunEndedAt = event.recordedAt;
 }

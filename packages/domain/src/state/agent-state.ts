@@ -16,6 +16,8 @@ interface Connection {
   engine?: string;
   version?: string;
   actsAsLead?: boolean;
+  /** The conversation that holds the seat, where one at a time does. */
+  conversationId?: string;
   /** How orders reach it: at once, at its next hook, or not at all. */
   orders?: 'loop' | 'hooks' | 'none';
   /** False where the engine gives no such figure, so that a limit on it cannot hold. */
@@ -26,10 +28,23 @@ interface Connection {
 }
 
 /** A goal or prompt that its Pilot has not accepted. Only a goal has a `runId`. */
-interface PendingOrder {
+export interface PendingOrder {
   orderId: string;
   at: number;
+  /** The start of its text. */
+  text?: string;
   runId?: string;
+  workKey?: string;
+  /** The run that a prompt follows up, and the only conversation that may be given it. */
+  continues?: string;
+  conversationId?: string;
+}
+
+/** What a run asked when it ended `needs_human`, until it is answered. */
+export interface OpenQuestion {
+  runId: string;
+  workId?: string;
+  text: string;
 }
 
 /** What nearly every event changes. It stays small, because it is rewritten each time. */
@@ -53,6 +68,7 @@ export interface Core {
   /** An ended run that its Pilot has started again. Until the next end, events that name no run are late ones of it. */
   reusedRunId?: string;
   pending: PendingOrder[];
+  questions?: OpenQuestion[];
   messages: MessageTally;
   /** Over all runs. */
   usage: Usage;
@@ -118,6 +134,7 @@ export function copyCore(core: Core): Copy<Core> {
     lastSnapshotPosition: core.lastSnapshotPosition,
     reusedRunId: core.reusedRunId,
     pending: core.pending,
+    questions: core.questions,
     messages: core.messages,
     usage: core.usage,
     unplacedUsage: core.unplacedUsage,

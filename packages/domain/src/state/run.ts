@@ -3,7 +3,7 @@ import type { Draft, Logged } from './draft.ts';
 import type { WorkItemRef } from './work-item.ts';
 
 export const RUN_OUTCOMES = ['completed', 'failed', 'cancelled', 'needs_human'] as const;
-type RunOutcome = (typeof RUN_OUTCOMES)[number] | 'superseded';
+type RunOutcome = (typeof RUN_OUTCOMES)[number] | 'superseded' | 'abandoned';
 
 export const PAUSE_REASONS = ['permission', 'question', 'rate_limit', 'other'] as const;
 
@@ -64,6 +64,9 @@ export interface Run {
   goal?: { workItem?: WorkItemRef; batch?: string };
   /** A goal that was called off before the Pilot began it. */
   withdrawnAt?: number;
+  /** A stop that was still unanswered when the run was abandoned. */
+  stopRequestedAt?: number;
+  conversationId?: string;
   /** Its `run.started` has come. Progress or its end may come first. */
   hasStart?: boolean;
   /** The key of the last item started in the run, and the id of that item's fact. */

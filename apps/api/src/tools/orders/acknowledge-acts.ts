@@ -1,12 +1,12 @@
-import { lastFlaggedAct } from '@muster/db';
-import { type ActTotals, type AgentReplay, count, factKey } from '@muster/domain';
+import { lastFlaggedAct, readSubtree } from '@muster/db';
+import { type ActTotals, type AgentReplay, count, factKey, type Named, OWNER } from '@muster/domain';
 import { toJson, warningList, withWarnings } from '@muster/payload';
 import { z } from 'zod';
 import { requireInLog } from '../../reading/require-in-log.ts';
 import { agentRef } from '../arguments.ts';
-import { defineTool } from '../tool.ts';
+import { findSubordinates } from '../find-subordinate.ts';
+import { defineTool, type ToolCall } from '../tool.ts';
 import { decideOnState } from './decide-on-state.ts';
-import { orderTarget } from './issue-order.ts';
 
 /** Those that the worker has not projected yet are only in the replay. */
 function lastUnprojected({ changedKeys, facts }: AgentReplay, upTo: number): ActTotals | undefined {
@@ -14,6 +14,14 @@ function lastUnprojected({ changedKeys, facts }: AgentReplay, upTo: number): Act
     .filter((key) => key.startsWith(factKey('act', '')))
     .map((key) => facts.get(key) as ActTotals);
   return flagged.findLast(({ position }) => position <= upTo);
+}
+
+/** A closed agent's acts can be acknowledged too. */
+async function whoseActs(call: ToolCall, wanted: string): Promise<string> {
+  if (call.leadId === OWNER) return wanted;
+  const { db, id } = call.workspace;
+  const [agent] = await findSubordinates(db, call, [wanted], await readSubtree(db, id, call.leadId), false);
+  return (agent as Named).instanceId;
 }
 
 const reply = z.object({ acknowledged: z.int(), warnings: warningList });
@@ -26,7 +34,7 @@ export const acknowledgeActs = defineTool({
   reply,
   effect: 'orders',
   async run({ instanceId: wanted, upTo }, call) {
-    const { instanceId } = await orderTarget(call.workspace.db, call, wanted);
+    const instanceId = await whoseActs(call, wanted);
     const acknowledged = await decideOnState(call.workspace, instanceId, async ({ replay, head }, db, scope) => {
       requireInLog('upTo', upTo, head);
       const through = lastUnprojected(replay, upTo) ?? (await lastFlaggedAct(db, scope, instanceId, upTo));

@@ -1,5 +1,14 @@
 import { findOrders, readSubtree, type Subordinate } from '@muster/db';
-import { identifier, listed, type Named, Refusal, unacknowledged, type Warning } from '@muster/domain';
+import {
+  type AgentState,
+  identifier,
+  listed,
+  type Named,
+  Refusal,
+  type ServerEvent,
+  unacknowledged,
+  type Warning,
+} from '@muster/domain';
 import { closedReply, type Skipped, writeClosed } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
@@ -7,37 +16,69 @@ import { findSubordinates, isClosed } from '../find-subordinate.ts';
 import { batchNotFound } from '../outputs/choose-subjects.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
 import { decideOnState } from './decide-on-state.ts';
+import { presentVerdict } from './present-state.ts';
 import { queuedGoals, stopOrder } from './stop-work.ts';
 
 type Obstacle = 'run_open' | 'has_subordinates' | 'orders_waiting' | 'already_closed';
 
 const REFUSALS: Partial<Record<Obstacle, string>> = {
-  run_open: 'The agent has an open run; call stop_work, wait for the run to end, then close it.',
+  run_open:
+    'The agent has an open run; call stop_work, wait for the run to end, then close it. force ends the run only of a stalled agent.',
   has_subordinates: 'The agent has subordinates of its own; close them first.',
 };
 
-type Closing = { reason: Obstacle } | { reason?: undefined; hidesActs: boolean };
+type Closing = { reason: Obstacle } | { reason?: undefined; state: AgentState };
 
-/** A closed agent leaves `flagged`, so this is the last reply that can tell of them. */
-const actsWarning = (names: string[]): Warning => ({
-  code: 'unacknowledged_acts',
-  message: `Closed with irreversible acts or violations that status no longer counts: ${listed(names)}. Tell the owner; subordinate_history with types=act lists them.`,
-});
+/** What leaves the status with a closed agent. */
+const LEFT_BEHIND: { code: string; holds(state: AgentState): boolean; message(names: string): string }[] = [
+  {
+    code: 'unacknowledged_acts',
+    holds: ({ acts }) => Object.values(unacknowledged(acts)).some((count) => count > 0),
+    message: (names) =>
+      `Closed with irreversible acts or violations: ${names}. Tell the owner; subordinate_history with types=act lists them.`,
+  },
+  {
+    code: 'uncommitted_work',
+    holds: ({ repo }) => (repo?.snapshot?.files.length ?? 0) + (repo?.snapshot?.filesOmitted ?? 0) > 0,
+    message: (names) => `Closed with uncommitted files, when last seen: ${names}. They stay in the checkout.`,
+  },
+  {
+    code: 'unpushed_work',
+    holds: ({ repo }) => (repo?.snapshot?.unpushed ?? 0) > 0,
+    message: (names) => `Closed with unpushed commits, when last seen: ${names}. They stay in the checkout.`,
+  },
+];
+
+function leftBehind(closed: { name: string; state: AgentState }[]): Warning[] {
+  return LEFT_BEHIND.flatMap(({ code, holds, message }) => {
+    const names = closed.filter(({ state }) => holds(state)).map(({ name }) => name);
+    return names.length > 0 ? [{ code, message: message(listed(names)) }] : [];
+  });
+}
 
 /** Closing one agent by name cancels the goals that wait for it. Closing a batch leaves such an agent open. */
-function close({ workspace, leadId }: ToolCall, { instanceId }: Named, cancelGoals: boolean): Promise<Closing> {
-  return decideOnState<Closing>(workspace, instanceId, async ({ replay }) => async (locked, record) => {
-    const { core, acts } = replay.state;
-    if (core.closed) return { reason: 'already_closed' };
-    if (core.open) return { reason: 'run_open' };
-    if (core.pending.length > 0 && !cancelGoals) return { reason: 'orders_waiting' };
-    if ((await readSubtree(locked, workspace.id, instanceId)).length > 0) return { reason: 'has_subordinates' };
-    await record(instanceId, ...queuedGoals(core).map((runId) => stopOrder(leadId, runId)), {
-      type: 'agent.closed',
-      data: { by: leadId },
-    });
-    const { irreversibleActs, violations } = unacknowledged(acts);
-    return { hidesActs: irreversibleActs + violations > 0 };
+function close(
+  { workspace, leadId }: ToolCall,
+  { instanceId }: Named,
+  { cancelGoals, force }: { cancelGoals: boolean; force?: boolean },
+): Promise<Closing> {
+  return decideOnState<Closing>(workspace, instanceId, async (present, db, scope) => {
+    const { state } = present.replay;
+    const { core } = state;
+    const abandons = force && (await presentVerdict(present, db, scope, instanceId)).activity === 'stalled';
+    return async (locked, record) => {
+      if (core.closed) return { reason: 'already_closed' };
+      if (core.open && !abandons) return { reason: 'run_open' };
+      if (core.pending.length > 0 && !cancelGoals) return { reason: 'orders_waiting' };
+      if ((await readSubtree(locked, workspace.id, instanceId)).length > 0) return { reason: 'has_subordinates' };
+      const events: ServerEvent[] = queuedGoals(core).map((runId) => stopOrder(leadId, runId));
+      if (core.open) {
+        const stopReason = 'Its agent had stalled, and was closed by force. How far the work got is unknown.';
+        events.push({ type: 'run.abandoned', data: { runId: core.open.runId, by: leadId, stopReason } });
+      }
+      await record(instanceId, ...events, { type: 'agent.closed', data: { by: leadId } });
+      return { state };
+    };
   });
 }
 
@@ -57,10 +98,14 @@ export const closeAgent = defineTool({
   name: 'orchestration_close_agent',
   description:
     'Take a finished agent, or the agents of a batch, off the roster. Output and history stay readable. Give instanceId or batch.',
-  input: z.object({ instanceId: agentRef.optional(), batch: identifier.optional() }),
+  input: z.object({
+    instanceId: agentRef.optional(),
+    batch: identifier.optional(),
+    force: z.boolean().optional().describe('Abandon the open run of a stalled agent'),
+  }),
   reply: closedReply,
   effect: 'ends',
-  async run({ instanceId: wanted, batch }, call) {
+  async run({ instanceId: wanted, batch, force }, call) {
     if ((wanted === undefined) === (batch === undefined))
       throw new Refusal('invalid_field', 'Send either instanceId or batch, and not both.');
     const open = await readSubtree(call.workspace.db, call.workspace.id, call.leadId);
@@ -70,19 +115,18 @@ export const closeAgent = defineTool({
         : await agentsOfBatch(call, batch, open);
     const closed: string[] = [];
     const skipped: Skipped[] = [];
-    const withActs: string[] = [];
+    const states: { name: string; state: AgentState }[] = [];
     for (const agent of agents) {
       const closing: Closing = isClosed(agent)
         ? { reason: 'already_closed' }
-        : await close(call, agent, batch === undefined);
+        : await close(call, agent, { cancelGoals: batch === undefined, force });
       const { reason } = closing;
       const refusal = batch === undefined && reason && REFUSALS[reason];
       if (refusal) throw new Refusal(reason, refusal);
       if (reason) skipped.push({ instanceId: agent.instanceId, name: agent.name, reason });
       else closed.push(agent.instanceId);
-      if (!closing.reason && closing.hidesActs) withActs.push(agent.name);
+      if (!closing.reason) states.push({ name: agent.name, state: closing.state });
     }
-    const warnings = withActs.length > 0 ? [...call.warnings, actsWarning(withActs)] : call.warnings;
-    return writeClosed(closed, skipped, warnings, call.budget);
+    return writeClosed(closed, skipped, [...call.warnings, ...leftBehind(states)], call.budget);
   },
 });

@@ -1,10 +1,16 @@
 import { lastInboxPoll } from '@muster/db';
-import { type AgentState, type Order, ownWarningsOf, type Warning } from '@muster/domain';
+import { type AgentState, awaitsResume, type Order, ownWarningsOf, type Warning } from '@muster/domain';
 import { LONGEST_POLL_MS } from '../../inbox/routes.ts';
 import type { Workspace } from '../../workspace/workspaces.ts';
 import { readPresent } from './present-state.ts';
 
 const LISTENING_MS = LONGEST_POLL_MS * 1.5;
+
+const CONVERSATION_ENDED: Warning = {
+  code: 'conversation_ended',
+  message:
+    'The conversation that this prompt is for has ended. It waits until that one is resumed, and reaches no other; stop_work with its orderId withdraws it. For new work, call delegate_goal.',
+};
 
 function obstacle({ core, connectivity }: AgentState, polledAt: number, kind: Order['kind']): Warning | undefined {
   const gone = core.disconnected && polledAt <= (core.disconnectedAt ?? 0);
@@ -24,8 +30,14 @@ function obstacle({ core, connectivity }: AgentState, polledAt: number, kind: Or
 }
 
 /** What the Lead should know about an order that is stored but may not be acted on. */
-export function deliveryWarnings(workspace: Workspace, instanceId: string, kind: Order['kind']): Promise<Warning[]> {
+export function deliveryWarnings(
+  workspace: Workspace,
+  instanceId: string,
+  kind: Order['kind'],
+  conversationId?: string,
+): Promise<Warning[]> {
   return readPresent(workspace, instanceId, async ({ replay: { state } }, db) => {
+    if (awaitsResume(state, { conversationId })) return [CONVERSATION_ENDED];
     const blocked = obstacle(state, await lastInboxPoll(db, workspace.id, instanceId), kind);
     const limits = kind === 'goal' ? ownWarningsOf(state).filter(({ code }) => code === 'limit_cannot_hold') : [];
     return [...(blocked ? [blocked] : []), ...limits];

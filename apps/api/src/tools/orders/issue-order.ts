@@ -47,7 +47,7 @@ export async function issueOrder(call: ToolCall, wanted: string, order: NewOrder
     if (waiting.length >= LIMITS.pendingOrders) {
       throw new Refusal(
         'inbox_full',
-        `The agent has ${waiting.length} orders that it has not accepted; wait for it, or cancel goals with stop_work.`,
+        `The agent has ${waiting.length} orders that it has not accepted; wait for it, or withdraw some with stop_work.`,
       );
     }
     const orderId = newId('ord');
@@ -55,6 +55,6 @@ export async function issueOrder(call: ToolCall, wanted: string, order: NewOrder
     const cut = countChars(order.objective ?? order.text ?? '') > LIMITS.orderChars;
     return { instanceId, orderId, runId: order.runId, warnings: cut ? [SHORTENED] : [] };
   });
-  const delivery = await deliveryWarnings(workspace, issued.instanceId, order.kind);
+  const delivery = await deliveryWarnings(workspace, issued.instanceId, order.kind, order.conversationId);
   return { ...issued, warnings: [...call.warnings, ...issued.warnings, ...delivery] };
 }

@@ -1,5 +1,26 @@
-import { type Database, foldBatch, inSnapshot, loadAgents, readEvents, readProgress, type Scope } from '@muster/db';
-import { AgentReplay, EVENT_VERSION, FOLD_VERSION, Refusal, tryDecode } from '@muster/domain';
+import {
+  type Database,
+  foldBatch,
+  inSnapshot,
+  loadAgents,
+  readEvents,
+  readFacts,
+  readPresence,
+  readProgress,
+  type Scope,
+} from '@muster/db';
+import {
+  AgentReplay,
+  EVENT_VERSION,
+  FOLD_VERSION,
+  factKey,
+  judge,
+  Refusal,
+  type Run,
+  tryDecode,
+  type Verdict,
+  vitalsOf,
+} from '@muster/domain';
 import type { Workspace } from '../../workspace/workspaces.ts';
 
 const PAGE = 2000;
@@ -8,6 +29,8 @@ const PAGE = 2000;
 export interface Present {
   replay: AgentReplay;
   head: number;
+  /** The database's clock. */
+  now: number;
 }
 
 async function catchUp(
@@ -42,6 +65,29 @@ export function readPresent<Result>(
     const scope = usable ? progress : { workspaceId: workspace.id, generation: 0 };
     const replay = new AgentReplay((await loadAgents(db, scope, [instanceId])).get(instanceId)?.state);
     await catchUp(db, scope, instanceId, replay, usable ? progress.checkpoint : 0);
-    return read({ replay, head: progress.head }, db, scope);
+    return read({ replay, head: progress.head, now: progress.now }, db, scope);
   });
+}
+
+export async function presentRun(
+  { replay }: Present,
+  db: Database,
+  scope: Scope,
+  { instanceId, runId }: { instanceId: string; runId: string },
+): Promise<Run | undefined> {
+  const key = factKey('run', runId);
+  return (
+    (replay.facts.get(key) as Run | undefined) ??
+    (await readFacts<Run>(db, scope, [{ instanceId, key }]))[0] ??
+    undefined
+  );
+}
+
+export async function presentVerdict(
+  { replay, now }: Present,
+  db: Database,
+  scope: Scope,
+  instanceId: string,
+): Promise<Verdict> {
+  return judge(vitalsOf(replay.state), await readPresence(db, scope.workspaceId, instanceId), now);
 }

@@ -1,17 +1,28 @@
-import { newId, readFacts } from '@muster/db';
-import { type Core, factKey, identifier, type Run, type ServerEvent } from '@muster/domain';
+import { newId, pendingOrders } from '@muster/db';
+import {
+  type AgentState,
+  type Core,
+  identifier,
+  quoted,
+  Refusal,
+  type Run,
+  type ServerEvent,
+  unansweredQuestions,
+} from '@muster/domain';
 import { toJson, warningList, withWarnings } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
 import { runNotFound } from '../find-runs.ts';
-import { defineTool } from '../tool.ts';
+import { defineTool, type ToolCall } from '../tool.ts';
 import { decideOnState } from './decide-on-state.ts';
 import { deliveryWarnings } from './delivery.ts';
 import { orderTarget } from './issue-order.ts';
+import { presentRun } from './present-state.ts';
 
 const reply = z.object({
-  state: z.enum(['requested', 'already_requested', 'cancelled', 'nothing_running']),
+  state: z.enum(['requested', 'already_requested', 'cancelled', 'withdrawn', 'question_dropped', 'nothing_running']),
   runId: z.string().optional(),
+  orderId: z.string().optional(),
   otherRunOpen: z.string().optional(),
   goalsStillQueued: z.int().optional(),
   promptsStillQueued: z.int().optional(),
@@ -19,14 +30,16 @@ const reply = z.object({
 });
 type Reply = z.infer<typeof reply>;
 
-export const stopOrder = (by: string, runId: string): ServerEvent => ({
+export const stopOrder = (by: string, runId: string): Extract<ServerEvent, { type: 'order.issued' }> => ({
   type: 'order.issued',
   data: { orderId: newId('ord'), kind: 'stop', by, runId },
 });
 
 export const queuedGoals = ({ pending }: Core): string[] => pending.flatMap(({ runId }) => runId ?? []);
 
-function stateOf({ open }: Core, run: Run | undefined): Reply['state'] {
+function stateOf(agent: AgentState, run: Run | undefined): Reply['state'] {
+  const { open } = agent.core;
+  if (unansweredQuestions(agent).some(({ runId }) => runId === run?.outline.runId)) return 'question_dropped';
   if (run?.state === 'queued') return 'cancelled';
   if (run?.state !== 'open') return 'nothing_running';
   return open?.stopRequestedAt === undefined ? 'requested' : 'already_requested';
@@ -42,40 +55,75 @@ function stillToDo(core: Core, stopped: string | undefined): Omit<Reply, 'state'
   };
 }
 
+const withdrawal = (by: string, orderId: string, stops?: string): ServerEvent => ({
+  type: 'order.withdrawn',
+  data: { orderId, by, stops },
+});
+
+function stopRun({ workspace, leadId }: ToolCall, instanceId: string, wanted: string | undefined): Promise<Reply> {
+  return decideOnState(workspace, instanceId, async (present, db, scope) => {
+    const { core } = present.replay.state;
+    const runId = wanted ?? core.open?.runId ?? queuedGoals(core)[0];
+    const run = runId === undefined ? undefined : await presentRun(present, db, scope, { instanceId, runId });
+    // "Nothing running" for a mistyped id would be a false comfort while the agent works on.
+    if (runId !== undefined && !run && core.open) throw runNotFound(runId);
+    const state = stateOf(present.replay.state, run);
+    // What was said to a goal that will never begin must not reach other work.
+    const orphans = state === 'cancelled' ? core.pending.filter(({ continues }) => continues === runId) : [];
+    const pending = core.pending.filter((order) => !orphans.includes(order));
+    return async (_locked, record) => {
+      const stops = runId !== undefined && state !== 'already_requested' && state !== 'nothing_running';
+      const stop = stops ? stopOrder(leadId, runId) : undefined;
+      if (stop) await record(instanceId, stop, ...orphans.map(({ orderId }) => withdrawal(leadId, orderId)));
+      return {
+        state,
+        runId: run && runId,
+        orderId: state === 'requested' ? stop?.data.orderId : undefined,
+        ...stillToDo({ ...core, pending }, runId),
+      };
+    };
+  });
+}
+
+/** A goal is cancelled by a stop, which also reaches a Pilot that has just read it. */
+async function withdraw(call: ToolCall, instanceId: string, orderId: string): Promise<Reply> {
+  const { workspace, leadId } = call;
+  const order = await workspace.appender.command(async (locked, record) => {
+    const found = (await pendingOrders(locked, workspace.id, instanceId)).find((each) => each.orderId === orderId);
+    if (found && found.kind !== 'goal')
+      await record(instanceId, withdrawal(leadId, orderId, (found.kind === 'stop' && found.runId) || undefined));
+    return found;
+  });
+  if (!order) {
+    throw new Refusal(
+      'order_not_waiting',
+      `orderId ${quoted(orderId)} is not waiting for this agent: it was accepted or withdrawn, or never was. subordinate_status lists the orders that wait.`,
+    );
+  }
+  return order.kind === 'goal' && order.runId
+    ? stopRun(call, instanceId, order.runId)
+    : { state: 'withdrawn', orderId };
+}
+
 export const stopWork = defineTool({
   name: 'stop_work',
   description:
-    'Ask an agent to stop its open run, or cancel a queued goal. requested is not stopped: the run ends only when the agent ends it.',
+    'Ask an agent to stop its open run, or withdraw an order that waits. requested is not stopped: the run ends only when the agent ends it.',
   input: z.object({
     instanceId: agentRef,
     runId: identifier.optional().describe('Default: the open run, else the next goal'),
+    orderId: identifier.optional(),
   }),
   reply,
   effect: 'ends',
-  async run(args, call) {
-    const { workspace, leadId } = call;
-    const { instanceId } = await orderTarget(workspace.db, call, args.instanceId);
-    const stopped = await decideOnState(workspace, instanceId, async ({ replay }, db, scope) => {
-      const { core } = replay.state;
-      const runId = args.runId ?? core.open?.runId ?? queuedGoals(core)[0];
-      const key = factKey('run', runId ?? '');
-      const run =
-        (replay.facts.get(key) as Run | undefined) ??
-        (await readFacts<Run>(db, scope, [{ instanceId, key }]))[0] ??
-        undefined;
-      // "Nothing running" for a mistyped id would be a false comfort while the agent works on.
-      if (runId !== undefined && !run && core.open) throw runNotFound(runId);
-      const state = stateOf(core, run);
-      return async (_locked, record) => {
-        if (runId !== undefined && (state === 'requested' || state === 'cancelled'))
-          await record(instanceId, stopOrder(leadId, runId));
-        return {
-          state,
-          runId: run && runId,
-          ...stillToDo(core, runId),
-        };
-      };
-    });
+  async run({ instanceId: wanted, runId, orderId }, call) {
+    if (runId !== undefined && orderId !== undefined)
+      throw new Refusal('invalid_field', 'Send either runId or orderId, and not both.');
+    const { workspace } = call;
+    const { instanceId } = await orderTarget(workspace.db, call, wanted);
+    const stopped = await (orderId === undefined
+      ? stopRun(call, instanceId, runId)
+      : withdraw(call, instanceId, orderId));
     const delivery = stopped.state.endsWith('requested') ? await deliveryWarnings(workspace, instanceId, 'stop') : [];
     return toJson(reply, withWarnings(stopped, [...call.warnings, ...delivery]));
   },
