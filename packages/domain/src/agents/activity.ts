@@ -1,5 +1,5 @@
-import { awaitsResume } from '../orders/waiting.ts';
 import type { AgentState } from '../state/agent-state.ts';
+import { awaitsResume } from '../state/prompts.ts';
 import type { Pause } from '../state/run.ts';
 
 /** In attention order. */

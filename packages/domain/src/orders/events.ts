@@ -6,12 +6,12 @@ import { abandonRun } from '../runs/fold-runs.ts';
 import type { PendingOrder } from '../state/agent-state.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
+import { reachesOpenRun } from '../state/prompts.ts';
+import { settleQuestions } from '../state/questions.ts';
 import { changeRun, newRun } from '../state/run.ts';
 import type { WorkItemRef } from '../state/work-item.ts';
 import { shorten } from '../text/shorten.ts';
 import { workItemRef } from '../work/events.ts';
-import { settleQuestions } from './questions.ts';
-import { reachesOpenRun } from './waiting.ts';
 
 /** An order as the inbox delivers it. */
 export interface Order {

@@ -1,6 +1,6 @@
-import { noteQuestionOf, settleQuestions } from '../orders/questions.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
+import { noteQuestionOf, settleQuestions } from '../state/questions.ts';
 import { changeOutline, changeRun, lastBegun, newRun, ownerOf, type Run, type RunOutline } from '../state/run.ts';
 import { nameWorkOnFiles } from '../tree/fold-tree.ts';
 import { beginWork, carryWork, confirmRepos, leaveWorkUnfinished } from '../work/fold-work.ts';

@@ -1,9 +1,9 @@
-import type { AgentState, OpenQuestion } from '../state/agent-state.ts';
-import type { Draft } from '../state/draft.ts';
-import { KEPT } from '../state/kept.ts';
-import type { Run } from '../state/run.ts';
-import { itemIdOf } from '../state/work-item.ts';
 import { shorten } from '../text/shorten.ts';
+import type { AgentState, OpenQuestion } from './agent-state.ts';
+import type { Draft } from './draft.ts';
+import { KEPT } from './kept.ts';
+import type { Run } from './run.ts';
+import { itemIdOf } from './work-item.ts';
 
 const MOST_QUESTIONS = 20;
 

@@ -1,4 +1,4 @@
-import type { AgentState, PendingOrder } from '../state/agent-state.ts';
+import type { AgentState, PendingOrder } from './agent-state.ts';
 
 /** A prompt whose conversation has left the seat. Nobody will take it unless that conversation is resumed. */
 export function awaitsResume({ core, connectivity }: AgentState, { conversationId }: Partial<PendingOrder>): boolean {
