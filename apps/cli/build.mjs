@@ -18,6 +18,8 @@ const bundleProgram = () =>
     splitting: true,
     chunkNames: '[name]-[hash]',
     external: Object.keys(manifest.dependencies),
+    // Its main file loads its parts in a way that a bundler cannot follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: {
       js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
     },

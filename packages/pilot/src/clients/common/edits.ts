@@ -13,6 +13,9 @@ export interface Edit {
 
 export type Table = Record<string, unknown>;
 
+export const isTable = (value: unknown): value is Table =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 export const unusable = (file: string, cause: string): Error =>
   new Error(`${file} ${cause}. Nothing was changed; mend the file and try again.`);
 
