@@ -79,9 +79,9 @@ class JsonText {
     const [opened, closed] = [parent.offset + 1, endOf(parent) - 1];
     const [above, below] = [this.text.slice(opened, member.offset), this.text.slice(endOf(member), closed)];
     if (above.includes('\n') && `${above}${below}`.trim() === '') {
- this.splice(opened, closed, '');
- return;
-}
+      this.splice(opened, closed, '');
+      return;
+    }
 
     const own = this.commaAfter(member);
     const earlier = own === undefined && previous ? this.commaAfter(previous) : undefined;
