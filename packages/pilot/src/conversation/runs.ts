@@ -1,6 +1,6 @@
 import { cleanProse, LIMITS, type PilotData, type WorkItemRef } from '@muster/domain';
 import type { PromptItems } from '../evidence/references/prompt.ts';
-import { NO_TOKENS } from '../state/tokens.ts';
+import { tokensSoFar } from '../state/tokens.ts';
 import type { Step } from './step.ts';
 import { namesAnotherItem, noteTrackers, takeBranchItem, takePromptedItem } from './work-item.ts';
 
@@ -25,7 +25,7 @@ export function startRun(step: Step, { objective, named, goal }: Opening): void 
     objective: cleanProse(objective, LIMITS.proseChars),
     turnId: signal.turnId,
     open: true,
-    tokensBefore: conversation.transcript?.totals ?? NO_TOKENS,
+    tokensBefore: tokensSoFar(conversation.transcript),
   };
   conversation.run = run;
   conversation.cost = { usd: conversation.cost?.usd ?? 0, runsSince: (conversation.cost?.runsSince ?? 0) + 1 };

@@ -4,7 +4,7 @@ import type { CallEvidence } from '../evidence/calls/judge.ts';
 import type { Probe } from '../evidence/git/probe.ts';
 import { type PlainEventType, Reporter } from '../reporter/reporter.ts';
 import type { Conversation, RunState } from '../state/conversation.ts';
-import type { Tokens, TranscriptCursor } from '../state/tokens.ts';
+import type { TranscriptCursor } from '../state/tokens.ts';
 import type { Abilities, Reply, Signal } from './signal.ts';
 
 /** All that a step may know of the world. The slow parts are gathered before the seat is locked. */
@@ -15,8 +15,6 @@ export interface Evidence extends CallEvidence {
   strays?: Map<string, Act[]>;
   /** The conversation's transcript, read up to its end. */
   transcript?: TranscriptCursor;
-  /** All that the signal's sub-agent has used, where the conversation's transcript leaves that out. */
-  subagentTokens?: Tokens;
 }
 
 /** How an agent presents itself to the server. */

@@ -1,19 +1,16 @@
-import { addTokens, NO_TOKENS } from '../state/tokens.ts';
+import { addTokens, NO_TOKENS, tokensSoFar } from '../state/tokens.ts';
 import type { Step } from './step.ts';
 
-/** Charges the open run what the transcript has gained since it began, and what its finished sub-agents used. */
+/** Charges the newest run all that has been used since it began. That includes what a transcript shows only after its end. */
 export function reportUsage(step: Step): void {
-  const { signal, conversation, evidence, openRun: run } = step;
+  const { conversation, evidence } = step;
+  const { run } = conversation;
   if (evidence.transcript) conversation.transcript = evidence.transcript;
   if (!run) return;
-  if (signal.subagentId && evidence.subagentTokens) {
-    run.subagentTokens = { ...run.subagentTokens, [signal.subagentId]: evidence.subagentTokens };
-  }
-  const own = addTokens(conversation.transcript?.totals ?? NO_TOKENS, run.tokensBefore, -1);
-  const tokens = Object.values(run.subagentTokens ?? {}).reduce((sum, share) => addTokens(sum, share), own);
+  const tokens = addTokens(tokensSoFar(conversation.transcript), run.tokensBefore, -1);
   if (JSON.stringify(tokens) === JSON.stringify(run.tokens ?? NO_TOKENS)) return;
   run.tokens = tokens;
-  step.emit('usage.reported', tokens);
+  step.emit('usage.reported', { runId: run.id, ...tokens });
 }
 
 /** A transcript gives a cost only as the client exits, for the whole conversation. Shared by several runs, it is not guessed at. */

@@ -45,13 +45,6 @@ export async function gatherEvidence(heard: Heard, { agent, conversation }: Seat
   return { inbox, probe, strays, ...call };
 }
 
-/** Read while the seat is locked, since hooks that run side by side share one cursor. */
-export function readTranscripts(client: ClientHooks, heard: Heard, conversation: Conversation): Evidence {
-  // A sub-agent's hook may name its own transcript as the conversation's.
-  if (!heard.signal.subagentId) return { transcript: client.readTranscript(heard.transcript, conversation.transcript) };
-  return heard.subagentTranscript ? { subagentTokens: client.readTranscript(heard.subagentTranscript).totals } : {};
-}
-
 /** A command that is interrupted gives no result, nor does one that outlives its client's wait, yet either may have pushed. */
 async function strayActs(
   { signal, transcript }: Heard,

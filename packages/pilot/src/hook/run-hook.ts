@@ -13,7 +13,8 @@ import { Seats } from '../state/seats.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { asRecord } from '../system/loose-json.ts';
 import { hookBeneathRun } from './beneath-run.ts';
-import { gatherEvidence, readTranscripts } from './gather.ts';
+import { gatherEvidence } from './gather.ts';
+import { readTranscripts } from './read-transcripts.ts';
 import { ServerLink } from './server-link.ts';
 import { startWaiter } from './wake.ts';
 
@@ -72,7 +73,7 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
   const seat = held ?? (await seats.occupy(sessionId, (taken) => taken));
   const gathered = await gatherEvidence(heard, seat, { client, seats, link, deadline });
   const reply = await seats.occupy(sessionId, ({ agent, conversation }) => {
-    const evidence = { ...gathered, ...readTranscripts(client, heard, conversation) };
+    const evidence = { ...gathered, transcript: readTranscripts(client, heard, conversation.transcript) };
     const step = new Step(signal, conversation, evidence, circumstancesOf(call, connection));
     if (!isEcho(conversation, call)) takeStep(step, seat.abandonedRunId);
     link.keep(agent, step.events);

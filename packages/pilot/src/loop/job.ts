@@ -1,5 +1,6 @@
 import type { AgentConfig } from '@muster/domain';
 import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage, WorkItem } from '../sdk-types/api.ts';
+import { addTokens, NO_TOKENS } from '../state/tokens.ts';
 import { readAnswer, writeBriefing } from './briefing.ts';
 
 /** What one run needs from the loop around it. */
@@ -140,7 +141,9 @@ const FIGURES = ['inputTokens', 'outputTokens', 'costUsd'] as const;
 /** A figure that neither side has stays absent: unknown is not zero. */
 function addUsage(before: Usage, more: Usage): Usage {
   const known = FIGURES.filter((figure) => before[figure] !== undefined || more[figure] !== undefined);
-  return Object.fromEntries(known.map((figure) => [figure, (before[figure] ?? 0) + (more[figure] ?? 0)]));
+  const sums = Object.fromEntries(known.map((figure) => [figure, (before[figure] ?? 0) + (more[figure] ?? 0)]));
+  const { models } = addTokens({ ...NO_TOKENS, models: before.models }, { ...NO_TOKENS, models: more.models });
+  return { ...sums, ...(models && { models }) };
 }
 
 /** Why the run may spend no more, if it may not. */

@@ -39,6 +39,21 @@ export interface Usage {
   inputTokens?: number;
   outputTokens?: number;
   costUsd?: number;
+  /** The same tokens by model. Where `costUsd` is left out, the server estimates it from these. */
+  models?: ModelUsage[];
+}
+
+export interface ModelUsage {
+  model: string;
+  /** Includes the tokens that were read from the cache or written to it. */
+  inputTokens: number;
+  outputTokens: number;
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
+  /** The part of `cacheWriteTokens` that is kept for an hour. */
+  cacheWrite1hTokens?: number;
+  /** Each of these requests had more input tokens than this. Some models charge more for a long request. */
+  requestsOver?: number;
 }
 
 export interface RunOptions {

@@ -12,7 +12,6 @@ export interface RunState {
   /** The transcript's totals when the run began, and the run's own share as last reported. */
   tokensBefore: Tokens;
   tokens?: Tokens;
-  subagentTokens?: Record<string, Tokens>;
   /** `agentId` is the sub-agent that asked. */
   pause?: { reason: PilotData<'run.paused'>['reason']; agentId?: string };
   /** The turn came to its own end. A run that is still open waits only for its sub-agents. */

@@ -1,15 +1,17 @@
 import type { CallSignal, ToolCall } from '../../evidence/calls/tool-call.ts';
 import type { Turn, TurnResult, Usage } from '../../sdk-types/api.ts';
-import { addTokens, NO_TOKENS } from '../../state/tokens.ts';
+import { addTokens, modelTokens, NO_TOKENS, sumTokens, type Tokens } from '../../state/tokens.ts';
 import type { ClientEngine, EngineStream } from '../common/client.ts';
 import { outputOf, readCall } from '../common/tool-calls.ts';
+import { tokenCount } from '../common/transcript.ts';
 import { exitCodeOfFailure, ranToEnd, TOOLS } from './hooks.ts';
 import { type MessageUsage, tokensOf } from './transcript.ts';
 
 interface Memory {
   sessionId: string;
-  /** After a resume the client reports the cost of the whole conversation. */
+  /** After a resume the client reports the cost and the tokens of the whole conversation. */
   costUsd: number;
+  tokens?: Tokens;
 }
 
 interface Block {
@@ -28,7 +30,7 @@ interface Line {
   subtype?: string;
   session_id?: string;
   parent_tool_use_id?: string | null;
-  message?: { id?: string; content?: string | Block[]; usage?: MessageUsage };
+  message?: { id?: string; model?: string; content?: string | Block[]; usage?: MessageUsage };
   tool_use_result?: unknown;
   tool_result_meta?: { id: string; permission_decision?: { decision: string; source?: string } }[];
   result?: string;
@@ -36,6 +38,7 @@ interface Line {
   is_error?: boolean;
   total_cost_usd?: number;
   usage?: MessageUsage;
+  modelUsage?: Record<string, Record<string, unknown>>;
   permission_denials?: { tool_name: string }[];
 }
 
@@ -51,6 +54,22 @@ export const engine: ClientEngine<Memory> = {
 const blocksOf = (content: string | Block[] | undefined): Block[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : Array.isArray(content) ? content : [];
 
+/** Unlike a result's `usage`, this counts sub-agents and the client's own small requests. */
+function tokensByModel(modelUsage: NonNullable<Line['modelUsage']>): Tokens {
+  const shares = Object.entries(modelUsage).map(([model, usage]) => {
+    const cacheReadTokens = tokenCount(usage.cacheReadInputTokens);
+    const cacheWriteTokens = tokenCount(usage.cacheCreationInputTokens);
+    return modelTokens(model, {
+      inputTokens: tokenCount(usage.inputTokens) + cacheReadTokens + cacheWriteTokens,
+      outputTokens: tokenCount(usage.outputTokens),
+      cacheReadTokens,
+      cacheWriteTokens,
+      cacheWrite1hTokens: tokenCount(usage.cacheCreationEphemeral1hInputTokens),
+    });
+  });
+  return sumTokens(shares);
+}
+
 class ClaudeStream implements EngineStream {
   readonly argv = ['claude', '-p', '--output-format', 'stream-json', '--verbose'];
   result: TurnResult | undefined;
@@ -59,6 +78,8 @@ class ClaudeStream implements EngineStream {
   private readonly open = new Map<string, { call: ToolCall; input: unknown }>();
   private tokens = NO_TOKENS;
   private readonly costBefore: number;
+  /** Unknown for a conversation whose earlier turns were not counted. */
+  private readonly tokensBefore: Tokens | undefined;
 
   constructor(
     private readonly turn: Turn<Memory>,
@@ -69,11 +90,12 @@ class ClaudeStream implements EngineStream {
     if (turn.budgetUsd) this.argv.push('--max-budget-usd', String(turn.budgetUsd));
     this.argv.push(...extraArgs);
     this.costBefore = turn.memory?.costUsd ?? 0;
+    this.tokensBefore = turn.memory ? turn.memory.tokens : NO_TOKENS;
   }
 
   read(line: Line): void {
     if (line.subtype === 'init' && line.session_id) {
-      this.turn.remember({ sessionId: line.session_id, costUsd: this.costBefore });
+      this.turn.remember({ sessionId: line.session_id, costUsd: this.costBefore, tokens: this.tokensBefore });
     }
     if (line.type === 'assistant') this.readAssistant(line);
     if (line.type === 'user') for (const block of blocksOf(line.message?.content)) this.readToolResult(block, line);
@@ -83,7 +105,7 @@ class ClaudeStream implements EngineStream {
   private readAssistant({ message, parent_tool_use_id: parent }: Line): void {
     if (message?.usage && !this.counted.has(message.id)) {
       this.counted.add(message.id);
-      this.tokens = addTokens(this.tokens, tokensOf(message.usage));
+      this.tokens = addTokens(this.tokens, tokensOf(message.usage, message.model));
     }
     for (const { type, text, id = '', name = '', input } of blocksOf(message?.content)) {
       if (type === 'text' && text && !parent) this.turn.run.message('assistant', text);
@@ -114,11 +136,14 @@ class ClaudeStream implements EngineStream {
 
   private readResult(line: Line): void {
     const { session_id: sessionId, total_cost_usd: total } = line;
-    const tokens = tokensOf(line.usage ?? {});
-    if (sessionId && total !== undefined) this.turn.remember({ sessionId, costUsd: total });
+    const whole = line.modelUsage && tokensByModel(line.modelUsage);
+    if (sessionId && total !== undefined) this.turn.remember({ sessionId, costUsd: total, tokens: whole });
+    const share = whole && this.tokensBefore && addTokens(whole, this.tokensBefore, -1);
+    const tokens = share && share.inputTokens >= this.tokens.inputTokens ? share : tokensOf(line.usage ?? {});
     const usage: Usage = {
       inputTokens: Math.max(this.tokens.inputTokens, tokens.inputTokens),
       outputTokens: Math.max(this.tokens.outputTokens, tokens.outputTokens),
+      models: tokens.models ?? this.tokens.models,
       costUsd: total !== undefined && total >= this.costBefore ? total - this.costBefore : total,
     };
     const denied = [...new Set(line.permission_denials?.map((denial) => denial.tool_name))];

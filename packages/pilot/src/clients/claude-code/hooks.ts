@@ -10,7 +10,7 @@ import {
   writeReply,
 } from '../common/hook-format.ts';
 import { fileIn, prefixedMcpTool, questionsIn, type ToolNames } from '../common/tool-calls.ts';
-import { readTranscript } from './transcript.ts';
+import { readTranscript, subagentTranscriptOf } from './transcript.ts';
 
 export const TOOLS: ToolNames = {
   shells: ['Bash', 'PowerShell'],
@@ -79,7 +79,9 @@ export const hooks: ClientHooks = {
   can: { deny: true, stop: true, steer: true, contextChars: 10_000, continuations: 8, tokens: true, cost: false },
   readPayload(payload) {
     const heard = readEvent(EVENTS, payload, payload.prompt_id);
-    return heard && { ...heard, subagentTranscript: asText(payload.agent_transcript_path) };
+    return (
+      heard && { ...heard, subagentTranscript: asText(payload.agent_transcript_path) ?? subagentTranscriptOf(heard) }
+    );
   },
   writeReply,
   readTranscript,

@@ -1,5 +1,6 @@
 import { addTokens, NO_TOKENS, requestTokens, sumTokens, type Tokens } from '../../state/tokens.ts';
 import { asRecord, asRecords } from '../../system/loose-json.ts';
+import type { Heard } from '../common/client.ts';
 import { tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
 
 /** The usage of one message, as the transcript and the engine's stream both give it. */
@@ -42,3 +43,8 @@ export const readTranscript = transcriptReader<Entry>(/"(?:usage|cost-state|isAp
   const totals = addTokens(addTokens(cursor.totals, tokens), counted, -1);
   return { ...cursor, totals, lastMessage: { id: message.id ?? '', ...tokens }, failure: undefined };
 });
+
+/** Only a sub-agent's last hook names its transcript, which is too late for a limit. */
+export function subagentTranscriptOf({ signal: { subagentId }, transcript }: Heard): string | undefined {
+  return subagentId && transcript && `${transcript.replace(/\.jsonl$/, '')}/subagents/agent-${subagentId}.jsonl`;
+}

@@ -3,6 +3,8 @@ import type { Turn, TurnResult } from '../../sdk-types/api.ts';
 import type { ClientEngine, EngineStream } from '../common/client.ts';
 import { type NamedCall, readCall } from '../common/tool-calls.ts';
 import { TOOLS } from './hooks.ts';
+import { Rollouts } from './rollouts.ts';
+import { settings } from './settings.ts';
 
 interface Memory {
   threadId: string;
@@ -49,6 +51,7 @@ class CodexStream implements EngineStream {
   result: TurnResult | undefined;
   private memory: Memory;
   private answer: string | undefined;
+  private rollouts: Rollouts | undefined;
 
   constructor(
     private readonly turn: Turn<Memory>,
@@ -58,19 +61,22 @@ class CodexStream implements EngineStream {
     const resume = turn.memory ? ['resume', turn.memory.threadId] : [];
     this.argv = ['codex', 'exec', '--json', ...extraArgs, ...resume, '-'];
     this.memory = turn.memory ?? { threadId: '', inputTokens: 0, outputTokens: 0 };
+    if (turn.memory) this.rollouts = new Rollouts(settings.home(process.env), turn.memory.threadId, true);
   }
 
   read({ type, thread_id: threadId, item, usage, error }: Line): void {
     if (threadId) this.remember({ threadId });
+    if (threadId) this.rollouts ??= new Rollouts(settings.home(process.env), threadId, false);
     if (item) this.readItem(item, type === 'item.completed');
-    if (type === 'turn.failed') this.result = { status: 'failed', reason: error?.message };
+    if (type === 'turn.failed')
+      this.result = { status: 'failed', reason: error?.message, usage: this.rollouts?.turnTokens() };
     if (type !== 'turn.completed') return;
     const { input_tokens: inputTokens = 0, output_tokens: outputTokens = 0 } = usage ?? {};
     const share = {
       inputTokens: ownShare(inputTokens, this.memory.inputTokens),
       outputTokens: ownShare(outputTokens, this.memory.outputTokens),
     };
-    this.result = { answer: this.answer, usage: usage && share };
+    this.result = { answer: this.answer, usage: this.rollouts?.turnTokens() ?? (usage && share) };
     if (usage) this.remember({ inputTokens, outputTokens });
   }
 
@@ -92,6 +98,9 @@ class CodexStream implements EngineStream {
     const ending = { succeeded: status === 'completed', exitCode: exitCode ?? undefined, output };
     if (status === 'declined') this.onSignal({ kind: 'call.refused', call, byHook: false });
     else if (completed) this.onSignal({ kind: 'call.finished', call, ending });
+    // Only a tool call means more spending, so a limit never cuts off an answer that is paid for.
+    const tokens = this.rollouts?.turnTokens();
+    if (tokens) this.turn.usage(tokens);
   }
 }
 

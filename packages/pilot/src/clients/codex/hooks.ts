@@ -50,7 +50,13 @@ export const hooks: ClientHooks = {
     tokens: true,
     cost: false,
   },
-  readPayload: (payload) => readEvent(EVENTS, payload, payload.turn_id),
+  readPayload(payload) {
+    const heard = readEvent(EVENTS, payload, payload.turn_id);
+    if (!heard?.signal.subagentId) return heard;
+    // A sub-agent's hooks name its own transcript as the conversation's, but for the last, which names both.
+    const isLast = heard.signal.kind === 'subagent.ended';
+    return { ...heard, subagentTranscript: isLast ? asText(payload.agent_transcript_path) : heard.transcript };
+  },
   writeReply,
   readTranscript,
   exitCodeInTranscript,

@@ -1,7 +1,7 @@
 import { addTokens, modelTokens, requestTokens, type TokenCounts } from '../../state/tokens.ts';
 import { entriesWith, linesSince, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
 
-export type TokenUsage = Record<string, unknown>;
+type TokenUsage = Record<string, unknown>;
 
 interface Entry {
   type?: string;
@@ -14,7 +14,7 @@ interface Entry {
   };
 }
 
-export const countsOf = (usage: TokenUsage): TokenCounts => ({
+const countsOf = (usage: TokenUsage): TokenCounts => ({
   inputTokens: tokenCount(usage.input_tokens),
   outputTokens: tokenCount(usage.output_tokens),
   cacheReadTokens: tokenCount(usage.cached_input_tokens),

@@ -41,7 +41,7 @@ export interface Heard {
   sessionId: string;
   cwd: string;
   transcript?: string;
-  /** Given where a sub-agent's tokens are not in the conversation's transcript. */
+  /** Given with each signal of a sub-agent whose tokens are not in the conversation's transcript. */
   subagentTranscript?: string;
 }
 
