@@ -12,7 +12,11 @@ const common = { absWorkingDir: process.cwd(), bundle: true, platform: 'node', t
 const bundleProgram = () =>
   build({
     ...common,
-    entryPoints: { main: 'apps/cli/src/main.ts', sdk: 'packages/pilot/src/sdk/index.ts' },
+    entryPoints: {
+      main: 'apps/cli/src/main.ts',
+      'worker-main': 'apps/cli/src/server/worker-main.ts',
+      sdk: 'packages/pilot/src/sdk/index.ts',
+    },
     outdir: 'dist',
     format: 'esm',
     splitting: true,

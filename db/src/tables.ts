@@ -25,7 +25,7 @@ export type DeliveryState = 'pending' | 'delivered' | 'failed';
 export const HOLDINGS_SECTION = 'claims';
 
 /** The tables that hold a generation's rows. */
-export const VIEW_TABLES = ['summaries', 'sections', 'facts', 'fold_failures'] as const;
+export const VIEW_TABLES = ['summaries', 'sections', 'facts', 'fold_failures', 'saved_states', 'past_facts'] as const;
 
 export interface Tables {
   workspaces: {

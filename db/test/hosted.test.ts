@@ -107,7 +107,7 @@ testWith('pgbouncer', pgbouncer)(
     const { url } = await hosted('alter database DB owner to app');
     const shared = await pooled(url, 'transaction');
     await expect(migrate(shared)).rejects.toThrow(/transaction mode.*pool_mode = session/);
-    expect(await queryOnce(shared, 'show enable_seqscan')).toEqual([{ enable_seqscan: 'on' }]);
+    expect(await queryOnce(shared, 'show statement_timeout')).toEqual([{ statement_timeout: '0' }]);
     await expectToWork(await pooled(url, 'session'));
   },
 );

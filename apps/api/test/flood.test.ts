@@ -33,3 +33,35 @@ test("one workspace's flood gets 429, and another is served meanwhile", async ()
   await loud.lead.tool('orchestration_send_prompt', { instanceId: 'Flooder', prompt: 'Stop that.' });
   await Promise.all(polls);
 });
+
+test.each([
+  ['searches', 'subordinate_history', { query: 'cart' }, 'messages'],
+  ['reads of the past', 'subordinate_status', { asOf: '3' }, 'saved_states'],
+])("one workspace's flood of %s is refused, and another's waits behind one at most", async (_, tool, args, table) => {
+  const [loud, quiet] = [await muster.workspace(), await muster.workspace()];
+  for (const { register } of [loud, quiet]) await (await register('Shop')).report(start());
+  const release = await muster.hold(`lock table ${table}`);
+  const ended = [];
+  const call = async (name, { lead }) => ended.push([name, (await lead.attempt(tool, args)).error]);
+  const flood = Array.from({ length: 40 }, () => call('loud', loud));
+  await until('the flood is refused', () => ended.length >= 23);
+  expect(ended).toEqual(Array(23).fill(['loud', 'overloaded']));
+  const waiting = () => muster.sql(`select from pg_locks where not granted and relation = '${table}'::regclass`);
+  const other = call('quiet', quiet);
+  await until("the other workspace's read has begun", async () => (await waiting()).length === 2);
+  await release();
+  await Promise.all([...flood, other]);
+  expect(ended.slice(23).map(([, error]) => error)).toEqual(Array(18).fill(undefined));
+});
+
+test("one workspace's reads leave connections for another's writes", async () => {
+  const [loud, quiet] = [await muster.workspace(), await muster.workspace()];
+  const shop = await quiet.register('Shop');
+  const release = await muster.hold('lock table summaries');
+  const flood = Array.from({ length: 40 }, () => loud.lead.status());
+  const waiting = () => muster.sql(`select from pg_locks where not granted and relation = 'summaries'::regclass`);
+  await until('the reads wait', async () => (await waiting()).length >= 4);
+  expect(await shop.report(event('agent.connected'))).toMatchObject({ accepted: 1 });
+  await release();
+  expect((await Promise.all(flood)).map(({ total }) => total)).toEqual(Array(40).fill(0));
+});

@@ -3,6 +3,7 @@ export * from './erasure/eraser.ts';
 export * from './erasure/redact-workspace.ts';
 export { PACE_WHILE_AHEAD } from './keep-time.ts';
 export * from './projection/projection.ts';
+export type { Projecting } from './projection/start-projecting.ts';
 export * from './rebuilds/complete-rebuild.ts';
 export * from './start-worker.ts';
 export * from './transfer/export-workspace.ts';

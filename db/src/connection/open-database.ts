@@ -1,4 +1,6 @@
-import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
+import { Refusal } from '@muster/domain';
+import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient } from 'kysely';
+import pLimit from 'p-limit';
 import pg from 'pg';
 import type { Tables } from '../tables.ts';
 import { DiskWatch } from './disk.ts';
@@ -10,7 +12,9 @@ export type Database = Kysely<Tables>;
 
 const MOST_PREPARED = 300;
 const STATEMENT_TIMEOUT_MS = 30_000;
+const SHARE_PATIENCE_MS = 10_000;
 
+const pools = new WeakMap<Database, PostgresPool>();
 const statementNames = new Map<string, string>();
 
 /** Planning costs more than running most of Muster's queries, so each is prepared once a connection. */
@@ -29,6 +33,12 @@ function adapt(client: pg.PoolClient, explain: (error: unknown) => unknown): Pos
       throw explained;
     });
   return { query: query as unknown as PostgresPoolClient['query'], release: () => client.release(broken) };
+}
+
+function databaseOn(pool: PostgresPool): Database {
+  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
+  pools.set(db, pool);
+  return db;
 }
 
 export interface DatabaseOptions {
@@ -58,8 +68,6 @@ export function openDatabase(
       // Frees the locks of a process that froze inside a transaction.
       idle_in_transaction_session_timeout: statementTimeoutMs && 15_000,
       jit: 'off',
-      // Every query has its index. A plan prepared while a table was still small must not scan it once it is large.
-      enable_seqscan: 'off',
     },
   });
   const disk = new DiskWatch(localFolder);
@@ -69,7 +77,32 @@ export function openDatabase(
       (client) => adapt(client, explain),
       (error) => Promise.reject(explain(error)),
     );
-  return new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
+  return databaseOn({ connect, end: () => pool.end() });
+}
+
+/**
+ * The same database, through at most `most` of its pool's connections. Its callers queue among themselves, so however
+ * many they are, those of another share find a connection at once.
+ */
+export function shareOf(db: Database, most: number): Database {
+  const pool = pools.get(db) as PostgresPool;
+  const limit = pLimit(most);
+  const connect = (): Promise<PostgresPoolClient> =>
+    new Promise((resolve, reject) => {
+      let givenUp = false;
+      const impatience = setTimeout(() => {
+        givenUp = true;
+        reject(new Refusal('overloaded', 'The workspace has too many reads waiting. Try again shortly.'));
+      }, SHARE_PATIENCE_MS);
+      limit(async () => {
+        clearTimeout(impatience);
+        if (givenUp) return;
+        const client = await pool.connect();
+        await new Promise<unknown>((release) => resolve({ query: client.query, release }));
+        client.release();
+      }).catch(reject);
+    });
+  return databaseOn({ connect, end: async () => {} });
 }
 
 /** Runs `read` on one snapshot. Keep it short: a held snapshot slows every append. */

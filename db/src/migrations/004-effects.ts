@@ -131,7 +131,7 @@ begin
 end $$;
 
 -- Appends the events of many requests, each whole or not at all. \`seen\` and \`conflicts\` count from 1 in the arrays.
--- The lock, the lookup and the insert are separate statements: each must take its snapshot after the lock.
+-- The lock, the insert and the lookup are separate statements: each must take its snapshot after the lock.
 -- \`due\` is as for apply_effects, with places in the arrays for positions, or null where no event has an effect.
 create function append_to_log(
   workspace integer, event_version integer, requests integer[], instances text[], ids text[], hashes text[],
@@ -142,38 +142,48 @@ declare
   recorded timestamptz;
   refused integer[];
   appended integer;
+  looked boolean := false;
 begin
   select position, recorded_at into strict head, recorded from log_heads where workspace_id = workspace for no key update;
   recorded := greatest(recorded, date_trunc('milliseconds', clock_timestamp()));
 
-  -- A redacted event has no hash, so whatever is sent again under its id is a duplicate.
-  select coalesce(array_agg(sent.n), '{}'),
-         coalesce(array_agg(sent.n) filter (where stored.hash <> sent.hash), '{}'),
-         coalesce(array_agg(sent.request) filter (where stored.hash <> sent.hash), '{}')
-  into seen, conflicts, refused
-  from unnest(requests, instances, ids, hashes) with ordinality as sent (request, instance_id, id, hash, n),
-    lateral (
-      select hash from events
-      where workspace_id = workspace and instance_id = sent.instance_id collate "C" and id = sent.id collate "C"
-      order by id limit 1
-    ) stored
-  where sent.id is not null;
-
-  with fresh as (
-    select head + row_number() over (order by n) as position, sent.*
-    from unnest(requests, instances, ids, hashes, types, ats, datas, bodies)
-      with ordinality as sent (request, instance_id, id, hash, type, at, data, body, n)
-    where n <> all (seen) and request <> all (refused)
-  ), bodies as (
-    insert into messages (workspace_id, instance_id, position, role, run_id, chars, body)
-    select workspace, instance_id, position, data->>'role', data->>'runId', (data->>'chars')::integer, body
-    from fresh where body is not null
-  )
-  insert into events (workspace_id, position, instance_id, id, hash, type, version, at, recorded_at, data)
-  select workspace, position, instance_id, id, hash, type, event_version,
-         least(to_timestamp(at / 1000), recorded), recorded, data
-  from fresh;
-  get diagnostics appended = row_count;
+  -- An event is seldom sent twice, so duplicates are looked for only once the insert has met one.
+  select '{}', '{}', '{}' into seen, conflicts, refused;
+  loop
+    begin
+      with fresh as (
+        select head + row_number() over (order by n) as position, sent.*
+        from unnest(requests, instances, ids, hashes, types, ats, datas, bodies)
+          with ordinality as sent (request, instance_id, id, hash, type, at, data, body, n)
+        where n <> all (seen) and request <> all (refused)
+      ), bodies as (
+        insert into messages (workspace_id, instance_id, position, role, run_id, chars, body)
+        select workspace, instance_id, position, data->>'role', data->>'runId', (data->>'chars')::integer, body
+        from fresh where body is not null
+      )
+      insert into events (workspace_id, position, instance_id, id, hash, type, version, at, recorded_at, data)
+      select workspace, position, instance_id, id, hash, type, event_version,
+             least(to_timestamp(at / 1000), recorded), recorded, data
+      from fresh;
+      get diagnostics appended = row_count;
+      exit;
+    exception when unique_violation then
+      if looked then raise; end if;
+      looked := true;
+      -- A redacted event has no hash, so whatever is sent again under its id is a duplicate.
+      select coalesce(array_agg(sent.n), '{}'),
+             coalesce(array_agg(sent.n) filter (where stored.hash <> sent.hash), '{}'),
+             coalesce(array_agg(sent.request) filter (where stored.hash <> sent.hash), '{}')
+      into seen, conflicts, refused
+      from unnest(requests, instances, ids, hashes) with ordinality as sent (request, instance_id, id, hash, n),
+        lateral (
+          select hash from events
+          where workspace_id = workspace and instance_id = sent.instance_id collate "C" and id = sent.id collate "C"
+          order by id limit 1
+        ) stored
+      where sent.id is not null;
+    end;
+  end loop;
   if appended = 0 then return; end if;
 
   update log_heads set position = head + appended, recorded_at = recorded where workspace_id = workspace;

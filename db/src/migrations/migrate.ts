@@ -8,6 +8,7 @@ import { views } from './001-views.ts';
 import { operations } from './002-operations.ts';
 import { webhooks } from './003-webhooks.ts';
 import { effects } from './004-effects.ts';
+import { savedStates } from './005-saved-states.ts';
 
 const LEAST_POSTGRES = 15;
 
@@ -21,6 +22,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '002-operations': script(operations),
   '003-webhooks': script(webhooks),
   '004-effects': script(effects),
+  '005-saved-states': script(savedStates),
 };
 
 const migratorFor = (db: Database, schema: string): Migrator =>

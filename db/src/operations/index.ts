@@ -1,3 +1,4 @@
+export * from './analyze-grown.ts';
 export * from './audit/describe-postgres.ts';
 export * from './audit/first-gap.ts';
 export * from './audit/next-agents.ts';
@@ -18,6 +19,7 @@ export * from './rebuilds/remove-retired.ts';
 export * from './rebuilds/start-rebuild.ts';
 export * from './replay/events-by-agent.ts';
 export * from './replay/position-at.ts';
+export * from './replay/recall-agents.ts';
 export * from './replay/replay-agents.ts';
 export * from './replay/roster-at.ts';
 export * from './transfer/presence-rows.ts';

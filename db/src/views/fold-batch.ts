@@ -1,4 +1,4 @@
-import { type AgentReplay, type Decoded, FactNotLoaded, type FoldFailure } from '@muster/domain';
+import { type AgentReplay, type Decoded, type Fact, FactNotLoaded, type FoldFailure } from '@muster/domain';
 import type { Database } from '../connection/open-database.ts';
 import { readFacts } from './read-facts.ts';
 import type { Scope } from './scope.ts';
@@ -32,12 +32,17 @@ function foldLoaded(agent: Unfolded, failures: FoldFailure[]): (Unfolded & { key
  * Folds each agent's events onto its replay, and gives those that could not be folded. One query loads the facts that
  * the events name. A fact whose key follows from an earlier event, as a goal's item does, takes another.
  */
-export async function foldBatch(db: Database, scope: Scope, batch: Unfolded[]): Promise<FoldFailure[]> {
+export async function foldBatch(
+  db: Database,
+  scope: Scope,
+  batch: Unfolded[],
+  read = readFacts<Fact>,
+): Promise<FoldFailure[]> {
   const failures: FoldFailure[] = [];
   let left = batch.map((agent) => ({ ...agent, keys: agent.replay.missingKeys(agent.events) }));
   while (left.length > 0) {
     const refs = left.flatMap(({ instanceId, replay, keys }) => keys.map((key) => ({ instanceId, replay, key })));
-    const facts = await readFacts(db, scope, refs);
+    const facts = await read(db, scope, refs);
     for (const [index, { replay, key }] of refs.entries()) replay.facts.set(key, facts[index] ?? null);
     left = left.flatMap((agent) => foldLoaded(agent, failures));
   }

@@ -15,9 +15,10 @@ export async function takeLiveCheckpoint(
   transaction: Database,
   workspaceId: number,
   foldVersion: number,
-): Promise<Checkpoint | undefined> {
-  const { rows } = await sql<Checkpoint>`
-    select workspace_id as "workspaceId", generation, checkpoint, epoch, set_config('synchronous_commit', 'off', true)
+): Promise<(Checkpoint & { head: number }) | undefined> {
+  const { rows } = await sql<Checkpoint & { head: number }>`
+    select workspace_id as "workspaceId", generation, checkpoint, epoch,
+      (select position from log_heads where workspace_id = ${workspaceId}) as head, set_config('synchronous_commit', 'off', true)
     from generations
     where workspace_id = ${workspaceId} and state = 'live' and fold_version = ${foldVersion}
     for no key update skip locked`.execute(transaction);

@@ -13,6 +13,13 @@ export interface ViewRows {
   failures: FoldFailure[];
 }
 
+/** What lets a read of the past start near its position. See `eraOf`. */
+export interface PastRows {
+  /** The era in which each agent's changes began. */
+  eras: Map<string, number>;
+  savedStates: [instanceId: string, era: string, position: string, state: string][];
+}
+
 /** Rows as one array a column, for `unnest`. A row that is too short gets empty text. */
 function columnsOf(rows: string[][], width: number): RawBuilder<unknown> {
   return sql.join(Array.from({ length: width }, (_, index) => textArray(rows.map((row) => row[index] ?? ''))));
@@ -24,9 +31,11 @@ export async function writeViews(
   scope: Scope,
   checkpoint: number,
   rows: ViewRows,
+  { eras, savedStates }: PastRows,
 ): Promise<void> {
   const { summaries, sections, facts, removedFacts = [], failures } = rows;
   const key = sql`${scope.workspaceId}::int, ${scope.generation}::int`;
+  const erasOf = (of: string[][]): RawBuilder<unknown> => sql`${of.map(([id = '']) => eras.get(id))}::int[]`;
   await sql`
     with written_summaries as (
       insert into summaries (workspace_id, generation, instance_id, pulse, card, core)
@@ -38,14 +47,28 @@ export async function writeViews(
       on conflict (workspace_id, generation, instance_id, section) do update
         set state = excluded.state, terse = excluded.terse, brief = excluded.brief, trimmed = excluded.trimmed, "full" = excluded."full"
     ), written_facts as (
-      insert into facts (workspace_id, generation, instance_id, key, value)
-      select ${key}, * from unnest(${columnsOf(facts, 3)})
-      on conflict (workspace_id, generation, instance_id, key) do update set value = excluded.value
+      insert into facts (workspace_id, generation, instance_id, key, value, era)
+      select ${key}, * from unnest(${columnsOf(facts, 3)}, ${erasOf(facts)})
+      on conflict (workspace_id, generation, instance_id, key) do update set value = excluded.value, era = excluded.era
+    ), removed as (
+      select * from unnest(${columnsOf(removedFacts, 2)}, ${erasOf(removedFacts)}) as removed (id, wanted, removed_in)
     ), removed_facts as (
       delete from facts where ctid = any (array(
-        select place from unnest(${columnsOf(removedFacts, 2)}) as removed (id, wanted), lateral (
+        select place from removed, lateral (
           select ctid as place from facts where ${inScope(scope)} and instance_id = id collate "C" and key = wanted collate "C" limit 1
         ) fact))
+      returning instance_id, key, era, value
+    ), remembered_removals as (
+      insert into past_facts (workspace_id, generation, instance_id, key, era, value)
+      select ${key}, id, wanted, removed_in, null from removed
+      union all
+      select ${key}, instance_id, key, era, value from removed_facts
+        join removed on instance_id = id collate "C" and key = wanted collate "C" and era < removed_in
+      on conflict (workspace_id, generation, instance_id, key, era) do update set value = excluded.value
+    ), saved as (
+      insert into saved_states (workspace_id, generation, instance_id, era, position, state)
+      select ${key}, id, era::int, position::bigint, state from unnest(${columnsOf(savedStates, 4)}) as saved (id, era, position, state)
+      on conflict do nothing
     ), written_failures as (
       insert into fold_failures (workspace_id, generation, position, instance_id, error)
       select ${key}, * from json_to_recordset(${JSON.stringify(failures)}) as failure (position bigint, "instanceId" text, error text)

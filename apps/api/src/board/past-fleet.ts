@@ -11,10 +11,11 @@ function withoutGuess({ verdict, pulse }: Judged): Verdict {
   return bySilence ? { ...verdict, activity: 'unknown', reason: 'contact_unknown' } : verdict;
 }
 
-export async function pastFleet({ db, id }: Workspace, asOf: string, signal: AbortSignal): Promise<FleetReading> {
+export async function pastFleet(workspace: Workspace, asOf: string, signal: AbortSignal): Promise<FleetReading> {
+  const { db, id } = workspace;
   const states = new Map<string, AgentState>();
   const stateOf = (instanceId: string): AgentState => states.get(instanceId) as AgentState;
-  const { members, moment, collisions, cards } = await readPastTeam(db, id, {
+  const { members, moment, collisions, cards } = await readPastTeam(workspace, {
     asOf,
     signal,
     onMember: ({ instanceId }, state) => states.set(instanceId, state),

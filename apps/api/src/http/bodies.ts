@@ -1,7 +1,8 @@
 import { Refusal } from '@muster/domain';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 
 const NDJSON = ['application/x-ndjson', 'application/ndjson', 'application/jsonl'];
+const LARGE_BYTES = 256 * 1024;
 const utf8 = new TextDecoder();
 
 /** The parser's own message is left out, since it quotes the body. */
@@ -38,8 +39,10 @@ export function addBodyParsers(app: FastifyInstance): void {
     ['*', parseDocument],
   ];
   for (const [types, parse] of parsers) {
-    app.addContentTypeParser(types, { parseAs: 'buffer' }, async (_request: unknown, body: Buffer) =>
-      parse(utf8.decode(body)),
-    );
+    app.addContentTypeParser(types, { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) => {
+      // A route that takes no token has no workspace.
+      if (body.length > LARGE_BYTES) await request.workspace?.lanes.largeBody();
+      return parse(utf8.decode(body));
+    });
   }
 }

@@ -52,7 +52,7 @@ export function addInstanceRoutes(app: FastifyInstance, context: ApiContext): vo
     onRequest: asOps,
     async handle(request) {
       const after = storable(Buffer.from(queryOf(request, listing).cursor ?? '', 'base64url').toString());
-      const agents = await listAgents(context.db, request.workspace.id, after, PAGE + 1);
+      const agents = await listAgents(request.workspace.db, request.workspace.id, after, PAGE + 1);
       const last = agents.length > PAGE ? agents[PAGE - 1] : undefined;
       return {
         instances: agents.slice(0, PAGE).map(shown),

@@ -45,8 +45,8 @@ export function addLogRoutes(app: FastifyInstance, context: ApiContext): void {
     replies: { 200: z.object({ events: z.array(logged), head: z.int() }) },
     onRequest: allow(context, ['ops']),
     async handle(request) {
-      const events = await readLogPage(context.db, request.workspace.id, queryOf(request, range));
-      const { head } = await readProgress(context.db, request.workspace.id);
+      const events = await readLogPage(request.workspace.db, request.workspace.id, queryOf(request, range));
+      const { head } = await readProgress(request.workspace.db, request.workspace.id);
       return { events: events.map(shown), head };
     },
   });

@@ -1,14 +1,12 @@
-import { type Database, type PastPlace, replayAgents, rosterAt } from '@muster/db';
-import { type AgentState, Collisions, holdingsOf, NO_PRESENCE, Refusal } from '@muster/domain';
+import { setImmediate as yieldToRequests } from 'node:timers/promises';
+import { type Database, type PastPlace, recallAgents, rosterAt } from '@muster/db';
+import { type AgentState, Collisions, holdingsOf, NO_PRESENCE } from '@muster/domain';
 import { type Card, type Member, type Moment, type Rendering, renderAgent } from '@muster/payload';
-import pLimit from 'p-limit';
+import type { Workspace } from '../workspace/workspaces.ts';
 import { pastMoment } from './past-moment.ts';
 
 /** Rich text is kept for this many agents. A reply ships it for few, and the others are replayed again if it must. */
 const MOST_KEPT = 200;
-const MOST_WAITING = 32;
-/** Few replays run at once, so that they leave the pool and the thread to live reads. */
-const twoAtATime = pLimit(2);
 
 type Sections = Rendering['sections'];
 
@@ -46,12 +44,12 @@ async function replayTeam(db: Database, workspaceId: number, query: PastQuery): 
   const moment = await pastMoment(db, workspaceId, asOf);
   const roster = await rosterAt(db, workspaceId, moment.position);
   const places = new Map((leadId === undefined ? roster : under(leadId, roster)).map((one) => [one.instanceId, one]));
-  const replay = (ids: string[]): ReturnType<typeof replayAgents> =>
-    replayAgents(db, workspaceId, ids, moment.position, signal);
+  const replay = (ids: string[]): ReturnType<typeof recallAgents> =>
+    recallAgents(db, workspaceId, ids, { upTo: moment.position, signal });
 
   const team = { moment, members: [] as Member[], cards: new Map<string, Card>(), collisions: new Collisions() };
   const kept = new Map<string, Sections>();
-  for await (const { instanceId, state } of replay([...places.keys()])) {
+  for await (const [instanceId, { state }] of replay([...places.keys()])) {
     if (state.core.closed) continue;
     const { pulse, card, sections } = renderAgent(state);
     const member = { ...(places.get(instanceId) as PastPlace), presence: NO_PRESENCE, pulse };
@@ -60,19 +58,18 @@ async function replayTeam(db: Database, workspaceId: number, query: PastQuery): 
     team.cards.set(instanceId, card);
     team.collisions.set(instanceId, holdingsOf(state));
     if (kept.size < MOST_KEPT) kept.set(instanceId, sections);
+    await yieldToRequests();
   }
 
   async function sectionsOf(instanceIds: string[]): Promise<Map<string, Sections>> {
-    for await (const { instanceId, state } of replay([...new Set(instanceIds)].filter((id) => !kept.has(id))))
+    for await (const [instanceId, { state }] of replay([...new Set(instanceIds)].filter((id) => !kept.has(id))))
       kept.set(instanceId, renderAgent(state).sections);
     return kept;
   }
   return { ...team, sectionsOf };
 }
 
-/** Replays agents one at a time by the same fold as the views, and keeps of each only what a summary row holds. */
-export async function readPastTeam(db: Database, workspaceId: number, query: PastQuery): Promise<PastTeam> {
-  if (twoAtATime.pendingCount >= MOST_WAITING)
-    throw new Refusal('overloaded', 'Too many replays of the past are waiting. Try again shortly.');
-  return twoAtATime(() => replayTeam(db, workspaceId, query));
+/** Replays agents by the same fold as the views, and keeps of each only what a summary row holds. */
+export function readPastTeam({ db, id, lanes }: Workspace, query: PastQuery): Promise<PastTeam> {
+  return lanes.slowRead(() => replayTeam(db, id, query));
 }

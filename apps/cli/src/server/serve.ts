@@ -3,13 +3,13 @@ import { buildApi } from '@muster/api';
 import { migrate, openDatabase } from '@muster/db';
 import { holdDataFolder, startLocalPostgres } from '@muster/db/launcher';
 import { type LocalFile, localFilePath } from '@muster/pilot';
-import { startWorker } from '@muster/worker';
 import { DEFAULT_HOST, isLoopback, ownUrl } from './address.ts';
 import { assemble, listen, type Service } from './lifetime.ts';
 import { localAccess } from './local-access.ts';
 import { createLog, queueSettings, resultCeiling } from './settings.ts';
 import { announceUpgrade } from './upgrade-notice.ts';
 import { startUpkeep } from './upkeep.ts';
+import { startWorkerThread } from './worker-thread.ts';
 
 export interface ServeOptions {
   dataDir: string;
@@ -37,18 +37,16 @@ export function startMuster({
     defer(postgres.stop);
     await migrate(postgres.url, { queueOnRedis: Boolean(process.env.REDIS_URL) });
 
-    // Each has its own pool, so that readers cannot starve the projector that they wait for.
     const localFolder = databaseUrl ? undefined : dataDir;
-    const apiDb = openDatabase(postgres.url, { localFolder });
-    const workerDb = openDatabase(postgres.url, { localFolder, poolSize: 5 });
-    defer(() => Promise.all([apiDb.destroy(), workerDb.destroy()]));
+    const db = openDatabase(postgres.url, { localFolder });
+    defer(() => db.destroy());
     const log = createLog(quiet);
     const queues = queueSettings(postgres.url, log);
-    defer(await announceUpgrade(apiDb));
-    const worker = await startWorker({ db: workerDb, queues, log });
+    defer(await announceUpgrade(db));
+    const worker = await startWorkerThread({ databaseUrl: postgres.url, localFolder, quiet });
     defer(worker.stop);
     const api = await buildApi({
-      db: apiDb,
+      db,
       queues,
       log,
       resultCeiling: ceiling,
@@ -60,7 +58,7 @@ export function startMuster({
     defer(startUpkeep(dataDir, databaseUrl ? undefined : postgres.url, log));
 
     const url = ownUrl(host, new URL(await listen(api, host, port)).port || 80);
-    const local = { url, ...(await localAccess(apiDb, dataDir)) };
+    const local = { url, ...(await localAccess(db, dataDir)) };
     const file = localFilePath(dataDir);
     await writeFile(`${file}.new`, `${JSON.stringify(local, null, 2)}\n`, { mode: 0o600, flush: true });
     await rename(`${file}.new`, file);

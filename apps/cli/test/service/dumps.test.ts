@@ -4,12 +4,10 @@ import { migrate } from '@muster/db';
 import { listDumps, restoreDump, takeDump } from '@muster/db/dumps';
 import { type LocalPostgres, runClientTool, startLocalPostgres } from '@muster/db/launcher';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { apiOf } from '../../../../testing/api.ts';
 import { musterForTest, start } from '../../../../testing/index.ts';
 import { dumpsFinding } from '../../src/ops/doctor/check-upkeep.ts';
-import { startMuster } from '../../src/server/serve.ts';
 import { startUpkeep } from '../../src/server/upkeep.ts';
-import { runCli, scratchFolder } from '../support/index.ts';
+import { runCli, scratchFolder, serveMuster } from '../support/index.ts';
 
 let dataDir: string;
 let postgres: LocalPostgres;
@@ -51,9 +49,9 @@ test('a restored server has the log, and takes the old tokens, from this machine
     stdout: expect.stringContaining('default: 3 events'),
   });
 
-  const { local, stop } = await startMuster({ dataDir: join(home, 'data'), host: 'localhost', port: 0, quiet: true });
-  onTestFinished(stop);
-  expect(await apiOf(local).allEvents()).toEqual(await before.allEvents());
+  const local = await serveMuster({ home, ownCluster: true, args: ['--host', 'localhost'] });
+  onTestFinished(() => local.stop());
+  expect(await local.allEvents()).toEqual(await before.allEvents());
 
   const second = { home: scratchFolder() };
   const connect = (...tokens: string[]) =>

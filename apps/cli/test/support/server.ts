@@ -14,6 +14,7 @@ export interface ServeOptions {
   ownCluster?: boolean;
   /** With DATABASE_URL, that database is used and left as it is. */
   env?: NodeJS.ProcessEnv;
+  args?: string[];
 }
 
 export interface TestMuster extends LocalFile, Api {
@@ -33,13 +34,14 @@ export async function serveMuster({
   home = scratchFolder(),
   ownCluster,
   env: extra,
+  args = [],
 }: ServeOptions = {}): Promise<TestMuster> {
   const database = ownCluster || extra?.DATABASE_URL ? undefined : await createTestDatabase();
   const env = { DATABASE_URL: database?.url, ...extra };
   const dataDir = join(home, 'data');
   const written = () => statSync(localFilePath(dataDir), { throwIfNoEntry: false })?.mtimeMs;
   const earlierWrite = written();
-  const server = spawnCli(['serve', '--port', '0'], { home, env });
+  const server = spawnCli(['serve', '--port', '0', ...args], { home, env });
 
   async function stop(signal: NodeJS.Signals = 'SIGTERM') {
     server.child.kill(signal);

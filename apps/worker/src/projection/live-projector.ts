@@ -27,6 +27,8 @@ export class LiveProjector {
   private wokenMeanwhile = false;
   private hurry = new AbortController();
   private stopped = false;
+  /** The last batch was cut short by a limit, so more events wait. */
+  private isBehind = false;
   private lastComplaint = '';
   private lastBatchAt = 0;
   /** When it last had anything to do. */
@@ -64,7 +66,7 @@ export class LiveProjector {
         this.wokenMeanwhile ||= folded > 0;
         const rate = (folded * 1000) / (began - this.lastBatchAt);
         this.lastBatchAt = began;
-        if (folded >= BUSY_EVENTS && !this.projection?.behind) await this.rest(performance.now() - began, rate);
+        if (folded >= BUSY_EVENTS && !this.isBehind) await this.rest(performance.now() - began, rate);
       }
     } catch (error) {
       this.projection = undefined;
@@ -83,10 +85,9 @@ export class LiveProjector {
     const { context, workspaceId } = this;
     return context.db.transaction().execute(async (transaction) => {
       const checkpoint = await takeLiveCheckpoint(transaction, workspaceId, FOLD_VERSION);
-      const events =
-        checkpoint &&
-        (await readEvents(transaction, workspaceId, { after: checkpoint.checkpoint, limit: BATCH_EVENTS }));
-      if (!checkpoint || !events?.length) return 0;
+      if (!checkpoint || checkpoint.checkpoint >= checkpoint.head) return 0;
+      const events = await readEvents(transaction, workspaceId, { after: checkpoint.checkpoint, limit: BATCH_EVENTS });
+      if (events.length === 0) return 0;
       if (!this.projection?.continues(checkpoint)) this.projection = new Projection(checkpoint);
       const { projection } = this;
       const folded = await projection.fold(transaction, takeBatch(events));
@@ -97,7 +98,7 @@ export class LiveProjector {
         );
         return 0;
       }
-      projection.behind = folded < events.length || folded === BATCH_EVENTS;
+      this.isBehind = projection.position < checkpoint.head;
       for (const { position, instanceId } of await projection.write(transaction)) {
         context.log.error(
           { workspaceId, position, instanceId },

@@ -1,10 +1,20 @@
-import { setImmediate as yieldToRequests } from 'node:timers/promises';
-import { type Checkpoint, type Database, foldBatch, loadAgents, type StoredAgent, writeViews } from '@muster/db';
+import { setImmediate as yieldToOtherDuties } from 'node:timers/promises';
+import {
+  type Checkpoint,
+  type Database,
+  foldBatch,
+  loadAgents,
+  type PastRows,
+  type StoredAgent,
+  writeViews,
+} from '@muster/db';
 import {
   AgentReplay,
   type Decoded,
   EVENT_VERSION,
+  eraOf,
   type FoldFailure,
+  INITIAL_STATE,
   keysOfState,
   NO_AGENT,
   type StoredEvent,
@@ -14,8 +24,8 @@ import { unpackCard, unpackPulse } from '@muster/payload';
 import { AgentCache, type Tracked } from './agent-cache.ts';
 import { addAgentRows, noRows } from './agent-rows.ts';
 
-/** Rendering more than this without a pause would hold up the API where it shares the process. */
-const AGENTS_A_SLICE = 8;
+/** Rendering more than this without a pause would hold up the projectors of other workspaces. */
+const AGENTS_A_SLICE = 25;
 
 function track(loaded: StoredAgent | undefined): Tracked {
   if (!loaded) return { replay: new AgentReplay() };
@@ -36,11 +46,8 @@ export class Projection {
   private readonly changed = new Map<string, Tracked>();
   private failures: FoldFailure[] = [];
   private stored: Checkpoint;
-  private sliceEndsAt = 0;
   /** Of the last event folded, written or not. */
   position: number;
-  /** While set, it works for as long as the requests just did, so that a busy API cannot starve it. */
-  behind = false;
 
   constructor(from: Checkpoint) {
     this.stored = from;
@@ -76,25 +83,23 @@ export class Projection {
   /** Writes what was folded, with the checkpoint. Returns the events that could not be folded. */
   async write(transaction: Database): Promise<FoldFailure[]> {
     const rows = { ...noRows(), failures: this.failures };
+    const past: PastRows = { eras: new Map(), savedStates: [] };
     for (const [instanceId, { replay, stored }] of this.changed) {
-      const next = new AgentReplay(replay.state);
-      for (const key of keysOfState(replay.state))
+      const { state } = replay;
+      const [began, era] = [eraOf(stored?.state ?? INITIAL_STATE), eraOf(state)];
+      past.eras.set(instanceId, began);
+      if (era > began) past.savedStates.push([instanceId, `${era}`, `${state.core.changedAt}`, JSON.stringify(state)]);
+      const next = new AgentReplay(state);
+      for (const key of keysOfState(state))
         if (replay.facts.has(key)) next.facts.set(key, replay.facts.get(key) ?? null);
       this.written.offer(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
-      if (rows.summaries.length % AGENTS_A_SLICE === 0) await this.pause();
+      if (rows.summaries.length % AGENTS_A_SLICE === 0) await yieldToOtherDuties();
     }
     this.changed.clear();
     this.failures = [];
-    await writeViews(transaction, this.stored, this.position, rows);
+    await writeViews(transaction, this.stored, this.position, rows, past);
     this.stored = { ...this.stored, checkpoint: this.position };
     return rows.failures;
-  }
-
-  protected async pause(): Promise<void> {
-    const began = performance.now();
-    if (began < this.sliceEndsAt) return;
-    await yieldToRequests();
-    if (this.behind) this.sliceEndsAt = 2 * performance.now() - began;
   }
 
   private async takeInHand(db: Database, instanceIds: string[]): Promise<void> {

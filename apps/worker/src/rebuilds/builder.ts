@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as yieldToOtherDuties } from 'node:timers/promises';
 import { type Database, flipGeneration, holdRebuild, lockGeneration, type Rebuild, readEvents } from '@muster/db';
 import type { StoredEvent } from '@muster/domain';
 import { BulkProjection } from './bulk-projection.ts';
-import type { GiveWay } from './give-way.ts';
 
 const READ_EVENTS = 2000;
-/** A slice holds the thread, so it is short while requests come. Each costs a query, so it is longer otherwise. */
-const SLICE_EVENTS = { busy: 150, alone: 500 };
+/** The live projector waits while a slice is folded. */
+const SLICE_EVENTS = 500;
 /** A killed worker's rebuild is taken over after this long. */
 const LEASE_SECONDS = 4;
 const RENEW_MS = 200;
@@ -22,7 +22,6 @@ export class Builder {
   constructor(
     private readonly db: Database,
     private readonly rebuild: Rebuild,
-    private readonly giveWay: GiveWay,
     private readonly stopping?: AbortSignal,
   ) {}
 
@@ -33,7 +32,7 @@ export class Builder {
     try {
       const from = await lockGeneration(db, rebuild.workspaceId, 'building');
       if (from?.generation !== rebuild.generation) return false;
-      const projection = new BulkProjection(from, this.giveWay);
+      const projection = new BulkProjection(from);
       // The long write comes first, so that the live projector is held up only for what arrives during it.
       return (await this.catchUp(projection)) && (await this.write(projection)) && (await this.flip(projection));
     } finally {
@@ -59,7 +58,7 @@ export class Builder {
 
   private async fold(projection: BulkProjection, events: StoredEvent[]): Promise<boolean> {
     for (let start = 0; start < events.length; ) {
-      const slice = events.slice(start, start + SLICE_EVENTS[this.giveWay.expectsRequests ? 'busy' : 'alone']);
+      const slice = events.slice(start, start + SLICE_EVENTS);
       if ((await projection.fold(this.db, slice)) < slice.length) {
         await this.write(projection);
         throw new NewerEvent(
@@ -67,7 +66,7 @@ export class Builder {
         );
       }
       start += slice.length;
-      await this.giveWay.pause();
+      await yieldToOtherDuties();
     }
     if (this.stopping?.aborted) return false;
     if (Date.now() - this.renewedAt < RENEW_MS) return true;
@@ -105,8 +104,6 @@ export class Builder {
         if ((await projection.fold(transaction, events)) < events.length) return false;
       }
       await flipGeneration(transaction, this.rebuild, projection.position);
-      // Readers are waiting for this write.
-      this.giveWay.close();
       await projection.write(transaction);
       return true;
     });

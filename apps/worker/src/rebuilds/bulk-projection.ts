@@ -1,7 +1,6 @@
-import type { Checkpoint, Database } from '@muster/db';
+import type { Database } from '@muster/db';
 import type { FoldFailure, StoredEvent } from '@muster/domain';
 import { Projection } from '../projection/projection.ts';
-import type { GiveWay } from './give-way.ts';
 
 const WRITE_EVENTS = 50_000;
 /** Of event data. What is held in memory until a write is never much more than the events that gave it. */
@@ -11,13 +10,6 @@ const WRITE_CHARS = 16 * 1024 * 1024;
 export class BulkProjection extends Projection {
   private unwrittenEvents = 0;
   private unwrittenChars = 0;
-
-  constructor(
-    from: Checkpoint,
-    private readonly giveWay?: GiveWay,
-  ) {
-    super(from);
-  }
 
   get writeIsDue(): boolean {
     return this.unwrittenEvents >= WRITE_EVENTS || this.unwrittenChars >= WRITE_CHARS;
@@ -33,9 +25,5 @@ export class BulkProjection extends Projection {
     this.unwrittenEvents = 0;
     this.unwrittenChars = 0;
     return super.write(transaction);
-  }
-
-  protected override async pause(): Promise<void> {
-    await this.giveWay?.pause();
   }
 }

@@ -34,7 +34,7 @@ async function compareGroup(db: Database, from: Progress, ids: string[], replaye
   const agents = new Map(replayed.map((agent) => [agent.instanceId, agent]));
   const live = await inSnapshot(db, async (snapshot) => {
     const now = await comparableProgress(snapshot, from.workspaceId);
-    const since = { after: from.checkpoint, upTo: now.checkpoint };
+    const since = { after: () => from.checkpoint, upTo: now.checkpoint };
     for await (const events of eventsByAgent(snapshot, from.workspaceId, ids, since)) {
       for (const event of events) {
         const agent = agents.get(event.instanceId) ?? new ReplayedAgent(event.instanceId);

@@ -1,41 +1,42 @@
 import type { StoredEvent } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
-import { milliseconds } from '../../log/milliseconds.ts';
+import { STORED_EVENT } from '../../log/read-events.ts';
+import { upToBytes } from '../../log/up-to-bytes.ts';
 
 const BATCH_AGENTS = 200;
-const BATCH_EVENTS = 1000;
 const BATCH_BYTES = 1024 * 1024;
+
+export interface AgentRange {
+  /** The position after which an agent's events are wanted. */
+  after(instanceId: string): number;
+  upTo: number;
+  batchEvents?: number;
+}
 
 /** These agents' events within a range of the log: all of one agent's, then all of the next's. A batch is one short query. */
 export async function* eventsByAgent(
   db: Database,
   workspaceId: number,
   instanceIds: string[],
-  range: { after: number; upTo: number },
+  { after, upTo, batchEvents = 1000 }: AgentRange,
 ): AsyncGenerator<StoredEvent[]> {
-  let index = 0;
-  let { after } = range;
-  while (index < instanceIds.length && range.after < range.upTo) {
-    const ids = instanceIds.slice(index, index + BATCH_AGENTS);
+  const wanted = instanceIds.filter((instanceId) => after(instanceId) < upTo);
+  let last: StoredEvent | undefined;
+  for (let index = 0; index < wanted.length; ) {
+    const ids = wanted.slice(index, index + BATCH_AGENTS);
+    const starts = ids.map((id) => (id === last?.instanceId ? last.position : after(id)));
+    const next = sql`
+      select n, own.* from unnest(${ids}::text[], ${starts}::bigint[]) with ordinality as agent (wanted, start, n), lateral (
+        select * from events
+        where workspace_id = ${workspaceId} and instance_id = wanted collate "C" and position > start and position <= ${upTo}
+        order by position limit ${sql.lit(batchEvents)}
+      ) own
+      order by n, position limit ${sql.lit(batchEvents)}`;
     const { rows } = await sql<StoredEvent>`
-      select position, id as "instanceId", type, version, ${milliseconds('at')} as at,
-             ${milliseconds('recorded_at')} as "recordedAt", data::text
-      from (
-        select *, sum(pg_column_size(data)) over (order by n, position rows unbounded preceding) - pg_column_size(data) as bytes_before
-        from unnest(${ids}::text[]) with ordinality as agent (id, n), lateral (
-          select position, type, version, at, recorded_at, data from events
-          where workspace_id = ${workspaceId} and instance_id = agent.id collate "C"
-            and position > case when n = 1 then ${after}::bigint else ${range.after}::bigint end and position <= ${range.upTo}
-          order by position limit ${sql.lit(BATCH_EVENTS)}
-        ) own
-        order by n, position limit ${sql.lit(BATCH_EVENTS)}
-      ) batch
-      where bytes_before < ${BATCH_BYTES}
-      order by n, position`.execute(db);
-    const last = rows.at(-1);
+      select ${STORED_EVENT} from (${upToBytes(next, BATCH_BYTES)}) batch order by n, position`.execute(db);
+    last = rows.at(-1);
     index += last ? ids.indexOf(last.instanceId) : ids.length;
-    after = last?.position ?? range.after;
     if (last) yield rows;
   }
 }

@@ -1,6 +1,20 @@
-import { AgentReplay, EVENT_VERSION, type FoldFailure, Refusal, type StoredEvent, tryDecode } from '@muster/domain';
+import {
+  AgentReplay,
+  type Decoded,
+  EVENT_VERSION,
+  type FoldFailure,
+  Refusal,
+  type StoredEvent,
+  tryDecode,
+} from '@muster/domain';
 import type { Database } from '../../connection/open-database.ts';
 import { eventsByAgent } from './events-by-agent.ts';
+
+/** Refuses an event of a later version, since a replay that skipped it would say something false. */
+export function decodeKnown(event: StoredEvent): Decoded {
+  if (event.version <= EVENT_VERSION) return tryDecode(event);
+  throw new Refusal('not_ready', `The event at position ${event.position} is from a newer Muster. Upgrade this one.`);
+}
 
 /** One agent, folded from its first event. It reads no view row, so it is independent of the worker. */
 export class ReplayedAgent extends AgentReplay {
@@ -12,12 +26,7 @@ export class ReplayedAgent extends AgentReplay {
   }
 
   take(event: StoredEvent): void {
-    if (event.version > EVENT_VERSION)
-      throw new Refusal(
-        'not_ready',
-        `The event at position ${event.position} is from a newer Muster. Upgrade this one.`,
-      );
-    const failure = this.apply(tryDecode(event));
+    const failure = this.apply(decodeKnown(event));
     if (failure) this.failures.push(failure);
     this.events++;
   }
@@ -29,11 +38,9 @@ export async function* replayAgents(
   workspaceId: number,
   instanceIds: string[],
   upTo: number,
-  signal?: AbortSignal,
 ): AsyncGenerator<ReplayedAgent> {
   let agent: ReplayedAgent | undefined;
-  for await (const events of eventsByAgent(db, workspaceId, instanceIds, { after: 0, upTo })) {
-    if (signal?.aborted) throw new Refusal('not_ready', 'The replay was interrupted. Try again.');
+  for await (const events of eventsByAgent(db, workspaceId, instanceIds, { after: () => 0, upTo })) {
     for (const event of events) {
       if (event.instanceId !== agent?.instanceId) {
         if (agent) yield agent;

@@ -1,7 +1,9 @@
-import { type StoredEvent, TYPES_WITH_BODY } from '@muster/domain';
+import type { StoredEvent } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
-import { milliseconds } from '../../log/milliseconds.ts';
+import { STORED_EVENT } from '../../log/read-events.ts';
+import { EVENTS_WITH_BODIES } from '../../log/read-log-page.ts';
+import { DATA_AND_BODY_BYTES, upToBytes } from '../../log/up-to-bytes.ts';
 
 /** All that the log holds of an event. */
 export interface WholeEvent extends StoredEvent {
@@ -15,21 +17,11 @@ const BATCH_EVENTS = 1000;
 const BATCH_BYTES = 2 * 1024 * 1024;
 
 async function readBatch(db: Database, workspaceId: number, filter: RawBuilder<unknown>): Promise<WholeEvent[]> {
+  const next = sql`
+    select * from ${EVENTS_WITH_BODIES} where workspace_id = ${workspaceId} and ${filter}
+    order by position limit ${sql.lit(BATCH_EVENTS)}`;
   const { rows } = await sql<WholeEvent>`
-    select position, instance_id as "instanceId", id, hash, type, version, ${milliseconds('at')} as at,
-           ${milliseconds('recorded_at')} as "recordedAt", data::text, body
-    from (
-      select e.*, body, sum(pg_column_size(data) + coalesce(octet_length(body), 0))
-        over (order by position rows between unbounded preceding and 1 preceding) as bytes_before
-      from events e left join lateral (
-        select body from messages
-        where e.type = any (${TYPES_WITH_BODY}) and workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position
-        limit 1
-      ) message on true
-      where workspace_id = ${workspaceId} and ${filter}
-      order by position limit ${sql.lit(BATCH_EVENTS)}
-    ) batch
-    where coalesce(bytes_before, 0) < ${BATCH_BYTES}
+    select ${STORED_EVENT}, id, hash, body from (${upToBytes(next, BATCH_BYTES, DATA_AND_BODY_BYTES)}) batch
     order by position`.execute(db);
   return rows;
 }

@@ -55,6 +55,7 @@ function fold(draft: Draft, event: LogEvent): void {
   const open = openRunOf(draft, event);
   if (open && progress) open.progressAt = event.recordedAt;
   core.changedAt = event.position;
+  core.events = (core.events ?? 0) + 1;
 }
 
 /** One agent's state and known facts, carried from event to event. Every projection and replay goes through it. */

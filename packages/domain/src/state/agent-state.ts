@@ -51,6 +51,8 @@ export interface OpenQuestion {
 export interface Core {
   /** The position of the agent's newest event. */
   changedAt: number;
+  /** How many of its events were folded. */
+  events?: number;
   /** Server time of the Pilot's newest event. */
   contactAt?: number;
   disconnected?: boolean;
@@ -110,6 +112,11 @@ export const INITIAL_STATE: AgentState = {
   connectivity: {},
 };
 
+const ERA_EVENTS = 100;
+
+/** An agent's history is cut into eras. The worker saves its state as each begins, for reads of the past to start from. */
+export const eraOf = ({ core }: AgentState): number => Math.floor((core.events ?? 0) / ERA_EVENTS);
+
 /** Every key must be written, so a new field cannot be left out of a copy. */
 type Copy<Value> = { [Key in keyof Required<Value>]: Value[Key] };
 
@@ -123,6 +130,7 @@ function copyOpenRun(open: OpenRun): Copy<OpenRun> {
 export function copyCore(core: Core): Copy<Core> {
   return {
     changedAt: core.changedAt,
+    events: core.events,
     contactAt: core.contactAt,
     disconnected: core.disconnected,
     disconnectedAt: core.disconnectedAt,

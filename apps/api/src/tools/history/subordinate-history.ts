@@ -27,7 +27,7 @@ import { agentRef, maxBytes } from '../arguments.ts';
 import { type FoundRun, findRuns, spanOf } from '../find-runs.ts';
 import { findSubordinates } from '../find-subordinate.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
-import { searchHistory } from './search-history.ts';
+import { SEARCH_MS, searchHistory } from './search-history.ts';
 
 const input = z.object({
   instanceId: agentRef.optional().describe('Default: the whole team'),
@@ -86,7 +86,7 @@ function findSpan(call: ToolCall, agents: Named[], runId: string): Promise<Span>
   });
 }
 
-async function list(call: ToolCall, agents: Named[], args: Arguments): Promise<HistoryJson> {
+async function list(call: ToolCall, agents: Named[], args: Arguments, deadline: number): Promise<HistoryJson> {
   const { db, id } = call.workspace;
   const { limit, query, runId } = args;
   const { after, since } = parseSince(args.since);
@@ -94,21 +94,38 @@ async function list(call: ToolCall, agents: Named[], args: Arguments): Promise<H
   const { head } = await readProgress(db, id);
   requireInLog('since', after, head);
   const newest = span?.last ?? head;
-  const { hits, unsearchedBefore } = await searchHistory(db, id, {
-    instanceIds: span ? [span.instanceId] : idsOf(agents),
-    after: Math.max(after, (span?.first ?? 0) - 1),
-    before: Math.min(args.before ?? Infinity, newest + 1),
-    types: expandTypes(args.types),
-    query,
-    since,
-    run: span?.run,
-    limit: limit + 1,
-    excerptChars: EXCERPT_CHARS,
-  });
+  const { hits, unsearchedBefore } = await searchHistory(
+    db,
+    id,
+    {
+      instanceIds: span ? [span.instanceId] : idsOf(agents),
+      after: Math.max(after, (span?.first ?? 0) - 1),
+      before: Math.min(args.before ?? Infinity, newest + 1),
+      types: expandTypes(args.types),
+      query,
+      since,
+      run: span?.run,
+      limit: limit + 1,
+      excerptChars: EXCERPT_CHARS,
+    },
+    deadline,
+  );
   const label = labellerFor(agents);
   const byId = new Map(agents.map((agent) => [agent.instanceId, agent]));
   const items = hits.map((hit) => ({ ...hit, name: label(byId.get(hit.instanceId) as Named) }));
   return writeHistory({ items, limit, unsearchedBefore }, call.warnings, call.budget);
+}
+
+async function readHistory(call: ToolCall, args: Arguments, deadline: number): Promise<HistoryJson> {
+  const { db, id } = call.workspace;
+  const open = await readSubtree(db, id, call.leadId);
+  const agents =
+    args.instanceId === undefined
+      ? [...open, ...(await readSubtree(db, id, call.leadId, true))]
+      : await findSubordinates(db, call, [args.instanceId], open, true);
+  return args.position === undefined
+    ? list(call, agents, args, deadline)
+    : readWhole(call, agents, args.position, args.offset);
 }
 
 export const subordinateHistory = defineTool({
@@ -118,13 +135,9 @@ export const subordinateHistory = defineTool({
   input,
   reply: historyReply,
   effect: 'reads',
-  async run(args, call) {
-    const { db, id } = call.workspace;
-    const open = await readSubtree(db, id, call.leadId);
-    const agents =
-      args.instanceId === undefined
-        ? [...open, ...(await readSubtree(db, id, call.leadId, true))]
-        : await findSubordinates(db, call, [args.instanceId], open, true);
-    return args.position === undefined ? list(call, agents, args) : readWhole(call, agents, args.position, args.offset);
+  run(args, call) {
+    // The wait for its turn counts towards a search's time.
+    const deadline = Date.now() + SEARCH_MS;
+    return call.workspace.lanes.slowRead(() => readHistory(call, args, deadline));
   },
 });

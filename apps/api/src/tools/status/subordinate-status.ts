@@ -78,7 +78,7 @@ async function statusAsOf(asOf: string, args: StatusArguments, call: ToolCall): 
   const { instanceId, changedSince } = args;
   if (changedSince !== undefined)
     requireInLog('changedSince', changedSince, (await readProgress(workspace.db, workspace.id)).head);
-  const past = await readPastTeam(workspace.db, workspace.id, { asOf, leadId, signal });
+  const past = await readPastTeam(workspace, { asOf, leadId, signal });
   const moment = { ...past.moment, warnings: [...past.moment.warnings, ...call.warnings] };
   const view = viewTeam(leadId, past.members, moment, args.scope);
   const target = instanceId === undefined ? undefined : resolveName(instanceId, view.everyone, true);

@@ -1,0 +1,46 @@
+import { type AgentState, type Fact, INITIAL_STATE } from '@muster/domain';
+import { type RawBuilder, sql } from 'kysely';
+import type { Database } from '../../connection/open-database.ts';
+import type { FactRef } from '../../views/read-facts.ts';
+import { inScope, type Scope } from '../../views/scope.ts';
+
+/** For each of these agents that has one, the newest state that was saved at or before the position. */
+export async function readSavedStates(
+  db: Database,
+  scope: Scope,
+  instanceIds: string[],
+  upTo: number,
+): Promise<Map<string, AgentState>> {
+  const { rows } = await sql<{ id: string; state: string }>`
+    select id, state from unnest(${instanceIds}::text[]) as id, lateral (
+      select state from saved_states where ${inScope(scope)} and instance_id = id collate "C" and position <= ${upTo}
+      order by position desc limit 1
+    ) saved`.execute(db);
+  return new Map(rows.map(({ id, state }) => [id, { ...INITIAL_STATE, ...JSON.parse(state) }]));
+}
+
+/** The facts of the agent `id` whose keys pass the test, as the era `began` found them. A removed one is null. */
+const factsBefore = (scope: Scope, test: RawBuilder<unknown>): RawBuilder<unknown> => sql`
+  select distinct on (key) key, value from (
+    select key, era, value, true as present from facts where ${inScope(scope)} and instance_id = id collate "C" and ${test}
+    union all
+    select key, era, value, false from past_facts where ${inScope(scope)} and instance_id = id collate "C" and ${test}
+  ) versions
+  where era < began
+  order by key, era desc, present desc`;
+
+/** As `readFacts`, but each fact is as it was when the era of its reference began. */
+export async function readPastFacts(
+  db: Database,
+  scope: Scope,
+  refs: (FactRef & { era: number })[],
+): Promise<(Fact | null)[]> {
+  if (refs.length === 0) return [];
+  const column = (name: keyof (typeof refs)[number]): unknown[] => refs.map((ref) => ref[name]);
+  const { rows } = await sql<{ value: string | null }>`
+    select (select value from (${factsBefore(scope, sql`key = wanted collate "C"`)}) fact)
+    from unnest(${column('instanceId')}::text[], ${column('key')}::text[], ${column('era')}::int[])
+      with ordinality as ref (id, wanted, began, n)
+    order by n`.execute(db);
+  return rows.map(({ value }) => JSON.parse(value ?? 'null'));
+}
