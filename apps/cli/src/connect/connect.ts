@@ -40,7 +40,7 @@ const thisMachine = (): { dataDir: string; script: string; env: NodeJS.ProcessEn
 });
 
 export async function connect(name: string | undefined, options: ConnectOptions, command: Command): Promise<void> {
-  const folder = folderOf(options, command);
+  const checkout = folderOf(options, command);
   const { role, remote } = serverOf(options, command);
   const client = clientNamed(name);
   const clients = client ? [client] : installedClients();
@@ -51,7 +51,8 @@ export async function connect(name: string | undefined, options: ConnectOptions,
   }
   const warning = remote ? await tryRemote(remote) : undefined;
   const wanted = { role, remote, private: options.private, allowOrders: options.allowOrders, wake: options.wake };
-  carryOut(await planConnection({ ...thisMachine(), clients, folder, wanted }), options);
+  const { folder, edits } = await planConnection({ ...thisMachine(), clients, folder: checkout, wanted });
+  carryOut(edits, options);
 
   for (const { title, settings } of clients) {
     const verb = options.dryRun ? 'would be' : 'is';
@@ -67,7 +68,8 @@ export async function connect(name: string | undefined, options: ConnectOptions,
 export async function disconnect(name: string | undefined, options: ScopeOptions, command: Command): Promise<void> {
   const client = clientNamed(name);
   const clients = client ? [client] : CLIENTS;
-  carryOut(await planConnection({ ...thisMachine(), clients, folder: folderOf(options, command) }), options);
+  const { edits } = await planConnection({ ...thisMachine(), clients, folder: folderOf(options, command) });
+  carryOut(edits, options);
 }
 
 function carryOut(edits: Edit[], { dryRun }: ScopeOptions): void {

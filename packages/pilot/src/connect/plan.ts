@@ -1,12 +1,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import type { Client, Setup } from '../clients/common/client.ts';
-import { type Edit, readSettings, refuseIfReadOnly } from '../clients/common/edits.ts';
+import { type Edit, planInTurn, readSettings, refuseIfReadOnly } from '../clients/common/edits.ts';
 import { CLIENTS } from '../clients/index.ts';
 import { localFilePath, type Remote } from '../delivery/locate.ts';
 import { runGit } from '../evidence/git/run-git.ts';
+import { listWorktrees } from '../evidence/git/worktrees.ts';
 import { type Connection, connectionsFile, readConnections } from '../state/connections.ts';
 import { onPath, readText } from '../system/files.ts';
+import { keepBlanks } from './blanks.ts';
 import { keepRemote } from './remote.ts';
 
 interface Change {
@@ -24,36 +26,65 @@ interface Change {
 export const installedClients = (env: NodeJS.ProcessEnv = process.env): Client[] =>
   CLIENTS.filter(({ settings, executable }) => existsSync(settings.home(env)) || onPath(executable, env).length > 0);
 
-/** Every file that connecting or disconnecting would change. Nothing is written. */
-export async function planConnection({ clients, folder, wanted, dataDir, script, env }: Change): Promise<Edit[]> {
+/** Clients key a repository by its main checkout, so a linked worktree stands for that. */
+async function scopeOf(checkout: string | undefined): Promise<{ folder?: string; linked: string[] }> {
+  const found = checkout ? await listWorktrees(checkout).catch(() => undefined) : undefined;
+  return found?.main ? { folder: found.main, linked: found.linked } : { folder: checkout, linked: [] };
+}
+
+/** Every file that connecting or disconnecting would change, and the checkout that it covers. Nothing is written. */
+export async function planConnection(change: Change): Promise<{ folder?: string; edits: Edit[] }> {
+  const { clients, wanted, dataDir, script, env } = change;
+  const { folder, linked } = await scopeOf(change.folder);
   const known = readConnections(dataDir);
-  const replaced = known.filter((old) => clients.some(({ name }) => name === old.client) && old.folder === folder);
+  // The first release made a connection of each worktree.
+  const isOfWorktree = (old: Connection): boolean => linked.includes(old.folder ?? '');
+  const replaced = known.filter(
+    (old) => clients.some(({ name }) => name === old.client) && (old.folder === folder || isOfWorktree(old)),
+  );
   const remote = wanted?.remote && keepRemote(dataDir, wanted.remote);
-  const program: Setup['program'] = [nodePath(env), realpathSync(script)];
-  const setups = clients.map((client) => {
-    const previous = replaced.find((old) => old.client === client.name);
+  const shared = { program: [nodePath(env), realpathSync(script)] as Setup['program'], dataDir, env };
+  const connections = known.filter((old) => !replaced.includes(old));
+  const steps: (() => Edit[])[] = [];
+  for (const { name, settings } of clients) {
+    const earlier = replaced.filter((old) => old.client === name);
+    const previous = earlier.find((old) => old.folder === folder);
+    const named = [change.folder, ...earlier.flatMap((old) => [old.folder, ...(old.worktrees ?? [])])];
+    const worktrees = linked.filter((worktree) => named.includes(worktree));
     const connection = wanted && {
-      client: client.name,
+      client: name,
       folder,
+      worktrees: worktrees.length > 0 ? worktrees : undefined,
       role: wanted.role,
       // Connecting again, as after an upgrade, must not quietly start sending prompts.
-      private: wanted.private ?? previous?.private,
+      private: wanted.private ?? (earlier.some((old) => old.private) || previous?.private),
       allowOrders: wanted.allowOrders,
       wake: wanted.wake,
       remoteDir: remote?.remoteDir,
     };
-    return { client, folder, connection, previous, program, dataDir, env };
-  });
-  const connections = [...known.filter((old) => !replaced.includes(old)), ...setups.flatMap((s) => s.connection ?? [])];
+    if (connection) connections.push(connection);
+    const setup = { ...shared, folder, connection, previous };
+    const inWorktree = settings.worktreeEdits ?? settings.edits;
+    steps.push(
+      ...earlier
+        .filter(isOfWorktree)
+        .map((old) => () => settings.edits({ ...shared, folder: old.folder, previous: old })),
+      () => settings.edits(setup),
+      ...worktrees.map((worktree) => () => inWorktree({ ...setup, folder: worktree })),
+    );
+  }
+  const usersFiles = [
+    ...planInTurn(steps),
+    ...(folder ? await excludeFromGit(folder, clients, wanted !== undefined) : []),
+  ];
   const edits = [
     ...(remote?.edits ?? []),
     ...listConnections(dataDir, connections),
-    ...setups.flatMap((setup) => setup.client.settings.edits(setup)),
-    ...(folder ? await excludeFromGit(folder, clients, wanted !== undefined) : []),
+    ...keepBlanks(usersFiles, dataDir, wanted !== undefined),
     ...unusedTokens(replaced, connections),
   ];
   edits.forEach(refuseIfReadOnly);
-  return edits;
+  return { folder, edits };
 }
 
 function listConnections(dataDir: string, connections: Connection[]): Edit[] {
@@ -86,12 +117,15 @@ async function excludeFromGit(folder: string, clients: Client[], wanted: boolean
   if (!path) return [];
   const file = resolve(folder, path.trimEnd());
   const before = readSettings(file);
-  let text = before;
+  // The file ends as it did, so that disconnecting gives the same bytes.
+  const lacksNewline = /[^\n]$/.test(before);
+  let text = lacksNewline ? `${before}\n` : before;
   for (const entry of clients.flatMap((client) =>
     client.settings.repositoryFiles.map((name) => `${EXCLUDE_HEADING}\n${name}\n`),
   )) {
     if (!wanted) text = text.replace(entry, '');
-    else if (!text.includes(entry)) text = text.replace(/(?<=[^\n])$/, '\n') + entry;
+    else if (!text.includes(entry)) text += entry;
   }
+  if (lacksNewline) text = text.slice(0, -1);
   return text === before ? [] : [{ file, subject: 'keeps those files out of git', text }];
 }

@@ -10,6 +10,8 @@ export interface Connection {
   client: string;
   /** A checkout; absent for all of the user's folders. */
   folder?: string;
+  /** Linked worktrees of that checkout which were given settings of their own. */
+  worktrees?: string[];
   role: ConnectRole;
   private?: boolean;
   /** The client was told not to ask before the Lead's tools that change something. */

@@ -55,6 +55,9 @@ export const settings: ClientSettings = {
     role === 'lead' ? [] : ['Claude Code runs no hooks in a folder until you accept its trust dialog there.'],
   checkHooks: (folder, env) => checkHooksFile(hooksFile(folder, env), HOOKED),
 
+  // It takes both hooks and MCP servers from the main checkout.
+  worktreeEdits: () => [],
+
   edits(setup) {
     const { folder, env } = setup;
     const stdio = { type: 'stdio' };

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { asRecord } from '../../system/loose-json.ts';
-import type { ClientSettings } from '../common/client.ts';
-import type { Table } from '../common/edits.ts';
+import type { ClientSettings, Setup } from '../common/client.ts';
+import type { Edit, Table } from '../common/edits.ts';
 import { editJson, parseJsonSettings } from '../common/json-settings.ts';
 import { checkHooksFile, installedHooks, mergeHooks, mergeServers } from '../common/setup.ts';
 import { EVENTS } from './hooks.ts';
@@ -29,6 +29,21 @@ const REVIEW_STEP =
   'Codex runs no hook until you have reviewed it: start `codex` and trust the hooks that it lists. ' +
   'Until then `codex exec` skips them without a word.';
 
+function serverEdits(setup: Setup): Edit[] {
+  const { folder, env, connection, previous } = setup;
+  const lead = {
+    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
+    // A Pilot that also leads must not record its own work on the Lead.
+    ...(previous?.role === 'both' && { disabled_tools: undefined }),
+    ...(connection?.role === 'both' && { disabled_tools: ['report_work'] }),
+    ...(previous?.allowOrders && { default_tools_approval_mode: undefined }),
+    ...(connection?.allowOrders && { default_tools_approval_mode: 'approve' }),
+  };
+  return editTomlServers(join(inScope(folder, env), 'config.toml'), 'MCP servers', (servers) =>
+    mergeServers(servers, setup, { pilot: {}, lead }),
+  );
+}
+
 export const settings: ClientSettings = {
   home,
   repositoryFiles: ['/.codex/hooks.json', '/.codex/config.toml'],
@@ -42,23 +57,12 @@ export const settings: ClientSettings = {
     ];
   },
 
-  edits(setup) {
-    const { folder, env, connection, previous } = setup;
-    const lead = {
-      tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
-      // A Pilot that also leads must not record its own work on the Lead.
-      ...(previous?.role === 'both' && { disabled_tools: undefined }),
-      ...(connection?.role === 'both' && { disabled_tools: ['report_work'] }),
-      ...(previous?.allowOrders && { default_tools_approval_mode: undefined }),
-      ...(connection?.allowOrders && { default_tools_approval_mode: 'approve' }),
-    };
-    return [
-      ...editJson(hooksFile(folder, env), 'hooks', (table) => mergeHooks(table, HOOKED, setup)),
-      ...editTomlServers(join(inScope(folder, env), 'config.toml'), 'MCP servers', (servers) =>
-        mergeServers(servers, setup, { pilot: {}, lead }),
-      ),
-    ];
-  },
+  edits: (setup) => [
+    ...editJson(hooksFile(setup.folder, setup.env), 'hooks', (table) => mergeHooks(table, HOOKED, setup)),
+    ...serverEdits(setup),
+  ],
+  // It takes hooks from the main checkout, but MCP servers from the worktree.
+  worktreeEdits: serverEdits,
 
   checkTrust(folder, env) {
     const file = hooksFile(folder, env);

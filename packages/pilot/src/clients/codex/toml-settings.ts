@@ -29,8 +29,12 @@ export function editTomlServers(file: string, subject: string, change: (servers:
   const servers = Object.entries(wanted.mcp_servers ?? {});
   const ours = servers.filter(([name]) => name === PILOT_SERVER || name === LEAD_SERVER);
   const tables = ours.length > 0 ? stringify({ mcp_servers: Object.fromEntries(ours) }) : '';
-  const parts = [withoutOurTables(before), tables].map((part) => part.trimEnd()).filter(Boolean);
-  const text = withLineEndsOf(before, `${parts.join('\n\n')}\n`);
+  const parts = [withoutOurTables(before), withLineEndsOf(before, tables)]
+    .map((part) => part.trimEnd())
+    .filter(Boolean);
+  // The file ends as it did, so that taking the tables out again gives the same bytes.
+  const ending = before.trim() ? before.slice(before.trimEnd().length) : '\n';
+  const text = parts.join(withLineEndsOf(before, '\n\n')) + ending;
   if (!means(text, wanted)) {
     throw unusable(file, 'defines its MCP servers inline, where each needs a [mcp_servers.NAME] table of its own');
   }
@@ -39,9 +43,9 @@ export function editTomlServers(file: string, subject: string, change: (servers:
 
 /** A comment stays, since it may speak of the table that follows. */
 function withoutOurTables(text: string): string {
-  const sections = text.replaceAll('\r\n', '\n').split(/^(?=[ \t]*\[)/m);
+  const sections = text.split(/^(?=[ \t]*\[)/m);
   return sections
-    .map((section) => (OUR_HEADER.test(section) ? section.replace(/^(?![ \t]*#).*\n?/gm, '') : section))
+    .map((section) => (OUR_HEADER.test(section) ? section.replace(/(?<=^|\n)(?![ \t]*#)[^\n]*\n?/g, '') : section))
     .join('');
 }
 

@@ -79,6 +79,8 @@ export interface ClientSettings {
   /** What `edits` writes inside a repository, as lines of git's exclude file. */
   repositoryFiles: string[];
   edits(setup: Setup): Edit[];
+  /** What a linked worktree needs beside its main checkout's settings. Without this, it needs all of `edits`. */
+  worktreeEdits?(setup: Setup): Edit[];
   /** What is left for the user to do after `muster connect`, a sentence each. */
   nextSteps(connection: Pick<Connection, 'folder' | 'role'>, env: NodeJS.ProcessEnv, dryRun: boolean): string[];
   /** Whether Muster's hooks are installed. The remedy is always to connect again. */

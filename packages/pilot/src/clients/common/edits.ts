@@ -9,6 +9,8 @@ export interface Edit {
   subject: string;
   /** The whole new text; empty where nothing is left. */
   text: string;
+  /** The file is kept though nothing is left in it. */
+  stays?: boolean;
 }
 
 export type Table = Record<string, unknown>;
@@ -19,8 +21,22 @@ export const isTable = (value: unknown): value is Table =>
 export const unusable = (file: string, cause: string): Error =>
   new Error(`${file} ${cause}. Nothing was changed; mend the file and try again.`);
 
+const planned = new Map<string, Edit>();
+
+/** One edit for each file. Each step reads the settings as the steps before it would leave them. */
+export function planInTurn(steps: (() => Edit[])[]): Edit[] {
+  try {
+    for (const step of steps) for (const edit of step()) planned.set(edit.file, edit);
+    return [...planned.values()];
+  } finally {
+    planned.clear();
+  }
+}
+
 /** Empty for a missing file. Text that is not UTF-8 is refused, because writing it back would damage it. */
 export function readSettings(file: string): string {
+  const edit = planned.get(file);
+  if (edit) return edit.text;
   try {
     return unlessMissing(() => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file))) ?? '';
   } catch (error) {
@@ -31,7 +47,8 @@ export function readSettings(file: string): string {
 export const withLineEndsOf = (original: string, text: string): string =>
   original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 
-export const leavesNothing = ({ text }: Pick<Edit, 'text'>): boolean => ['', '{}', '[]'].includes(text.trim());
+export const leavesNothing = ({ text, stays }: Pick<Edit, 'text' | 'stays'>): boolean =>
+  !stays && /^(\{\s*\}|\[\])?$/.test(text.trim());
 
 const modeOf = (file: string): number | undefined => statSync(file, { throwIfNoEntry: false })?.mode;
 const isLink = (file: string): boolean => lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() === true;
@@ -47,8 +64,8 @@ export function refuseIfReadOnly({ file }: Edit): void {
 }
 
 /** Keeps the file's mode, and the link where it is one, as in a repository of dotfiles. */
-export function applyEdit({ file, text }: Edit): void {
-  if (!isLink(file) && leavesNothing({ text })) {
+export function applyEdit({ file, text, stays }: Edit): void {
+  if (!isLink(file) && leavesNothing({ text, stays })) {
     rmSync(file, { force: true });
     return;
   }
