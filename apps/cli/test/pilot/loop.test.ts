@@ -69,6 +69,26 @@ test('a question ends the run, a prompt continues it, and a failure says why', a
   expect((await ends(3))[2]).toMatchObject({ outcome: 'failed', stopReason: 'sh exited with code 4. broken' });
 });
 
+test('an answer by runId resumes the goal that asked, and a remark closes no item', async () => {
+  const { order, ends, see } = await pilot('threads');
+  const { runId } = await order('delegate_goal', { objective: 'ask', workItem: { key: '#1' } });
+  await order('delegate_goal', { objective: 'fail', workItem: { key: '#2' } });
+  await ends(2);
+  expect((await see()).warnings).toMatchObject([
+    { code: 'unanswered_question', message: expect.stringContaining(runId) },
+  ]);
+
+  await order('orchestration_send_prompt', { prompt: 'By the way, we use tabs.' });
+  expect((await ends(3))[2].summary).toMatch(/#2 stays unfinished.*MUSTER: done #2.*Earlier goal:\nfail/s);
+  expect((await see()).buckets).toEqual({ unfinished: 2 });
+
+  await order('orchestration_send_prompt', { prompt: 'The blue one', runId });
+  expect((await ends(4))[3].summary).toMatch(/reports #1 as done.*Goal:\nask.*The blue one/s);
+  const { lastWorkItem, warnings = [] } = await see();
+  expect(lastWorkItem).toMatchObject({ key: '#1', outcome: 'done' });
+  expect(warnings.map(({ code }) => code)).not.toContain('unanswered_question');
+});
+
 test("a stop ends the engine's whole group, a cancelled goal never starts, and the next one does", async () => {
   const { order, ends, sleepers, logged } = await pilot('stopped');
   const hanging = await order('delegate_goal', { objective: 'hang' });

@@ -1,12 +1,13 @@
 import type { AgentConfig } from '@muster/domain';
-import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage, WorkItem } from '../sdk-types/api.ts';
+import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage } from '../sdk-types/api.ts';
 import { addTokens, NO_TOKENS } from '../state/tokens.ts';
-import { readAnswer, writeBriefing } from './briefing.ts';
+import { closesItem, readAnswer, type Stake, writeBriefing } from './briefing.ts';
 
 /** What one run needs from the loop around it. */
-export interface Assignment {
+export interface Assignment extends Stake {
   objective: string;
-  workItem?: WorkItem;
+  /** The goal that began the conversation, where a prompt resumes one. */
+  earlierGoal?: string;
   maxIterations: number;
   /** A goal opens a conversation; a prompt resumes one. */
   isGoal: boolean;
@@ -48,7 +49,7 @@ export class Job {
     const { maxIterations, hasPrompts, config } = this.assignment;
     let summary: string | undefined;
     for (let iteration = 1; !this.halted; iteration++) {
-      const { answer, status, reason } = await this.iterate(run, iteration);
+      const { answer, status, reason, rest } = await this.iterate(run, iteration);
       summary = answer || summary;
       if (this.halted) break;
       const limit = limitReached(this.spent, config());
@@ -58,13 +59,18 @@ export class Job {
         if (stopReason) return { outcome: 'failed', stopReason, summary };
       } else if (limit || last || !hasPrompts()) {
         const outcome = status === 'needs_human' ? status : 'completed';
-        return { outcome, stopReason: limit ?? reason, summary, done: status === 'done' };
+        return {
+          outcome,
+          stopReason: limit ?? reason,
+          summary,
+          done: status === 'done' && closesItem(this.assignment, rest),
+        };
       }
     }
     return { ...(this.halted as RunEnding), summary };
   }
 
-  private async iterate(run: Run, iteration: number): Promise<TurnResult> {
+  private async iterate(run: Run, iteration: number): Promise<TurnResult & { rest?: string }> {
     const { objective, workItem, cwd, config, memory, remember, maxIterations } = this.assignment;
     const before = this.spent;
     const charge = (usage: Usage): void => {
@@ -91,24 +97,26 @@ export class Job {
       },
     };
     const result = await attempt(this.engine, turn);
-    const { answer, status } = readAnswer(result.answer ?? '');
+    const { answer, status, rest } = readAnswer(result.answer ?? '');
     if (answer && answer !== recorded) run.message('assistant', answer);
     if (result.usage) charge(result.usage);
     await run.snapshot();
-    return { answer, status: result.status ?? status, reason: result.reason };
+    return { answer, status: result.status ?? status, reason: result.reason, rest };
   }
 
   /** An engine that remembers nothing is given everything each time. */
   private promptFor(run: Run, iteration: number): string {
-    const { objective, workItem, isGoal, config, takePrompts, memory } = this.assignment;
+    const { objective, workItem, earlierGoal, isGoal, config, takePrompts, memory } = this.assignment;
     const forgetful = memory() === undefined;
     const prompts = takePrompts();
     for (const text of isGoal && iteration === 1 ? [objective, ...prompts] : prompts) run.message('user', text);
     const rules = JSON.stringify(config());
     const briefed = rules === this.briefedOn && !forgetful;
     this.briefedOn = rules;
-    const goal = forgetful && (isGoal || iteration > 1) ? { objective, workItem } : undefined;
-    return writeBriefing({ goal, prompts, config: briefed ? undefined : config() });
+    const asked = isGoal || iteration > 1 ? objective : undefined;
+    const retold = forgetful ? [earlierGoal, asked].filter(Boolean).join('\n\n') : '';
+    const goal = retold ? { objective: retold, workItem } : undefined;
+    return writeBriefing({ goal, stake: this.assignment, prompts, config: briefed ? undefined : config() });
   }
 }
 

@@ -5,16 +5,32 @@ import { readText, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { releaseLock, takeLock } from '../system/process-lock.ts';
 
+/** A goal and the prompts that followed it up: one conversation of the engine. */
+export interface Thread {
+  /** Its first run's id. A journal of the first release has none. */
+  id?: string;
+  /** Its newest run. */
+  runId: string;
+  objective?: string;
+  /** Until it is done. */
+  workItem?: WorkItem;
+  /** Its goal stopped at a question, so an answer goes on with the goal itself. */
+  asked?: boolean;
+  memory?: unknown;
+}
+
 export interface Entries {
   /** Orders acted on, and runs started or stopped, newest last. */
   taken: string[];
   /** Set while a run is open, so that a restart can close it. */
   openRunId?: string;
-  /** The conversation that a prompt resumes. */
-  last?: { runId: string; workItem?: WorkItem; memory?: unknown };
+  last?: Thread;
+  /** The threads before the last, newest first. A prompt may resume any of them. */
+  earlier?: Thread[];
 }
 
 const MOST_TAKEN = 1000;
+const MOST_EARLIER = 50;
 
 /** What the loop must still know after a crash. One process holds it at a time. */
 export class Journal {
@@ -35,6 +51,26 @@ export class Journal {
 
   has(id: string | undefined): boolean {
     return id !== undefined && this.entries.taken.includes(id);
+  }
+
+  threadOf(id: string | undefined): Thread | undefined {
+    const { last, earlier = [] } = this.entries;
+    return id === undefined
+      ? undefined
+      : [last, ...earlier].find((thread) => thread?.id === id || thread?.runId === id);
+  }
+
+  /** Makes `thread` the last, in place of the one that it resumes, and notes its run as open. */
+  open(thread: Thread, resumed: Thread | undefined, ...taken: string[]): void {
+    const { last, earlier = [] } = this.entries;
+    const others = [...(last ? [last] : []), ...earlier].filter((each) => each !== resumed);
+    const kept = others.filter((each, index) => index < MOST_EARLIER || each.asked).slice(0, 2 * MOST_EARLIER);
+    this.write({ openRunId: thread.runId, last: thread, earlier: kept }, thread.runId, ...taken);
+  }
+
+  changeLast(change: Partial<Thread>, others: Partial<Entries> = {}): void {
+    const { last } = this.entries;
+    this.write({ ...others, last: last && { ...last, ...change } });
   }
 
   write(changes: Partial<Entries>, ...taken: string[]): void {

@@ -3,10 +3,10 @@ import type { Inbox, Order } from '@muster/domain';
 import type { LiveAgent } from '../reporter/live-agent.ts';
 import { Reporter } from '../reporter/reporter.ts';
 import { probeSite } from '../reporter/site.ts';
-import type { Engine, ServeOptions } from '../sdk-types/api.ts';
+import type { Engine, RunOptions, ServeOptions } from '../sdk-types/api.ts';
 import { pause, readInbox } from './inbox.ts';
 import { type Assignment, Job } from './job.ts';
-import { Journal } from './journal.ts';
+import { Journal, type Thread } from './journal.ts';
 
 const MAX_ITERATIONS = 10;
 /** The inbox answers at once while it holds a queued order, so a stop is then looked for at this pace. */
@@ -70,7 +70,7 @@ export class PilotLoop {
       if (this.journal.has(order.orderId)) this.accept(order);
       else if (order.kind === 'stop') this.stop(order);
     }
-    const next = this.waiting('goal', 'prompt')[0];
+    const next = this.waiting('goal', 'prompt').find((order) => order.kind === 'goal' || this.isDue(order));
     if (next && !this.current) this.begin(next);
   }
 
@@ -80,13 +80,31 @@ export class PilotLoop {
     return this.inbox.orders.filter((order) => kinds.includes(order.kind) && !isTaken(order));
   }
 
+  /** The thread that a prompt is for. One that names nothing known here is for the last, unless it is bound elsewhere. */
+  private threadFor(prompt: Order): Thread | undefined {
+    const named = this.journal.threadOf(prompt.conversationId ?? prompt.continues);
+    return named ?? (this.isUnbound(prompt) ? this.journal.entries.last : undefined);
+  }
+
+  private isUnbound({ conversationId, continues }: Order): boolean {
+    return conversationId === undefined && !this.waiting('goal').some(({ runId }) => runId === continues);
+  }
+
+  private isDue(prompt: Order): boolean {
+    return this.isUnbound(prompt) || this.threadFor(prompt) !== undefined;
+  }
+
+  private promptsForOpenRun(): Order[] {
+    return this.waiting('prompt').filter((prompt) => this.threadFor(prompt) === this.journal.entries.last);
+  }
+
   /** A stop that names a goal not yet started keeps it from starting. */
   private stop(order: Order): void {
     const runId = order.runId ?? this.current?.runId;
     if (this.current && runId === this.current.runId) {
       // A prompt that was meant for this run must not start it again.
       const earlier = this.inbox.orders.slice(0, this.inbox.orders.indexOf(order));
-      const dropped = this.waiting('prompt').filter((prompt) => earlier.includes(prompt));
+      const dropped = this.promptsForOpenRun().filter((prompt) => earlier.includes(prompt));
       for (const prompt of dropped) this.take(prompt);
       const note = dropped.length > 0 ? ` Prompts that never reached the engine: ${dropped.length}.` : '';
       this.current.job.halt('cancelled', `Stopped by the Lead.${note}`);
@@ -104,25 +122,32 @@ export class PilotLoop {
   private begin(order: Order): void {
     const isGoal = order.kind === 'goal';
     const runId = (isGoal && order.runId) || randomUUID();
-    const before = isGoal ? undefined : this.journal.entries.last;
-    const last = { ...before, runId, ...(isGoal && { workItem: order.workItem }) };
-    this.journal.write({ openRunId: runId, last }, runId, ...(isGoal ? [order.orderId] : []));
+    const resumed = isGoal ? undefined : this.threadFor(order);
+    const thread: Thread = resumed
+      ? { ...resumed, id: resumed.id ?? resumed.runId, runId, asked: undefined }
+      : { id: runId, runId, objective: order.objective, workItem: order.workItem };
+    // The server starts a goal's item itself, and a run that continues the one before takes its item over.
+    const opening: RunOptions =
+      resumed === this.journal.entries.last ? { continues: resumed?.runId } : { workItem: resumed?.workItem };
+    this.journal.open(thread, resumed, ...(isGoal ? [order.orderId] : []));
     // The start of its run accepts a goal.
     if (isGoal) this.accepted.add(order.orderId);
     const assignment: Assignment = {
       isGoal,
       objective: order.objective ?? order.text ?? '',
-      workItem: last.workItem,
+      workItem: thread.workItem,
+      earlierGoal: resumed?.objective,
+      pursuesGoal: isGoal || resumed?.asked === true,
       maxIterations: order.maxIterations || this.options.maxIterations || MAX_ITERATIONS,
       cwd: this.pilot.site.cwd,
       config: () => this.inbox.config,
-      hasPrompts: () => this.waiting('prompt').length > 0,
-      takePrompts: () => this.waiting('prompt').map((prompt) => this.take(prompt)),
+      hasPrompts: () => this.promptsForOpenRun().length > 0,
+      takePrompts: () => this.promptsForOpenRun().map((prompt) => this.take(prompt)),
       memory: () => this.journal.entries.last?.memory,
-      remember: (memory) => this.journal.write({ last: { ...last, memory } }),
+      remember: (memory) => this.journal.changeLast({ memory }),
     };
     const job = new Job(this.engine, assignment);
-    const ended = this.carryOut(runId, job, assignment, before?.runId)
+    const ended = this.carryOut(runId, job, assignment, { ...opening, conversationId: thread.id })
       .catch((error) => {
         this.fault = error;
       })
@@ -139,16 +164,15 @@ export class PilotLoop {
     return prompt.text ?? '';
   }
 
-  private async carryOut(runId: string, job: Job, assignment: Assignment, continues?: string): Promise<void> {
-    const { objective, maxIterations, workItem } = assignment;
+  private async carryOut(runId: string, job: Job, assignment: Assignment, opening: RunOptions): Promise<void> {
+    const { objective, maxIterations, workItem, pursuesGoal } = assignment;
     this.options.log?.(`Run ${runId} started.`);
-    // The server starts a goal's item itself, and a run that continues another takes its item over.
-    const run = await this.pilot.startRun(objective, { runId, maxIterations, continues });
+    const run = await this.pilot.startRun(objective, { ...opening, runId, maxIterations });
     const { outcome, done, ...details } = await job.work(run);
     if (done && workItem) run.finishWork(workItem.key, 'done');
     await run.end(outcome, details);
-    const { last } = this.journal.entries;
-    this.journal.write({ openRunId: undefined, ...(done && last && { last: { ...last, workItem: undefined } }) });
+    const left = { workItem: done ? undefined : workItem, asked: pursuesGoal && outcome === 'needs_human' };
+    this.journal.changeLast(left, { openRunId: undefined });
     this.options.log?.(`Run ${runId} ended: ${outcome}.${details.stopReason ? ` ${details.stopReason}` : ''}`);
   }
 }

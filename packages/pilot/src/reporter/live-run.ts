@@ -47,8 +47,12 @@ export class LiveRun implements Run {
     this.reporter = new Reporter({ send });
   }
 
-  async start(objective: string, { workItem, maxIterations, continues }: RunOptions, everyMs: number): Promise<void> {
-    this.reporter.openRun({ runId: this.runId, objective, maxIterations, continues });
+  async start(
+    objective: string,
+    { workItem, maxIterations, continues, conversationId }: RunOptions,
+    everyMs: number,
+  ): Promise<void> {
+    this.reporter.openRun({ runId: this.runId, objective, maxIterations, continues, conversationId });
     if (workItem) this.startWork(workItem);
     await this.inOrder(async () => void this.reporter.sendTree(await probeSite(this.owner.site)));
     this.keepWatch(everyMs);

@@ -62,6 +62,8 @@ export interface RunOptions {
   maxIterations?: number;
   /** The id of the run before, whose baseline and unfinished work item this one takes over. */
   continues?: string;
+  /** Names the conversation that the run is part of, so that a prompt about this run reaches no other. */
+  conversationId?: string;
 }
 
 export interface CommandResult {
