@@ -7,6 +7,7 @@ const PATCH = [
   ...['--no-ext-diff', '--no-textconv', '--submodule=short', '--ignore-submodules=none'],
 ];
 const LOG = ['log', '--no-merges', '--no-show-signature', '--format=%x00commit', ...PATCH];
+const LIST = ['log', '--no-show-signature', '--no-color', '--max-count=1000'];
 const NAMES = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=none'];
 /** The trunk is searched only where it touches these many of the work's files, which keeps a command line short. */
 const MOST_PATHS = 200;
@@ -45,6 +46,38 @@ export class Landings {
       .map((line) => line.split(' '))
       .filter(([ref = '']) => names.includes(ref));
     return new Landings(git, [...new Set(found.map(([ref = '', target]) => target || ref))]);
+  }
+
+  /** By a branch's short name. */
+  isTrunk(branch: string): boolean {
+    return this.trunks.some((ref) => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '') === branch);
+  }
+
+  /** The commits up to this one that no trunk has as they are, newest first. */
+  async commitsAhead(commit: string): Promise<{ id: string; subject: string }[]> {
+    const log = await this.git(...LIST, '--format=%H %s', commit, '--not', ...this.trunks, '--');
+    return lines(log).map((line) => ({
+      id: line.slice(0, line.indexOf(' ')),
+      subject: line.slice(line.indexOf(' ') + 1),
+    }));
+  }
+
+  /**
+   * The commit that has taken this one's place on its branch. An amend or a rebase keeps the author and the time of
+   * writing, and a squash by hand keeps the tree. Work that was thrown away has no such commit.
+   */
+  async rewriteOf(commit: string, branch: string): Promise<string | undefined> {
+    const read = async (...range: string[]): Promise<string[][]> =>
+      lines(await this.git(...LIST, '--format=%H%x00%T%x00%at %ae%x00%s', ...range, '--')).map((line) =>
+        line.split('\0'),
+      );
+    const [[, tree, written, subject] = []] = await read('--no-walk', commit);
+    const tips = lines(
+      await this.git('for-each-ref', '--format=%(objectname)', `refs/heads/${branch}`, `refs/remotes/*/${branch}`),
+    );
+    const newer = tips.length > 0 ? await read(...tips, '--not', commit) : [];
+    const alike = newer.filter((each) => each[1] === tree || each[2] === written);
+    return (alike.find((each) => each[3] === subject) ?? alike[0])?.[0];
   }
 
   /** Whether a trunk has all the changes up to this commit, by merge, squash or rebase. */
