@@ -43,6 +43,7 @@ function pulseOf(state: AgentState): Pulse {
     ownWarnings: ownWarningsOf(state).length,
     summaryBytes: 0,
     holdingsDigest: '',
+    takesGoalsOf: '',
   });
 }
 

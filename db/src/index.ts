@@ -1,3 +1,4 @@
+export * from './backlog/index.ts';
 export * from './board/index.ts';
 export * from './clock/clock.ts';
 export * from './connection/index.ts';
@@ -23,7 +24,9 @@ export * from './presence/presence.ts';
 export * from './queue/queues.ts';
 export * from './roster/find-agent.ts';
 export * from './roster/read-placement.ts';
+export * from './roster/retired.ts';
 export * from './roster/subtree.ts';
+export * from './rules/index.ts';
 export * from './tables.ts';
 export * from './tokens/create-token.ts';
 export * from './tokens/find-token.ts';

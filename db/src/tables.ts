@@ -54,6 +54,7 @@ export interface Tables {
     seq: number;
     closed: boolean;
     leads: boolean;
+    retired: boolean;
   };
   orders: OfAgent & {
     order_id: string;

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { addBoardCommands } from './board/index.ts';
+import { addConfigCommand } from './config/command.ts';
 import { addConnectCommands } from './connect/index.ts';
 import { addDemoCommand } from './demo/command.ts';
 import { addToolCommand } from './lead/tool.ts';
@@ -31,6 +32,7 @@ export function buildProgram(): Command {
     addDemoCommand,
     addStatusCommand,
     addToolCommand,
+    addConfigCommand,
     addEventsCommand,
     addTokenCommand,
     addWorkspaceCommand,

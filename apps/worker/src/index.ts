@@ -5,6 +5,7 @@ export { PACE_WHILE_AHEAD } from './keep-time.ts';
 export * from './projection/projection.ts';
 export type { Projecting } from './projection/start-projecting.ts';
 export * from './rebuilds/complete-rebuild.ts';
+export { retireGoneAgents } from './roster/retire-agents.ts';
 export * from './start-worker.ts';
 export * from './transfer/export-workspace.ts';
 export * from './transfer/import-workspace.ts';

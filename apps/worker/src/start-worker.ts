@@ -4,6 +4,7 @@ import { startKeepingTime } from './keep-time.ts';
 import { type Projecting, startProjecting } from './projection/start-projecting.ts';
 import { startRebuilding } from './rebuilds/start-rebuilding.ts';
 import { repeat } from './repeat.ts';
+import { startTendingRosters } from './roster/tend-rosters.ts';
 import { startWebhooks } from './webhooks/index.ts';
 
 const STATISTICS_MS = 1000;
@@ -23,6 +24,7 @@ export async function startWorker(context: WorkerContext): Promise<Projecting> {
     await startWebhooks(context),
     startKeepingTime(context),
     startRenewingPlans(context),
+    startTendingRosters(context),
   ];
   return { wake: projecting.wake, stop: async () => void (await Promise.all(duties.map((duty) => duty.stop()))) };
 }

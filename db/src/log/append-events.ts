@@ -9,6 +9,8 @@ export interface Appended {
   duplicates: number;
   position: number;
   conflictAt?: number;
+  /** The agent that sent them had retired. */
+  retired?: true;
   /** The warnings of its events' effects, each with the index of its event. */
   warnings?: { index: number; code: string }[];
 }
@@ -23,15 +25,19 @@ export async function appendEvents(db: Database, workspaceId: number, requests: 
   const { rows } = await sql<{
     head: number;
     seen: number[];
+    retired: string[];
     conflicts: number[];
     warnings: [number, string][] | null;
   }>`
-    select * from append_to_log(
+    select *, array(
+      select instance_id from agents where workspace_id = ${workspaceId} and retired
+        and instance_id = any (${textArray(requests.map(([first]) => first?.instanceId))} collate "C")
+    ) as retired from append_to_log(
       ${workspaceId}, ${EVENT_VERSION}, ${requests.flatMap((request, index) => request.map(() => index))},
       ${textArray(column('instanceId'))}, ${textArray(column('id'))}, ${textArray(column('hash'))},
       ${textArray(column('type'))}, ${column('at')}, ${textArray(column('data'), 'json')}, ${textArray(column('body'))},
       ${due.length > 0 ? JSON.stringify(due) : null})`.execute(db);
-  const [{ head, seen, conflicts, warnings }] = rows as [(typeof rows)[number]];
+  const [{ head, seen, conflicts, warnings, retired }] = rows as [(typeof rows)[number]];
   const [stored, conflicting] = [new Set(seen), new Set(conflicts)];
 
   let position = head;
@@ -48,6 +54,7 @@ export async function appendEvents(db: Database, workspaceId: number, requests: 
       for (const [at, code] of warnings ?? [])
         if (at === position) appended.warnings = [...(appended.warnings ?? []), { index, code }];
     }
+    if (retired.includes(request[0]?.instanceId ?? '')) appended.retired = true;
     appended.duplicates = request.length - appended.accepted;
     return appended;
   });

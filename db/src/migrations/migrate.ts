@@ -9,6 +9,7 @@ import { operations } from './002-operations.ts';
 import { webhooks } from './003-webhooks.ts';
 import { effects } from './004-effects.ts';
 import { savedStates } from './005-saved-states.ts';
+import { team } from './006-team.ts';
 
 const LEAST_POSTGRES = 15;
 
@@ -23,6 +24,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '003-webhooks': script(webhooks),
   '004-effects': script(effects),
   '005-saved-states': script(savedStates),
+  '006-team': script(team),
 };
 
 const migratorFor = (db: Database, schema: string): Migrator =>

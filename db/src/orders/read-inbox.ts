@@ -1,10 +1,13 @@
-import type { AgentConfig, Inbox, ServerData } from '@muster/domain';
+import type { Inbox, ServerData } from '@muster/domain';
 import { sql } from 'kysely';
+import { anyGoalWaits } from '../backlog/ready-goals.ts';
 import type { Database } from '../connection/open-database.ts';
+import { chainOf, type Link, settingsOf } from '../rules/read-chain.ts';
 
 interface Row {
   head: number;
-  config: AgentConfig;
+  goalsWait: boolean;
+  chain: Link[];
   issued: ServerData<'order.issued'>[];
 }
 
@@ -13,24 +16,29 @@ export async function readInbox(
   db: Database,
   workspaceId: number,
   instanceId: string,
-): Promise<Inbox & { head: number }> {
+): Promise<Inbox & { head: number; goalsWait: boolean }> {
   const { rows } = await sql<Row>`
-    select (select position from log_heads where workspace_id = ${workspaceId}) as head, config, array(
+    select (select position from log_heads where workspace_id = ${workspaceId}) as head,
+      ${anyGoalWaits(workspaceId)} as "goalsWait", ${chainOf(workspaceId, instanceId)} as chain, array(
       select (select data from events where workspace_id = ${workspaceId} and position = orders.position)
       from orders where workspace_id = ${workspaceId} and instance_id = ${instanceId} and pending
       order by position
-    ) as issued
-    from agents where workspace_id = ${workspaceId} and instance_id = ${instanceId}`.execute(db);
-  const { head, config, issued } = rows[0] as Row;
-  const orders = issued.map(({ orderId, kind, runId, conversationId, objective, workItem, maxIterations, text }) => ({
-    orderId,
-    kind,
-    // A Pilot may start its run under an order's `runId`, so a prompt has none.
-    ...(kind === 'prompt' ? { continues: runId, conversationId } : { runId }),
-    objective,
-    workItem,
-    maxIterations,
-    text,
-  }));
-  return { head, config, orders };
+    ) as issued`.execute(db);
+  const { head, goalsWait, chain, issued } = rows[0] as Row;
+  const orders = issued.map(
+    ({ orderId, kind, runId, conversationId, objective, workItem, maxIterations, ...rest }) => ({
+      orderId,
+      kind,
+      // A Pilot may start its run under an order's `runId`, so a prompt has none.
+      ...(kind === 'prompt' ? { continues: runId, conversationId } : { runId }),
+      objective,
+      workItem,
+      maxIterations,
+      text: rest.text,
+      briefing: rest.briefing,
+      handover: rest.handover,
+      after: rest.after,
+    }),
+  );
+  return { head, goalsWait, config: settingsOf(chain), orders };
 }

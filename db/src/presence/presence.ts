@@ -15,10 +15,11 @@ export interface Touch {
 /**
  * One writer of a workspace at a time reads the clock and writes, so commit order is the order of `seen_at`.
  * The commit does not wait for the disk: the next heartbeat repairs one that a crash loses.
+ * It gives those of the agents that had retired.
  */
-export async function touchPresence(db: Database, workspaceId: number, touches: Touch[]): Promise<void> {
-  await sql`
-    insert into presence (workspace_id, instance_id, seen_at, heartbeat_at, every_seconds, inbox_at)
+export async function touchPresence(db: Database, workspaceId: number, touches: Touch[]): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`
+    with touched as (insert into presence (workspace_id, instance_id, seen_at, heartbeat_at, every_seconds, inbox_at)
     select ${workspaceId}, instance_id, now, case when count(every) > 0 then now else 0 end, coalesce(max(every), 0),
            case when bool_or(every is null) then now else 0 end
     from unnest(${touches.map(({ instanceId }) => instanceId)}::text[], ${touches.map(({ everySeconds }) => everySeconds)}::float8[])
@@ -32,7 +33,12 @@ export async function touchPresence(db: Database, workspaceId: number, touches: 
       seen_at = greatest(presence.seen_at, excluded.seen_at),
       heartbeat_at = greatest(presence.heartbeat_at, excluded.heartbeat_at),
       every_seconds = case when excluded.heartbeat_at > 0 then excluded.every_seconds else presence.every_seconds end,
-      inbox_at = greatest(presence.inbox_at, excluded.inbox_at)`.execute(db);
+      inbox_at = greatest(presence.inbox_at, excluded.inbox_at)
+    returning instance_id)
+    select instance_id as id from touched, lateral (
+      select from agents where workspace_id = ${workspaceId} and instance_id = touched.instance_id and retired limit 1
+    ) agent`.execute(db);
+  return rows.map(({ id }) => id);
 }
 
 export type SeenRow = [instanceId: string, seenAt: number, heartbeatAt: number, everySeconds: number];

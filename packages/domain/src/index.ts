@@ -1,5 +1,7 @@
 // Values leave only by `export *`. A named one would make the bundler load all of these, and zod, for every command.
 export * from './agents/activity.ts';
+export * from './agents/retiring.ts';
+export * from './backlog/index.ts';
 export type { TextPart } from './events/define-event.ts';
 export * from './events/effects.ts';
 export * from './graph/resolve-name.ts';
@@ -15,7 +17,9 @@ export * from './log/parse-report.ts';
 export * from './log/prepare.ts';
 export * from './log/replay.ts';
 export type { Inbox, Order } from './orders/events.ts';
+export * from './orders/goal.ts';
 export * from './refusal.ts';
+export * from './rules/inherit.ts';
 export type { ModelUsage } from './runs/usage-schema.ts';
 export * from './state/act-kinds.ts';
 export * from './state/acts.ts';

@@ -15,4 +15,8 @@ export const LIMITS = {
   directReports: 10_000,
   supervisionDepth: 8,
   pendingOrders: 100,
+  waitingGoals: 20_000,
+  itemsAwaited: 50,
+  /** A longer inbox poll is ended early with no orders: proxies cut requests that stay silent. */
+  pollMs: 60_000,
 } as const;

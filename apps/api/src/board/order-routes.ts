@@ -23,7 +23,7 @@ const ownerOrder: z.ZodType<OwnerOrder> = z.discriminatedUnion('action', [
 ]);
 
 /** An answer is for one question, and must not reach the agent as the answer to the next. */
-async function runThatAsked(workspace: Workspace, instanceId: string, askedAt: number): Promise<string> {
+async function runThatAsked(workspace: Workspace, instanceId: string, askedAt: number): Promise<string | undefined> {
   const question = await readPresent(workspace, instanceId, async ({ replay }) => questionOf(replay.state));
   if (question?.askedAt === askedAt) return question.runId;
   throw new Refusal('question_closed', 'The agent has moved on from that question, so this was not sent.');

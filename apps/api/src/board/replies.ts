@@ -113,7 +113,7 @@ export interface Timeline {
 export interface Question {
   /** The server's time of asking, which tells one question from the next. */
   askedAt: number;
-  runId: string;
+  runId?: string;
   text: string;
 }
 

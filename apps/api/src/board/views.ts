@@ -1,4 +1,4 @@
-import { findAgent } from '@muster/db';
+import { readChain, settingsOf } from '@muster/db';
 import { count, identifier, storable } from '@muster/domain';
 import { budgetFor, LEAST_BUDGET } from '@muster/payload';
 import { z } from 'zod';
@@ -23,8 +23,8 @@ async function readLeadPage(
   call: ViewCall,
 ): Promise<LeadReply> {
   const { workspace, resultCeiling } = call;
-  const lead = await findAgent(workspace.db, workspace.id, leadId);
-  if (!lead) throw agentNotFound('instanceId', leadId);
+  const chain = await readChain(workspace.db, workspace.id, leadId);
+  if (chain.length === 0) throw agentNotFound('instanceId', leadId);
   const result = await callTool('subordinate_status', { maxBytes, asOf: call.asOf }, { ...call, leadId });
   const { asOf, stale }: Partial<Dated> = result.success ? JSON.parse(result.content) : {};
   return {
@@ -32,7 +32,7 @@ async function readLeadPage(
     asOf,
     stale,
     least: LEAST_BUDGET,
-    budget: budgetFor(resultCeiling, maxBytes, lead.config.resultBytes).budget,
+    budget: budgetFor(resultCeiling, maxBytes, settingsOf(chain).resultBytes).budget,
     ceiling: resultCeiling,
   };
 }

@@ -1,18 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import { readInbox } from '@muster/db';
-import { agentConfig, type Inbox, identifier, workItemRef } from '@muster/domain';
+import { awaited, handover, type Inbox, identifier, LIMITS, settings, workItemRef } from '@muster/domain';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
+import { dispatcherOf } from '../backlog/dispatcher.ts';
 import type { ApiContext } from '../context.ts';
 import { addRoute, queryOf, untilGone } from '../http/route.ts';
 import type { Workspace } from '../workspace/workspaces.ts';
 
-/** A longer wait is ended early with no orders: proxies cut requests that stay silent. */
-export const LONGEST_POLL_MS = 60_000;
-
 const poll = z.object({
   waitMs: z.coerce.number().min(0).default(0),
   conversationId: identifier.optional().describe('Leaves out the prompts for any other conversation'),
+  backlog: z.enum(['true', 'false']).optional().describe('false declines the goals that any Pilot could take'),
 });
 const order = z.object({
   orderId: z.string(),
@@ -24,21 +24,30 @@ const order = z.object({
   workItem: workItemRef.optional(),
   maxIterations: z.int().optional(),
   text: z.string().optional(),
+  briefing: z.string().optional().describe('What to tell the model beside the objective'),
+  handover: handover.optional(),
+  after: z.array(awaited).optional(),
 });
 
 async function awaitOrders(
   workspace: Workspace,
   instanceId: string,
-  { waitMs, conversationId }: z.infer<typeof poll>,
+  { waitMs, conversationId, backlog }: z.infer<typeof poll>,
   gone: AbortSignal,
 ): Promise<Inbox> {
-  const deadline = Date.now() + Math.min(LONGEST_POLL_MS, waitMs);
+  const deadline = Date.now() + Math.min(LIMITS.pollMs, waitMs);
+  const dispatcher = dispatcherOf(workspace);
+  const taker = { instanceId, waits: waitMs > 0, onlyOwn: backlog === 'false', gone };
+  let firstConfig: Inbox['config'] | undefined;
   for (;;) {
-    const { head, ...inbox } = await readInbox(workspace.db, workspace.id, instanceId);
+    const { head, goalsWait, ...inbox } = await readInbox(workspace.db, workspace.id, instanceId);
+    if (goalsWait && (await dispatcher.serve(taker, head))) continue;
+    firstConfig ??= inbox.config;
     if (conversationId !== undefined)
       inbox.orders = inbox.orders.filter((each) => (each.conversationId ?? conversationId) === conversationId);
-    if (inbox.orders.length > 0 || Date.now() >= deadline) return inbox;
-    await workspace.wakes.next([instanceId], head, deadline - Date.now(), gone);
+    if (inbox.orders.length > 0 || Date.now() >= deadline || !isDeepStrictEqual(inbox.config, firstConfig))
+      return inbox;
+    await dispatcher.listen(taker, head, workspace.wakes.next([instanceId], head, deadline - Date.now(), gone));
     if (gone.aborted) return inbox;
   }
 }
@@ -48,7 +57,7 @@ export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void 
     id: 'readInbox',
     summary: 'Read the orders not yet accepted, oldest first, waiting up to waitMs for one.',
     querystring: poll,
-    replies: { 200: z.object({ orders: z.array(order), config: agentConfig }) },
+    replies: { 200: z.object({ orders: z.array(order), config: settings }) },
     onRequest: allow(context, 'pilot'),
     async handle(request, reply) {
       const { workspace, params } = request;

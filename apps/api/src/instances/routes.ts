@@ -1,11 +1,13 @@
-import { listAgents, type RosterEntry } from '@muster/db';
+import { listAgents, type RosterEntry, readChain } from '@muster/db';
 import { agentConfig, storable, type Warning } from '@muster/domain';
 import { warningList, withWarnings } from '@muster/payload';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import { agentNotFound } from '../access/access.ts';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
 import { addRoute, bodyOf, queryOf } from '../http/route.ts';
+import { explainRules, rulesReply } from '../rules/explain-rules.ts';
 import { agentChange, changeAgent } from './change-agent.ts';
 import { registerAgent, registration } from './register-agent.ts';
 
@@ -58,6 +60,18 @@ export function addInstanceRoutes(app: FastifyInstance, context: ApiContext): vo
         instances: agents.slice(0, PAGE).map(shown),
         nextCursor: last && Buffer.from(last.instanceId).toString('base64url'),
       };
+    },
+  });
+
+  addRoute(app, 'GET /v1/instances/:id/config', {
+    id: 'readRules',
+    summary: 'Read the rules in force for an agent and for its team, and where each comes from.',
+    replies: { 200: rulesReply },
+    onRequest: asOps,
+    async handle({ workspace, params }) {
+      const [agent, ...above] = await readChain(workspace.db, workspace.id, storable(params.id));
+      if (!agent) throw agentNotFound('id', params.id);
+      return explainRules([agent, ...above]);
     },
   });
 

@@ -1,7 +1,11 @@
 import { readSummaries } from '@muster/db';
+import { LIMITS } from '@muster/domain';
 import { type Card, type Member, type TeamView, unpackCard, viewTeam } from '@muster/payload';
 import type { Reading } from './read-current.ts';
 import { readMembersUnder } from './team-cache.ts';
+
+/** An agent that has not read its inbox for this long is not listening for orders. */
+export const LISTENING_MS = LIMITS.pollMs * 1.5;
 
 export async function readTeamView(
   { db, scope, moment }: Reading,

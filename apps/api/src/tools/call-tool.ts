@@ -1,4 +1,4 @@
-import { findAgent } from '@muster/db';
+import { readChain, settingsOf } from '@muster/db';
 import { quoted, Refusal } from '@muster/domain';
 import { budgetFor, bytesOf, capToolResult, writeRefusal } from '@muster/payload';
 import type { FastifyBaseLogger } from 'fastify';
@@ -40,8 +40,8 @@ export async function callTool(
     const tool = toolNamed(name);
     const { args, warnings } = parseArguments(tool.input, sent);
     const asked = args.maxBytes as number | undefined;
-    const lead = asked === undefined ? await findAgent(workspace.db, workspace.id, leadId) : undefined;
-    const { budget, warnings: lowered } = budgetFor(resultCeiling, asked, lead?.config.resultBytes);
+    const chain = asked === undefined ? await readChain(workspace.db, workspace.id, leadId) : [];
+    const { budget, warnings: lowered } = budgetFor(resultCeiling, asked, settingsOf(chain).resultBytes);
     const whole = await tool.run(args, { workspace, leadId, budget, warnings: [...lowered, ...warnings], signal });
     const content = capToolResult(whole, budget);
     workspace.metrics.replyBytes.observe({ tool: name }, bytesOf(content));

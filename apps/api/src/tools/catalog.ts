@@ -1,10 +1,12 @@
 import { subordinateHistory } from './history/subordinate-history.ts';
 import { acknowledgeActs } from './orders/acknowledge-acts.ts';
+import { askLead } from './orders/ask-lead.ts';
 import { checkDelegation } from './orders/check-delegation.ts';
 import { closeAgent } from './orders/close-agent.ts';
 import { delegateGoal } from './orders/delegate-goal.ts';
 import { reportWork } from './orders/report-work.ts';
 import { sendPrompt } from './orders/send-prompt.ts';
+import { setDirection } from './orders/set-direction.ts';
 import { stopWork } from './orders/stop-work.ts';
 import { readAgent } from './outputs/read-agent.ts';
 import { readRunOutputs } from './outputs/read-run-outputs.ts';
@@ -25,7 +27,9 @@ export const TOOLS: readonly Tool[] = [
   checkDelegation,
   sendPrompt,
   stopWork,
+  setDirection,
   acknowledgeActs,
   closeAgent,
   reportWork,
+  askLead,
 ];

@@ -1,6 +1,7 @@
-import { type Appended, appendEvents, type Database, readById, withLogLocked } from '@muster/db';
+import { type Appended, appendEvents, type Database, isRetired, readById, withLogLocked } from '@muster/db';
 import {
   effectWarning,
+  entryOf,
   hashedAsStored,
   type NewEvent,
   prepareServerEvent,
@@ -92,6 +93,8 @@ export class Appender {
     const { accepted, position, conflictAt, warnings = [] } = verdict;
     const conflict = conflictAt === undefined ? undefined : distinct[conflictAt];
     if (conflict) throw idConflict(conflict, events.indexOf(conflict));
+    const contact = verdict.retired && events.find(({ type }) => entryOf(type)?.contact === 'made');
+    if (contact) await this.welcomeBack(contact.instanceId);
     this.metrics.appendSeconds.observe((performance.now() - began) / 1000);
     return {
       accepted,
@@ -117,6 +120,14 @@ export class Appender {
     );
     this.noteAppended(recorded);
     return result;
+  }
+
+  /** Reopens an agent that had retired. */
+  welcomeBack(instanceId: string): Promise<void> {
+    return this.command(async (locked, record) => {
+      if (await isRetired(locked, this.workspaceId, instanceId))
+        await record(instanceId, { type: 'agent.returned', data: {} });
+    });
   }
 
   /** A retry is no conflict for having been masked otherwise the first time. */

@@ -4,6 +4,9 @@ import { type Database, readWakes } from '@muster/db';
 const POLL_MS = 500;
 const LEAST_GAP_MS = 20;
 
+/** Stands for every agent, and for the workspace itself. No id holds this character. */
+export const ANYONE = '\0';
+
 interface Waiter {
   after: number;
   wake(): void;
@@ -71,7 +74,8 @@ export class WakeWatch {
     const wakes = await readWakes(this.db, this.workspaceId, from).catch(() => undefined);
     if (!wakes) return;
     for (const [instanceId, position] of wakes.agents) {
-      for (const waiter of this.waiters.get(instanceId) ?? []) if (position > waiter.after) waiter.wake();
+      for (const id of [instanceId, ANYONE])
+        for (const waiter of this.waiters.get(id) ?? []) if (position > waiter.after) waiter.wake();
     }
     // A waiter that came meanwhile may have moved the position back.
     if (this.position === from) this.position = wakes.head;

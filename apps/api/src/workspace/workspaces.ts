@@ -40,7 +40,10 @@ export class Workspace {
       gapMs: TOUCH_GAP_MS,
       weigh: () => 1,
       take: (waiting) => waiting.length,
-      flush: (touches) => touchPresence(db, id, touches).then(() => []),
+      flush: async (touches) => {
+        for (const instanceId of await touchPresence(db, id, touches)) await this.appender.welcomeBack(instanceId);
+        return [];
+      },
     });
   }
 }

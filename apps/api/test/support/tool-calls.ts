@@ -12,5 +12,7 @@ export const TOOL_CALLS = {
   stop_work: { instanceId: 'shop' },
   acknowledge_acts: { instanceId: 'shop', upTo: 1 },
   orchestration_close_agent: { instanceId: 'spare' },
+  set_direction: { instructions: 'Bugs first.' },
+  ask_lead: { question: 'May we drop the table?' },
   report_work: { key: '#1' },
 };

@@ -12,7 +12,12 @@ import {
 } from '@muster/domain';
 
 /** The roster and the orders are made from these, so one that cannot be read is never let in. */
-const STRUCTURAL: string[] = typesWhere(({ effects }) => 'place' in effects || 'issue' in effects);
+const STRUCTURAL: string[] = typesWhere(
+  ({ effects }) => 'place' in effects || 'issue' in effects || 'enqueue' in effects,
+);
+
+/** These need no agent: an erasure, and the owner's backlog. */
+const OF_THE_WORKSPACE = ['log.erased', ...typesWhere(({ effects }) => 'enqueue' in effects || 'advance' in effects)];
 
 /** What holds of every log that Muster wrote, checked event by event. Each method throws the cause of a breach. */
 export class LogRules {
@@ -35,7 +40,7 @@ export class LogRules {
     if (type === 'agent.registered') {
       if (instanceId === NO_AGENT || this.supervisors.has(instanceId))
         throw new Error(`instanceId ${quoted(instanceId)} is empty or was registered before`);
-    } else if (type !== 'log.erased' || instanceId !== NO_AGENT) this.requireAgent(instanceId);
+    } else if (!OF_THE_WORKSPACE.includes(type) || instanceId !== NO_AGENT) this.requireAgent(instanceId);
     this.admitData(type, tryDecode(event));
     this.position = position;
     this.recordedAt = recordedAt;

@@ -32,9 +32,11 @@ interface Clock {
 
 async function readNeedy(db: Database, progress: Progress, at: number): Promise<Needy[]> {
   const fleet = await readFleet<PackedPulse>(db, progress);
-  return fleet.flatMap(({ instanceId, name, pulse: packed, presence }) => {
+  return fleet.flatMap(({ instanceId, name, supervisorId, pulse: packed, presence }) => {
     if (!packed) return [];
     const pulse = unpackPulse(packed);
+    // A question to a Lead is the owner's only at the top, so below it the agent is judged as if it had asked none.
+    if (supervisorId !== null) pulse.askedAt = 0;
     const verdict = judge(pulse, presence, at);
     const needy = verdict.activity === 'needs_input' || verdict.activity === 'stalled';
     return needy ? { instanceId, name, pulse, presence, verdict } : [];
@@ -44,7 +46,7 @@ async function readNeedy(db: Database, progress: Progress, at: number): Promise<
 /** Tells one time of need from the next, even where no look fell between them. */
 function markOf({ verdict: { activity, reason }, pulse }: Needy, core: string | undefined): string {
   if (activity === 'stalled') return `${activity} ${pulse.progressAt || pulse.queuedSince}`;
-  return `${reason} ${core ? (JSON.parse(core) as Core).lastRunEndedAt : pulse.pausedUntil}`;
+  return `${reason} ${core ? (JSON.parse(core) as Core).lastRunEndedAt : pulse.askedAt || pulse.pausedUntil}`;
 }
 
 const idsOf = (agents: Needy[]): string[] => agents.map(({ instanceId }) => instanceId);

@@ -24,14 +24,18 @@ const labelled = (label: string, text: string | undefined): string | undefined =
 
 export function needNotice(
   { instanceId, name, verdict: { activity, reason = '' } }: { instanceId: string; name: string; verdict: Verdict },
-  { core: { open }, runs, work }: AgentState,
+  { core: { open, asked }, runs, work }: AgentState,
   position: number,
   at: number,
 ): Notice {
   const stalled = activity === 'stalled';
   const ended = reason === 'needs_human' ? runs.recent[0] : undefined;
   const item = work.current && { key: work.current.key, title: work.current.title, url: work.current.url };
-  const [question, step, summary] = [open?.pause?.question, open?.step, ended?.summary ?? ended?.stopReason];
+  const [question, step, summary] = [
+    open?.pause?.question ?? asked?.text,
+    open?.step,
+    ended?.summary ?? ended?.stopReason,
+  ];
   const sentences = [
     `${inert(name)} ${stalled ? 'is stalled' : 'needs input'}: ${CAUSES[reason] ?? reason}.`,
     labelled('Work item', item && [item.key, item.title].filter(Boolean).join(' ')),

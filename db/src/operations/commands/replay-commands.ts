@@ -10,6 +10,7 @@ export const COMMAND_TABLES = {
   agents: ['instance_id'],
   orders: ['instance_id', 'order_id'],
   runs: ['instance_id', 'run_id'],
+  goals: ['instance_id', 'run_id'],
   placements: ['instance_id', 'position'],
 } as const;
 export type CommandTable = keyof typeof COMMAND_TABLES;

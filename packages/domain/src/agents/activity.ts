@@ -1,13 +1,13 @@
 import type { AgentState } from '../state/agent-state.ts';
 import { awaitsResume } from '../state/prompts.ts';
+import { needsHuman, questionToLead } from '../state/questions.ts';
 import type { Pause } from '../state/run.ts';
 
 /** In attention order. */
 export const ACTIVITIES = ['needs_input', 'stalled', 'unknown', 'working', 'waiting', 'idle', 'offline'] as const;
 export type Activity = (typeof ACTIVITIES)[number];
 
-const DEFAULT_STALL_SECONDS = 900;
-const DEFAULT_OFFLINE_SECONDS = 3600;
+export const DEFAULT_SETTINGS = { stallAfterSeconds: 900, offlineAfterSeconds: 3600, retireAfterSeconds: 3 * 86_400 };
 const MISSED_HEARTBEATS = 3;
 
 /** All that a verdict needs from the log. Times are the server's, in milliseconds; 0 means none. */
@@ -24,8 +24,11 @@ export interface Vitals {
   pauseAnswered: boolean;
   queuedSince: number;
   needsHuman: boolean;
+  /** Of a question to its Lead, while no answer is on its way. */
+  askedAt: number;
   stallMs: number;
   offlineMs: number;
+  retireMs: number;
 }
 
 /** What heartbeats and inbox polls show. It is not in the log. */
@@ -46,7 +49,7 @@ export interface Verdict {
 }
 
 export function vitalsOf(state: AgentState): Vitals {
-  const { core, runs, config } = state;
+  const { core, config } = state;
   const pause = core.open?.pause;
   const oldestOrder = core.pending.find((order) => !awaitsResume(state, order));
   return {
@@ -59,9 +62,11 @@ export function vitalsOf(state: AgentState): Vitals {
     pausedUntil: pause?.until ?? pause?.at ?? 0,
     pauseAnswered: pause?.answered === true,
     queuedSince: oldestOrder ? Math.max(oldestOrder.at, core.lastRunEndedAt ?? 0) : 0,
-    needsHuman: runs.recent[0]?.outcome === 'needs_human',
-    stallMs: (config?.config.stallAfterSeconds ?? DEFAULT_STALL_SECONDS) * 1000,
-    offlineMs: (config?.config.offlineAfterSeconds ?? DEFAULT_OFFLINE_SECONDS) * 1000,
+    needsHuman: needsHuman(state),
+    askedAt: questionToLead(state)?.at ?? 0,
+    stallMs: (config?.config.stallAfterSeconds ?? DEFAULT_SETTINGS.stallAfterSeconds) * 1000,
+    offlineMs: (config?.config.offlineAfterSeconds ?? DEFAULT_SETTINGS.offlineAfterSeconds) * 1000,
+    retireMs: (config?.config.retireAfterSeconds ?? DEFAULT_SETTINGS.retireAfterSeconds) * 1000,
   };
 }
 
@@ -91,8 +96,9 @@ export function judge(vitals: Vitals, presence: Presence, now: number): Verdict 
   const { progressAt, pauseReason, queuedSince, stallMs } = vitals;
 
   if (vitals.degraded) return verdict('unknown', 'degraded');
+  if (progressAt && !canWork) return verdict('stalled', 'no_contact');
+  if (vitals.askedAt) return verdict('needs_input', 'question');
   if (progressAt) {
-    if (!canWork) return verdict('stalled', 'no_contact');
     if (pauseReason === 'permission' || pauseReason === 'question') return verdict('needs_input', pauseReason);
     if (pauseReason && now < vitals.pausedUntil + stallMs)
       return verdict('waiting', pauseReason, vitals.pausedUntil + stallMs);
@@ -108,6 +114,14 @@ export function judge(vitals: Vitals, presence: Presence, now: number): Verdict 
   if (vitals.needsHuman) return verdict('needs_input', 'needs_human');
   if (!vitals.contactAt && !presence.seenAt) return verdict('unknown', 'never_reported');
   return verdict(canWork ? 'idle' : 'offline');
+}
+
+/** Whether an agent has been offline for as long as its rules allow before it retires. */
+export function isLongGone(vitals: Vitals, presence: Presence, now: number): boolean {
+  const offlineSince = contactEndsAt(vitals, presence) || vitals.disconnectedAt;
+  return (
+    vitals.retireMs > 0 && judge(vitals, presence, now).activity === 'offline' && now >= offlineSince + vitals.retireMs
+  );
 }
 
 /** Whether a Lead that waits for this agent has anything more to wait for. */

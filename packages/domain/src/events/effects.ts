@@ -22,6 +22,26 @@ export interface Effects {
   end: { runId: string };
   /** Forgets the open run, so that a start or progress opens it again. */
   abandon: { runId: string };
+  /** Closes the agent so that any contact reopens it, or reopens it. */
+  retire: { retired: boolean };
+  /** Makes this event the agent's direction for its team. */
+  direct: object;
+  /** Notes that this event holds the rules that the agent was last told. */
+  inherit: object;
+  /** Puts a goal in the agent's backlog: held if it needs other items, else ready. */
+  enqueue: {
+    runId: string;
+    queue: string;
+    notFor?: string;
+    key?: string;
+    needs: string[];
+    afterLanded: boolean;
+    since?: number;
+    batch?: string;
+    idempotencyKey?: string;
+  };
+  /** Changes the state of a goal that waits in a backlog. */
+  advance: { runId: string; state: 'ready' | 'given' | 'withdrawn' };
 }
 
 export type EffectName = keyof Effects;

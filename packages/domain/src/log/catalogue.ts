@@ -1,11 +1,14 @@
 import type { z } from 'zod';
 import { ACT_EVENTS } from '../acts/events.ts';
 import { AGENT_EVENTS } from '../agents/events.ts';
+import { QUESTION_EVENTS } from '../agents/questions.ts';
+import { BACKLOG_EVENTS } from '../backlog/events.ts';
 import { DELIVERY_EVENTS } from '../delivery/events.ts';
 import type { CorrectTime, EventMeaning } from '../events/define-event.ts';
 import type { Effect, EffectName } from '../events/effects.ts';
 import { MESSAGE_EVENTS } from '../messages/events.ts';
 import { ORDER_EVENTS } from '../orders/events.ts';
+import { RULE_EVENTS } from '../rules/events.ts';
 import { RUN_EVENTS } from '../runs/events.ts';
 import { TREE_EVENTS } from '../tree/events.ts';
 import { WORK_EVENTS } from '../work/events.ts';
@@ -20,6 +23,9 @@ const DEFINITIONS = [
   ...DELIVERY_EVENTS,
   ...MESSAGE_EVENTS,
   ...ORDER_EVENTS,
+  ...QUESTION_EVENTS,
+  ...BACKLOG_EVENTS,
+  ...RULE_EVENTS,
   ...WORKSPACE_EVENTS,
 ];
 

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
-import type { AgentConfig } from '../input/agent-config.ts';
-import { count, identifier, inRun } from '../input/fields.ts';
+import type { Settings } from '../input/agent-config.ts';
+import { identifier, inRun } from '../input/fields.ts';
 import { abandonRun } from '../runs/fold-runs.ts';
 import type { PendingOrder } from '../state/agent-state.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { reachesOpenRun } from '../state/prompts.ts';
-import { settleQuestions } from '../state/questions.ts';
+import { questionToLead, settleQuestions } from '../state/questions.ts';
 import { changeRun, newRun } from '../state/run.ts';
 import type { WorkItemRef } from '../state/work-item.ts';
 import { shorten } from '../text/shorten.ts';
-import { workItemRef } from '../work/events.ts';
+import { type Awaited, goalTerms, type Handover } from './goal.ts';
 
 /** An order as the inbox delivers it. */
 export interface Order {
@@ -25,11 +25,15 @@ export interface Order {
   workItem?: WorkItemRef;
   maxIterations?: number;
   text?: string;
+  /** For a goal: what to tell the model beside the objective. It says in words what the next two hold. */
+  briefing?: string;
+  handover?: Handover;
+  after?: Awaited[];
 }
 
 export interface Inbox {
   orders: Order[];
-  config: AgentConfig;
+  config: Settings;
 }
 
 const issued = z.object({
@@ -40,12 +44,9 @@ const issued = z.object({
   /** The run that a goal will be, that a stop ends, or that a prompt follows up. */
   runId: z.string().optional(),
   conversationId: z.string().optional(),
-  objective: z.string().optional(),
-  workItem: workItemRef.optional(),
-  maxIterations: count.optional(),
-  batch: z.string().optional(),
+  ...goalTerms.partial().shape,
+  briefing: z.string().optional(),
   text: z.string().optional(),
-  idempotencyKey: z.string().optional(),
 });
 
 function withdrawGoal(draft: Draft, runId: string | undefined, event: Logged): void {
@@ -77,6 +78,8 @@ function issueOrder(draft: Draft, event: Logged<z.infer<typeof issued>>): void {
   if (kind === 'prompt' || runId === undefined) {
     core.pending = [...core.pending, { orderId, at, text, continues: runId, conversationId }];
     if (!core.open?.pause?.answered) noteAnswer(draft, core.pending.slice(-1));
+    const asked = questionToLead(draft.state);
+    if (asked) core.asked = { ...asked, answerId: orderId };
   } else if (kind === 'goal') {
     const run = newRun({ runId, objective: keptProse(objective), maxIterations }, event.position);
     draft.put('run', runId, { ...run, goal: { workItem, batch } });
@@ -97,6 +100,7 @@ function takeOrder({ state: { core } }: Draft, orderId: string): PendingOrder | 
 }
 
 function acceptOrder(draft: Draft, event: Logged<{ orderId: string }>): void {
+  if (draft.state.core.asked?.answerId === event.data.orderId) draft.state.core.asked = undefined;
   const answered = takeOrder(draft, event.data.orderId)?.continues;
   if (answered !== undefined) settleQuestions(draft, ({ runId }) => runId === answered);
 }
@@ -115,6 +119,7 @@ export function withdrawOrders(draft: Draft, event: Logged): void {
   for (const { runId } of draft.state.core.pending) withdrawGoal(draft, runId, event);
   draft.state.core.pending = [];
   draft.state.core.questions = undefined;
+  draft.state.core.asked = undefined;
 }
 
 export const ORDER_EVENTS = [
@@ -140,8 +145,8 @@ export const ORDER_EVENTS = [
     wakes: true,
     milestone: true,
     contact: 'none',
-    text: ['kind', 'workItem.key', 'workItem.title', 'objective', 'text', 'workItem.url'],
-    neverErase: ['orderId', 'kind', 'by', 'conversationId', 'workItem.key', 'batch', 'idempotencyKey'],
+    text: ['kind', 'workItem.key', 'workItem.title', 'objective', 'text', 'workItem.url', 'briefing'],
+    neverErase: ['orderId', 'kind', 'by', 'conversationId', 'workItem.key', 'batch', 'idempotencyKey', 'handover.from'],
   }),
   defineEvent({
     type: 'order.accepted',

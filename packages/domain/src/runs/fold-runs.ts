@@ -1,6 +1,6 @@
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
-import { noteQuestionOf, settleQuestions } from '../state/questions.ts';
+import { noteQuestionOf, setQuestionAside, settleQuestions } from '../state/questions.ts';
 import { changeOutline, changeRun, lastBegun, newRun, ownerOf, type Run, type RunOutline } from '../state/run.ts';
 import { nameWorkOnFiles } from '../tree/fold-tree.ts';
 import { beginWork, carryWork, confirmRepos, leaveWorkUnfinished } from '../work/fold-work.ts';
@@ -81,6 +81,7 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
     withdrawnAt: undefined,
   };
   enlist(draft, opened, again);
+  if (continues === undefined && !again) setQuestionAside(draft);
   if (continues !== undefined) settleQuestions(draft, (question) => question.runId === continues);
   draft.state.core.open = {
     runId,

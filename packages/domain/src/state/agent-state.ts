@@ -1,4 +1,4 @@
-import type { AgentConfig } from '../input/agent-config.ts';
+import type { Direction, Settings } from '../input/agent-config.ts';
 import { type ActsSection, NO_ACTS } from './acts.ts';
 import type { Checkout } from './checkout.ts';
 import { type MessageTally, NO_MESSAGES, type OpenRun, type RunsSection, type RunTally, type Usage } from './run.ts';
@@ -7,7 +7,17 @@ import type { WorkSection } from './work-item.ts';
 export interface Profile {
   name: string;
   supervisorId?: string;
-  config: AgentConfig;
+  /** The settings in force. */
+  config: Settings;
+  /** What they are made of, once the agent has been told of rules from above. */
+  own?: Settings;
+  inherited?: Inherited;
+}
+
+/** All that an agent takes from those above it. It is the same for every direct report of one Lead. */
+export interface Inherited {
+  defaults: Settings;
+  direction: Direction;
 }
 
 /** How a Pilot described itself when it last connected. */
@@ -15,6 +25,8 @@ interface Connection {
   host?: string;
   engine?: string;
   version?: string;
+  /** The repository whose goals it takes from a backlog, where that is not its checkout's. */
+  repo?: string;
   actsAsLead?: boolean;
   /** The conversation that holds the seat, where one at a time does. */
   conversationId?: string;
@@ -71,6 +83,8 @@ export interface Core {
   reusedRunId?: string;
   pending: PendingOrder[];
   questions?: OpenQuestion[];
+  /** What it asked its Lead, until it accepts the prompt `answerId`. */
+  asked?: { text: string; at: number; runId?: string; answerId?: string };
   messages: MessageTally;
   /** Over all runs. */
   usage: Usage;
@@ -143,6 +157,7 @@ export function copyCore(core: Core): Copy<Core> {
     reusedRunId: core.reusedRunId,
     pending: core.pending,
     questions: core.questions,
+    asked: core.asked,
     messages: core.messages,
     usage: core.usage,
     unplacedUsage: core.unplacedUsage,

@@ -1,5 +1,5 @@
 import { shorten } from '../text/shorten.ts';
-import type { AgentState, OpenQuestion } from './agent-state.ts';
+import type { AgentState, Core, OpenQuestion } from './agent-state.ts';
 import type { Draft } from './draft.ts';
 import { KEPT } from './kept.ts';
 import type { Run } from './run.ts';
@@ -31,4 +31,22 @@ export function unansweredQuestions({ core, runs, work }: AgentState): OpenQuest
       (workId === undefined || workId !== inHand) &&
       !core.pending.some(({ continues }) => continues === runId),
   );
+}
+
+/** Its last run ended in need of a person, and the work has not gone to another agent. */
+export const needsHuman = ({ runs: { recent } }: AgentState): boolean =>
+  recent[0]?.outcome === 'needs_human' && recent[0].reassignedAs === undefined;
+
+/** What the agent asked its Lead, unless the answer waits in its inbox. */
+export const questionToLead = ({ core: { asked, pending } }: AgentState): Core['asked'] =>
+  asked && !pending.some(({ orderId }) => orderId === asked.answerId) ? asked : undefined;
+
+/** Other work has begun, so a question that an earlier run asked its Lead is now one of those out of sight. */
+export function setQuestionAside(draft: Draft): void {
+  const { core } = draft.state;
+  if (core.asked?.runId === undefined) return;
+  const { runId, text } = core.asked;
+  settleQuestions(draft, (question) => question.runId === runId);
+  core.questions = [...(core.questions ?? []), { runId, text: shorten(text, KEPT.stepChars) }].slice(-MOST_QUESTIONS);
+  core.asked = undefined;
 }

@@ -49,6 +49,8 @@ export interface RunOutline {
   outcome?: RunOutcome;
   stopReason?: string;
   summary?: string;
+  /** The goal that carries its work on. */
+  reassignedAs?: string;
   usage?: Usage;
 }
 

@@ -12,6 +12,8 @@ export interface Pulse extends Vitals {
   summaryBytes: number;
   /** Of its holdings; empty when it has none. */
   holdingsDigest: string;
+  /** The repository whose goals it can take from a backlog, or empty. */
+  takesGoalsOf: string;
 }
 
 const DEGRADED = 1;
@@ -37,6 +39,10 @@ export type PackedPulse = [
   ownWarnings: number,
   summaryBytes: number,
   holdingsDigest: string,
+  // The rows of the first fold version, which serve during an upgrade, end here.
+  askedAt?: number,
+  retireMs?: number,
+  takesGoalsOf?: string,
 ];
 
 /** A bare array, because every status read parses one for each agent of the team. */
@@ -64,6 +70,9 @@ export function packPulse(pulse: Pulse): PackedPulse {
     pulse.ownWarnings,
     pulse.summaryBytes,
     pulse.holdingsDigest,
+    pulse.askedAt,
+    pulse.retireMs,
+    pulse.takesGoalsOf,
   ];
 }
 
@@ -89,5 +98,8 @@ export function unpackPulse(packed: PackedPulse): Pulse {
     ownWarnings: packed[14],
     summaryBytes: packed[15],
     holdingsDigest: packed[16],
+    askedAt: packed[17] ?? 0,
+    retireMs: packed[18] ?? 0,
+    takesGoalsOf: packed[19] ?? '',
   };
 }

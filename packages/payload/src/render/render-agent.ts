@@ -4,8 +4,10 @@ import {
   holdingsOf,
   openStretchOf,
   ownWarningsOf,
+  questionToLead,
   SECTIONS,
   type Section,
+  takesGoalsOf,
   treeCountsOf,
   unacknowledged,
   vitalsOf,
@@ -67,9 +69,11 @@ function differs(section: Section, was: AgentState, is: AgentState): boolean {
   );
 }
 
-function notesOf({ core, work }: AgentState, gist: string, sizes: number[][], warnings: Warning[]): CardNotes {
+function notesOf(state: AgentState, gist: string, sizes: number[][], warnings: Warning[]): CardNotes {
+  const { core, work } = state;
   const { pause, step, stopRequestedAt, iteration, tally } = core.open ?? {};
-  const question = clip(pause?.question, QUESTION_BYTES);
+  const whole = questionToLead(state)?.text ?? pause?.question;
+  const question = clip(whole, QUESTION_BYTES);
   const usage: CardNotes['usage'] = viewUsage(core.usage);
   if (usage) usage.run = viewUsage(tally?.usage);
   return {
@@ -77,7 +81,7 @@ function notesOf({ core, work }: AgentState, gist: string, sizes: number[][], wa
     itemRepo: work.current?.repo,
     sizes,
     question,
-    wholeQuestion: question === pause?.question ? undefined : pause?.question,
+    wholeQuestion: question === whole ? undefined : whole,
     until: wholeSeconds(pause?.until),
     step: clip(step, SHAPES.summary.prose),
     stopRequestedAt: wholeSeconds(stopRequestedAt),
@@ -115,6 +119,7 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
     ownWarnings: warnings.length,
     summaryBytes: kept?.pulse.summaryBytes ?? sum(summary.map(bytesOf)),
     holdingsDigest,
+    takesGoalsOf: takesGoalsOf(state),
   });
   const notes = notesOf(state, kept?.card.notes.gist ?? renderGist(state), sizes, warnings);
   return {

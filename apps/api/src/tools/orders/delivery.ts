@@ -1,10 +1,8 @@
 import { lastInboxPoll } from '@muster/db';
 import { type AgentState, awaitsResume, type Order, ownWarningsOf, type Warning } from '@muster/domain';
-import { LONGEST_POLL_MS } from '../../inbox/routes.ts';
+import { LISTENING_MS } from '../../reading/members.ts';
 import type { Workspace } from '../../workspace/workspaces.ts';
 import { readPresent } from './present-state.ts';
-
-const LISTENING_MS = LONGEST_POLL_MS * 1.5;
 
 const CONVERSATION_ENDED: Warning = {
   code: 'conversation_ended',

@@ -1,0 +1,10 @@
+export {
+  type BacklogGoal,
+  type Changes,
+  countWaitingGoals,
+  readDependents,
+  readGoals,
+  readHeldGoals,
+} from './read-goals.ts';
+export * from './ready-goals.ts';
+export * from './unbegun-goals.ts';

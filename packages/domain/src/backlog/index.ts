@@ -1,0 +1,4 @@
+export * from './briefing.ts';
+export type { QueuedGoal } from './events.ts';
+export * from './queues.ts';
+export * from './waiting.ts';
