@@ -1,11 +1,11 @@
 import { DatabaseUnavailable } from '@muster/db';
-import { refusalReply } from '@muster/payload';
+import { LEAST_BUDGET, refusalReply } from '@muster/payload';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
 import { sendProblem } from '../http/problems.ts';
-import { addRoute, type RouteRequest, untilGone } from '../http/route.ts';
+import { addRoute, queryOf, type RouteRequest, untilGone } from '../http/route.ts';
 import { callTool, refusedResult, toolNamed } from './call-tool.ts';
 import { TOOLS } from './catalog.ts';
 import { type ToolResult, toolResult } from './tool.ts';
@@ -16,6 +16,15 @@ export const TOOL_REPLIES = {
 };
 
 const body = z.union(TOOLS.map(({ name, description, input }) => input.meta({ title: name, description })));
+
+const querystring = z.object({
+  ceiling: z.coerce
+    .number()
+    .int()
+    .min(LEAST_BUDGET)
+    .optional()
+    .describe("Lowers the server's ceiling on the result's bytes."),
+});
 
 /** Even where the token could not be checked, a failed read reaches the Lead as a tool's refusal. */
 function errorHandler(error: Error, request: FastifyRequest, reply: FastifyReply): FastifyReply {
@@ -32,13 +41,13 @@ export function addToolRoutes(app: FastifyInstance, context: ApiContext): void {
     return callTool(toolNamed(params.tool).name, request.body, {
       workspace,
       leadId,
-      resultCeiling: context.resultCeiling,
+      resultCeiling: Math.min(context.resultCeiling, queryOf(request, querystring).ceiling ?? Infinity),
       signal,
       log,
     });
   }
 
-  const shared = { body, replies: { 200: toolResult }, errorHandler, handle };
+  const shared = { body, querystring, replies: { 200: toolResult }, errorHandler, handle };
   addRoute(app, 'POST /v1/instances/:id/tools/:tool', {
     ...shared,
     id: 'callToolAsLead',

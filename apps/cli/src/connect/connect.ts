@@ -46,7 +46,7 @@ export async function connect(name: string | undefined, options: ConnectOptions,
   const clients = client ? [client] : installedClients();
   if (clients.length === 0) {
     throw new Error(
-      `Neither ${CLIENTS.map(({ title }) => title).join(' nor ')} was found. Name one to connect it anyway: muster connect ${CLIENTS[0]?.name}`,
+      `None of ${CLIENTS.map(({ title }) => title).join(', ')} was found. Name one to connect it anyway: muster connect ${CLIENTS[0]?.name}`,
     );
   }
   const warning = remote ? await tryRemote(remote) : undefined;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { withExample } from '../terminal/example.ts';
 import { wholeNumber } from '../terminal/whole-number.ts';
 import { DEFAULT_HOST, DEFAULT_PORT, exposureWarning } from './address.ts';
+import type { ClientHabits } from './lead-mcp.ts';
 import { runUntilSignal } from './lifetime.ts';
 import { rotateLog, serviceLog } from './log-file.ts';
 import { dataDirOption, folderOf, hostOption } from './options.ts';
@@ -59,8 +60,10 @@ export function addServerCommands(program: Command): void {
   withExample(program.command('mcp'), 'claude mcp add muster -- muster mcp')
     .description("Serve the Lead's tools to a coding client, over MCP on stdio.")
     .option('--pilot', "serve only a Pilot's report_work, which needs no token")
-    .action(async ({ pilot }: { pilot?: boolean }) => {
+    .option('--ceiling <bytes>', 'the largest result that the client hands its model whole', wholeNumber(4000))
+    .option('--ignore-argument <name>', "an argument that the client adds to every tool's own")
+    .action(async ({ pilot, ...client }: { pilot?: boolean } & ClientHabits) => {
       if (pilot) (await import('../connect/pilot-mcp.ts')).servePilotMcp();
-      else (await import('./lead-mcp.ts')).serveLeadMcp();
+      else (await import('./lead-mcp.ts')).serveLeadMcp(client);
     });
 }

@@ -46,6 +46,9 @@ export function reportActs(reporter: Reporter, signal: CallSignal, context: Call
   return `Muster refused this call (${kinds}), and none of it ran. ${AUTHORITY_RULES[authority]} Do not work around this; say what is left for someone who may.`;
 }
 
+/** Whether a client's account of a denied call quotes the reason that Muster gave. */
+export const isMusterRefusal = (text: string): boolean => text.includes('Muster refused this call');
+
 const denied = (act: Act): Act => ({ ...act, ok: false, summary: `Denied before it ran: ${act.summary}` });
 
 /** All that is said of a call in a run that `muster run`, the SDK or the loop has opened, where no seat is held. */

@@ -32,6 +32,9 @@ function fromLead({ kind, text, objective, workItem }: Order): string {
   return `A new goal from your Lead, through Muster:\n${objective}${item}`;
 }
 
+export const isFromLead = (text: string): boolean =>
+  /^(?:Message|A new goal) from your Lead, through Muster:$/m.test(text);
+
 const fitsContext = ({ reply, can }: Step, order: Order): boolean =>
   joinContext([...reply.context, fromLead(order)]).length <= can.contextChars;
 

@@ -102,7 +102,8 @@ function progress(step: Step, call: ToolCall, result?: CallResult): void {
   const asking = run?.pause && run.pause.reason !== 'rate_limit';
   if (!run || (asking && run.pause?.agentId !== step.signal.subagentId)) return;
   run.pause = undefined;
-  if (!step.signal.subagentId) Object.assign(run, { blocksInARow: 0, turnOver: false });
+  if (!step.signal.subagentId) run.turnOver = false;
+  if (!step.signal.subagentId && !step.can.countsPastCalls) run.blocksInARow = 0;
   reportProgress(step.reporter, call, result);
 }
 

@@ -13,8 +13,8 @@ import type { Step } from './step.ts';
 import { reportCost } from './usage.ts';
 import { itemsNamedIn, NO_ITEMS, takePromptedItem } from './work-item.ts';
 
-export function startSession(step: Step, { compacted }: SignalOf<'session.started'>): void {
-  if (!compacted) {
+export function startSession(step: Step, { compacted, withPrompt }: SignalOf<'session.started'>): void {
+  if (!compacted && !withPrompt) {
     endStrandedRun(step, 'The client restarted before the turn ended.');
     step.conversation.subagents = {};
     reportCost(step);

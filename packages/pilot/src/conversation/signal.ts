@@ -12,6 +12,8 @@ export interface Abilities {
   contextChars: number;
   /** How many times in a row a turn that has ended can be kept going; 0 if never. */
   continuations: number;
+  /** A tool call does not start that count afresh; only the person's next prompt does. */
+  countsPastCalls?: boolean;
   /** Tell a run's tokens, and its cost, while the run can still be stopped. */
   tokens: boolean;
   cost: boolean;
@@ -19,8 +21,8 @@ export interface Abilities {
 
 type Happening =
   | CallSignal
-  /** `compacted`: the conversation goes on, with its context summed up. */
-  | { kind: 'session.started'; compacted: boolean }
+  /** `compacted`: the conversation goes on, with its context summed up. `withPrompt`: it may follow the first prompt. */
+  | { kind: 'session.started'; compacted: boolean; withPrompt?: boolean }
   | { kind: 'session.ended'; reason?: string }
   /** `byClient`: no person wrote it. */
   | { kind: 'prompt'; text: string; byClient: boolean }
@@ -47,6 +49,8 @@ export type Signal = Happening & {
   subagentId?: string;
   /** The client reads no reply to this one. */
   replyIgnored?: boolean;
+  /** It obeys a denial or a halt in the reply to this one, but text would not reach the conversation's model. */
+  contextIgnored?: boolean;
 };
 
 export type SignalOf<Kind extends Signal['kind']> = Extract<Signal, { kind: Kind }>;

@@ -47,7 +47,8 @@ export class Step {
     readonly evidence: Evidence,
     readonly circumstances: Circumstances,
   ) {
-    ({ can: this.can, now: this.now } = circumstances);
+    this.now = circumstances.now;
+    this.can = signal.contextIgnored ? { ...circumstances.can, steer: false } : circumstances.can;
     this.reporter = new Reporter({
       send: (event) => this.events.push(event),
       runId: this.openRun?.id,

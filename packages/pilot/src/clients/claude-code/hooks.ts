@@ -1,11 +1,12 @@
 import { asRecord, asRecords, asText } from '../../system/loose-json.ts';
-import type { ClientHooks } from '../common/client.ts';
+import type { ClientHooks, Payload } from '../common/client.ts';
 import {
   aboutCall,
   commonEvents,
   type EventReaders,
   endingOf,
-  limitIn,
+  failureSignal,
+  notificationSignal,
   readEvent,
   writeReply,
 } from '../common/hook-format.ts';
@@ -25,7 +26,6 @@ export const TOOLS: ToolNames = {
 
 /** How Claude Code tells the model that background work has ended. */
 const CLIENT_NOTICE = /^\s*<task-notification>/;
-const NEEDS_A_PERSON = ['authentication_failed', 'billing_error'];
 
 /** Claude Code gives no exit code. A command that ran to its end without failing exited with 0. */
 export function ranToEnd(input: unknown, response: unknown): boolean {
@@ -60,24 +60,24 @@ export const EVENTS: EventReaders = {
       replyIgnored: true,
     };
   }),
-  Notification({ notification_type: type, message }) {
-    if (type === 'idle_prompt') return { kind: 'idle' };
-    if (type === 'elicitation_dialog') return { kind: 'dialog', about: 'question', text: asText(message) };
-    if (type === 'permission_prompt') return { kind: 'dialog', about: 'permission', text: asText(message) };
-    return { kind: 'contact' };
-  },
-  StopFailure(payload) {
-    const error = asText(payload.error) ?? '';
-    const reason = asText(payload.last_assistant_message) ?? error;
-    return limitIn(payload, true) ?? { kind: 'turn.failed', reason, needsPerson: NEEDS_A_PERSON.includes(error) };
-  },
+  Notification: notificationSignal,
+  StopFailure: failureSignal,
 };
+
+/**
+ * Other clients run hooks that were installed for Claude Code, and their payloads have a field that its own lack. Should
+ * it gain one of these, the variable still shows that the session is its own.
+ */
+const isFromAnotherClient = (payload: Payload, env: NodeJS.ProcessEnv): boolean =>
+  ('timestamp' in payload || 'conversation_id' in payload) &&
+  !(env.CLAUDE_CODE_SESSION_ID && env.CLAUDE_CODE_SESSION_ID === payload.session_id);
 
 export const hooks: ClientHooks = {
   name: 'claude-code',
   // It ignores a ninth instruction in a row at the end of a turn, and gives a cost only as it exits.
   can: { deny: true, stop: true, steer: true, contextChars: 10_000, continuations: 8, tokens: true, cost: false },
-  readPayload(payload) {
+  readPayload(payload, env) {
+    if (isFromAnotherClient(payload, env)) return undefined;
     const heard = readEvent(EVENTS, payload, payload.prompt_id);
     return (
       heard && { ...heard, subagentTranscript: asText(payload.agent_transcript_path) ?? subagentTranscriptOf(heard) }

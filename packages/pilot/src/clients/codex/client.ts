@@ -6,6 +6,7 @@ import { settings } from './settings.ts';
 export const codex: Client = {
   ...hooks,
   title: 'Codex',
+  triedWith: '0.177.3',
   executable: 'codex',
   sessionVariable: 'CODEX_THREAD_ID',
   settings,

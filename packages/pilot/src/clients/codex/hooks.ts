@@ -11,7 +11,7 @@ import {
   readEvent,
   writeReply,
 } from '../common/hook-format.ts';
-import { fileIn, prefixedMcpTool, questionsIn, type ToolNames } from '../common/tool-calls.ts';
+import { fileIn, filesInPatch, prefixedMcpTool, questionsIn, type ToolNames } from '../common/tool-calls.ts';
 import { exitCodeInTranscript, readTranscript } from './transcript.ts';
 
 export const TOOLS: ToolNames = {
@@ -19,12 +19,7 @@ export const TOOLS: ToolNames = {
   readers: ['update_plan'],
   mcpTool: prefixedMcpTool,
   question: (name, input) => (name === 'request_user_input' ? questionsIn(input) || name : undefined),
-  files(name, input) {
-    if (name !== 'apply_patch') return fileIn(input);
-    return [...String(input.command).matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm)].map(
-      ([, path = '']) => path,
-    );
-  },
+  files: (name, input) => (name === 'apply_patch' ? filesInPatch(input.command) : fileIn(input)),
 };
 
 export const EVENTS: EventReaders = {

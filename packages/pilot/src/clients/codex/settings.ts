@@ -5,13 +5,18 @@ import { asRecord } from '../../system/loose-json.ts';
 import type { ClientSettings, Setup } from '../common/client.ts';
 import type { Edit, Table } from '../common/edits.ts';
 import { editJson, parseJsonSettings } from '../common/json-settings.ts';
-import { checkHooksFile, installedHooks, mergeHooks, mergeServers } from '../common/setup.ts';
+import {
+  checkHooksFile,
+  installedHooks,
+  LEAD_TIMEOUT_SECONDS,
+  leadOptions,
+  mergeHooks,
+  mergeServers,
+} from '../common/setup.ts';
 import { EVENTS } from './hooks.ts';
 import { editTomlServers, parseTomlSettings } from './toml-settings.ts';
 
 const HOOKED = Object.keys(EVENTS);
-/** A little over the longest wait that a Lead may ask for. */
-const TOOL_TIMEOUT_SECONDS = 630;
 
 const home = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
 const inScope = (folder: string | undefined, env: NodeJS.ProcessEnv): string =>
@@ -30,14 +35,13 @@ const REVIEW_STEP =
   'Until then `codex exec` skips them without a word.';
 
 function serverEdits(setup: Setup): Edit[] {
-  const { folder, env, connection, previous } = setup;
+  const { folder, env } = setup;
   const lead = {
-    tool_timeout_sec: TOOL_TIMEOUT_SECONDS,
-    // A Pilot that also leads must not record its own work on the Lead.
-    ...(previous?.role === 'both' && { disabled_tools: undefined }),
-    ...(connection?.role === 'both' && { disabled_tools: ['report_work'] }),
-    ...(previous?.allowOrders && { default_tools_approval_mode: undefined }),
-    ...(connection?.allowOrders && { default_tools_approval_mode: 'approve' }),
+    tool_timeout_sec: LEAD_TIMEOUT_SECONDS,
+    ...leadOptions(setup, {
+      both: { disabled_tools: ['report_work'] },
+      allowOrders: { default_tools_approval_mode: 'approve' },
+    }),
   };
   return editTomlServers(join(inScope(folder, env), 'config.toml'), 'MCP servers', (servers) =>
     mergeServers(servers, setup, { pilot: {}, lead }),

@@ -9,6 +9,8 @@ import type { Edit } from './edits.ts';
 export interface Client extends ClientHooks {
   /** As its makers write it. */
   title: string;
+  /** The version in which its declarations were seen to hold. */
+  triedWith: string;
   executable: string;
   /** The variable that tells the commands of a conversation its session id; null if it sets none. */
   sessionVariable: string | null;

@@ -1,5 +1,7 @@
+import { isFromLead } from '../../conversation/orders.ts';
 import { joinContext, type Reply, type Signal } from '../../conversation/signal.ts';
 import type { CallEnding, ToolCall } from '../../evidence/calls/tool-call.ts';
+import { fingerprint } from '../../system/fingerprint.ts';
 import { asRecord, asText } from '../../system/loose-json.ts';
 import type { Heard, Payload } from './client.ts';
 import { resetTime } from './reset-time.ts';
@@ -11,6 +13,7 @@ import { outputOf, readCall, type ToolNames } from './tool-calls.ts';
 export type EventReaders = Record<string, (payload: Payload) => Signal | undefined>;
 
 const USAGE_LIMIT = /rate.?limit|usage limit|\b429\b/i;
+const NEEDS_A_PERSON = ['authentication_failed', 'billing_error'];
 
 const cwdOf = (payload: Payload): string => asText(payload.cwd) ?? process.cwd();
 
@@ -29,6 +32,32 @@ export function readEvent(readers: EventReaders, payload: Payload, turnId: unkno
     cwd: cwdOf(payload),
     transcript: asText(payload.transcript_path),
   };
+}
+
+/** For a client that gives its calls no ids: a call's start and its end agree in who made it and what it was given. */
+export function withCallId(payload: Payload): Payload {
+  const { agent_id: subagent, tool_name: name, tool_input: input } = payload;
+  if (!name) return payload;
+  const { command, file_path: file, path = file } = asRecord(input);
+  return { ...payload, tool_use_id: fingerprint(JSON.stringify([subagent, name, command ?? path ?? input])) };
+}
+
+/** For a client that announces, as a prompt, the order with which Muster has just kept its turn going. */
+export const promptSignal = (text = ''): Signal =>
+  isFromLead(text) ? { kind: 'contact' } : { kind: 'prompt', text, byClient: false };
+
+export function notificationSignal({ notification_type: type, message }: Payload): Signal {
+  if (type === 'idle_prompt') return { kind: 'idle' };
+  if (type === 'elicitation_dialog') return { kind: 'dialog', about: 'question', text: asText(message) };
+  if (type === 'permission_prompt') return { kind: 'dialog', about: 'permission', text: asText(message) };
+  return { kind: 'contact' };
+}
+
+/** A turn that an error of the model's API has ended. */
+export function failureSignal(payload: Payload): Signal {
+  const error = asText(payload.error) ?? '';
+  const reason = asText(payload.last_assistant_message) ?? error;
+  return limitIn(payload, true) ?? { kind: 'turn.failed', reason, needsPerson: NEEDS_A_PERSON.includes(error) };
 }
 
 /** The reader of an event that is about a tool call. */
@@ -67,13 +96,17 @@ export function limitIn({ error, last_assistant_message: message }: Payload, tur
   return { kind: 'limit.reached', until: resetTime(asText(message) ?? cause, Date.now()), turnOver };
 }
 
-/** Uses no key that is not needed, because a client may drop a whole reply for one that it does not know. */
-export function writeReply({ context, deny, halt, carryOn }: Reply, payload: Payload): string {
+/**
+ * Uses no key that is not needed, because a client may drop a whole reply for one that it does not know. `own` holds
+ * the keys that one client alone reads.
+ */
+export function writeReply({ context, deny, halt, carryOn }: Reply, payload: Payload, own: Payload = {}): string {
   const specific = {
     ...(deny && { permissionDecision: 'deny', permissionDecisionReason: deny }),
     ...(context.length > 0 && { additionalContext: joinContext(context) }),
   };
   const output = {
+    ...own,
     ...(halt && { continue: false, stopReason: halt }),
     ...(carryOn && { decision: 'block', reason: carryOn }),
     ...(Object.keys(specific).length > 0 && {

@@ -24,6 +24,7 @@ export interface NamedCall {
   input: Input;
 }
 
+const TAIL_CHARS = 1000;
 const ORDINARY_DEPTH = 4;
 const MAX_REREADS = 20_000;
 
@@ -32,7 +33,10 @@ export function readCall(names: ToolNames, { id, name, input }: NamedCall, cwd: 
   return {
     id,
     name,
-    cwd: resolve(cwd, asText(input.cwd ?? input.workdir ?? input.directory ?? input.working_directory) ?? '.'),
+    cwd: resolve(
+      cwd,
+      asText(input.cwd ?? input.workdir ?? input.directory ?? input.dir_path ?? input.working_directory) ?? '.',
+    ),
     command: tool || names.shells.includes(name) ? commandIn(input) : undefined,
     files: names.files(name, input),
     readsOnly: names.readers.includes(name),
@@ -44,12 +48,21 @@ export function readCall(names: ToolNames, { id, name, input }: NamedCall, cwd: 
 /** Reads `mcp__server__tool`. */
 export const prefixedMcpTool = (name: string): string | undefined => /^mcp__.+__(.+)$/.exec(name)?.[1];
 
+/** Reads `server_tool`. Only the names of Muster's own servers are known to hold an underscore. */
+export const joinedMcpTool = (name: string): string | undefined => /^(?:muster_pilot|[^_]+)_(.+)$/.exec(name)?.[1];
+
 export const questionsIn = (input: Input): string =>
   asRecords(input.questions)
     .flatMap(({ question }) => asText(question) ?? [])
     .join(' ');
 
 export const fileIn = (input: Input): string[] => [asText(input.file_path ?? input.notebook_path) ?? []].flat();
+
+export const filesInPatch = (patch: unknown): string[] =>
+  [...String(patch).matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(([, path = '']) => path);
+
+/** The end of a result, where a client says how the command exited. */
+export const tailOf = (text: unknown): string => (typeof text === 'string' ? text.slice(-TAIL_CHARS) : '');
 
 /** The text of a tool's response, be it a shell's streams, MCP's content blocks or a plain string. */
 export function outputOf(response: unknown, error?: string): string {

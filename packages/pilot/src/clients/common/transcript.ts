@@ -36,6 +36,21 @@ export function entriesWith<Entry>(lines: string[], marker: (line: string) => bo
   });
 }
 
+/** The newest entry that passes `test`, among the lines that show `marker`. It is usually one of the last few. */
+export function lastEntry<Entry>(
+  file: string | undefined,
+  marker: string,
+  test: (entry: Entry) => boolean,
+): Entry | undefined {
+  for (const maxBytes of [64 * 1024, 4 * 1024 * 1024]) {
+    const entry = entriesWith<Entry>(linesSince(file, 0, maxBytes).lines, (line) => line.includes(marker)).findLast(
+      test,
+    );
+    if (entry) return entry;
+  }
+  return undefined;
+}
+
 const MAX_READ_BYTES = 8 * 1024 * 1024;
 
 /**
