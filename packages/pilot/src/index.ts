@@ -18,6 +18,7 @@ export { workEvent, workKeyOf } from './evidence/acts/declared-work.ts';
 export { findCheckout } from './evidence/git/checkout.ts';
 export { probeTree } from './evidence/git/probe.ts';
 export { chooseEngine } from './loop/choose-engine.ts';
+export { serveAlone, servePool } from './pool/pool.ts';
 export { Report } from './report/report.ts';
 export { wrapProgram } from './run/wrap.ts';
 export * from './sdk/index.ts';

@@ -22,7 +22,9 @@ export function chooseEngine(client: Client | undefined, args: string[]): Chosen
   if (!isRunnable(program)) throw new Error(`${program} is not installed, or not on PATH.`);
   if (!client) {
     const traits = { engine: basename(program), reportsCost: false, reportsTokens: false, enforcesAuthority: false };
-    return { drive: commandEngine(args), traits };
+    // A run may be in another worktree, which lacks a script that is not committed.
+    const found = program.includes('/') ? resolve(program) : program;
+    return { drive: commandEngine([found, ...args.slice(1)]), traits };
   }
   const { reportsCost, reportsTokens } = client.engine;
   const enforcesAuthority = hooksGuard(client, findCheckout(process.cwd()));

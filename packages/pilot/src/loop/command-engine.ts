@@ -8,7 +8,7 @@ const HEAD_CHARS = LIMITS.messageChars / 8;
 const TAIL_CHARS = LIMITS.messageChars / 2;
 
 /** Any program: the prompt on its stdin, the answer on its stdout, and an exit code other than 0 for failure. */
-export function commandEngine(argv: string[]): Engine {
+export function commandEngine(argv: string[], variables: Record<string, string> = {}): Engine {
   return async ({ run, cwd, prompt, signal, objective, iteration }) => {
     let [head, tail, omitted, reportedAt] = ['', '', 0, Date.now()];
     const onStdout = (text: string): void => {
@@ -20,7 +20,7 @@ export function commandEngine(argv: string[]): Engine {
       reportedAt = Date.now();
       run.progress(maskCredentials(text).trimEnd().split('\n').at(-1) ?? '');
     };
-    const env = { ...run.env, MUSTER_OBJECTIVE: objective, MUSTER_ITERATION: String(iteration) };
+    const env = { ...run.env, ...variables, MUSTER_OBJECTIVE: objective, MUSTER_ITERATION: String(iteration) };
     const { code, account } = await runInGroup(argv, { cwd, env, input: prompt, signal, onStdout });
     const answer = omitted > 0 ? `${head}${cutMarker(omitted)}\n${tail}` : head + tail;
     return code === 0 ? { answer } : { answer, status: 'failed', reason: account };

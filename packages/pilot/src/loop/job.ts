@@ -8,6 +8,8 @@ export interface Assignment extends Stake {
   objective: string;
   /** The goal that began the conversation, where a prompt resumes one. */
   earlierGoal?: string;
+  /** What the server adds to a goal, such as a handover. */
+  briefing?: string;
   maxIterations: number;
   /** A goal opens a conversation; a prompt resumes one. */
   isGoal: boolean;
@@ -106,7 +108,7 @@ export class Job {
 
   /** An engine that remembers nothing is given everything each time. */
   private promptFor(run: Run, iteration: number): string {
-    const { objective, workItem, earlierGoal, isGoal, config, takePrompts, memory } = this.assignment;
+    const { objective, workItem, earlierGoal, briefing, isGoal, config, takePrompts, memory } = this.assignment;
     const forgetful = memory() === undefined;
     const prompts = takePrompts();
     for (const text of isGoal && iteration === 1 ? [objective, ...prompts] : prompts) run.message('user', text);
@@ -114,7 +116,7 @@ export class Job {
     const briefed = rules === this.briefedOn && !forgetful;
     this.briefedOn = rules;
     const asked = isGoal || iteration > 1 ? objective : undefined;
-    const retold = forgetful ? [earlierGoal, asked].filter(Boolean).join('\n\n') : '';
+    const retold = forgetful ? [earlierGoal, asked, briefing].filter(Boolean).join('\n\n') : '';
     const goal = retold ? { objective: retold, workItem } : undefined;
     return writeBriefing({ goal, stake: this.assignment, prompts, config: briefed ? undefined : config() });
   }

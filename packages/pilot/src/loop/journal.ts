@@ -17,6 +17,8 @@ export interface Thread {
   /** Its goal stopped at a question, so an answer goes on with the goal itself. */
   asked?: boolean;
   memory?: unknown;
+  /** Where its newest run worked. */
+  folder?: string;
 }
 
 export interface Entries {
@@ -60,12 +62,12 @@ export class Journal {
       : [last, ...earlier].find((thread) => thread?.id === id || thread?.runId === id);
   }
 
-  /** Makes `thread` the last, in place of the one that it resumes, and notes its run as open. */
-  open(thread: Thread, resumed: Thread | undefined, ...taken: string[]): void {
+  /** Makes `thread` the last, in place of the one that it resumes. */
+  open(thread: Thread, resumed: Thread | undefined): void {
     const { last, earlier = [] } = this.entries;
     const others = [...(last ? [last] : []), ...earlier].filter((each) => each !== resumed);
     const kept = others.filter((each, index) => index < MOST_EARLIER || each.asked).slice(0, 2 * MOST_EARLIER);
-    this.write({ openRunId: thread.runId, last: thread, earlier: kept }, thread.runId, ...taken);
+    this.write({ last: thread, earlier: kept });
   }
 
   changeLast(change: Partial<Thread>, others: Partial<Entries> = {}): void {

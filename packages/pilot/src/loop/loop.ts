@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import type { Inbox, Order } from '@muster/domain';
 import type { LiveAgent } from '../reporter/live-agent.ts';
 import { Reporter } from '../reporter/reporter.ts';
 import { probeSite } from '../reporter/site.ts';
 import type { Engine, RunOptions, ServeOptions } from '../sdk-types/api.ts';
 import { pause, readInbox } from './inbox.ts';
-import { type Assignment, Job } from './job.ts';
+import { type Assignment, Job, type RunEnding } from './job.ts';
 import { Journal, type Thread } from './journal.ts';
+import { type FindWorkplace, Whereabouts } from './workplace.ts';
+
+type Opening = RunOptions & { runId: string };
 
 const MAX_ITERATIONS = 10;
 /** The inbox answers at once while it holds a queued order, so a stop is then looked for at this pace. */
@@ -16,6 +20,7 @@ const CRASHED = 'The Pilot process ended without closing this run; how far the w
 /** Takes orders, one run at a time. The inbox may deliver an order again; the journal sees that it is acted on once. */
 export class PilotLoop {
   private readonly journal: Journal;
+  private readonly whereabouts: Whereabouts;
   private readonly leaving = new AbortController();
   private inbox: Inbox = { orders: [], config: {} };
   private current: { runId: string; job: Job; ended: Promise<void> } | undefined;
@@ -26,7 +31,9 @@ export class PilotLoop {
     private readonly pilot: LiveAgent,
     private readonly engine: Engine,
     private readonly options: ServeOptions & { signal: AbortSignal },
+    workplaces: FindWorkplace = async () => ({ folder: pilot.site.cwd }),
   ) {
+    this.whereabouts = new Whereabouts(workplaces);
     this.journal = new Journal(pilot);
   }
 
@@ -34,7 +41,7 @@ export class PilotLoop {
     const { site, outbox } = this.pilot;
     const signal = AbortSignal.any([this.options.signal, this.leaving.signal]);
     try {
-      this.pilot.announce('loop');
+      await this.pilot.announceLoop();
       await this.closeCrashedRun();
       await outbox.send();
       this.options.log?.(`${this.pilot.name} [${this.pilot.instanceId}] waits for goals in ${site.checkout}.`);
@@ -55,11 +62,15 @@ export class PilotLoop {
   private async closeCrashedRun(): Promise<void> {
     const runId = this.journal.entries.openRunId;
     if (!runId) return;
-    const { outbox, site } = this.pilot;
-    const reporter = new Reporter({ send: (event) => outbox.add(event), runId });
-    reporter.endRun({ outcome: 'failed', stopReason: CRASHED }, await probeSite(site));
+    const { folder = this.pilot.site.cwd } = this.journal.entries.last ?? {};
+    const probe = existsSync(folder) ? await probeSite(this.pilot.moveTo(folder)) : undefined;
+    this.reporterOf(runId).endRun({ outcome: 'failed', stopReason: CRASHED }, probe);
     this.journal.write({ openRunId: undefined });
     this.options.log?.(`Run ${runId} was left open, and is now closed as failed.`);
+  }
+
+  private reporterOf(runId: string): Reporter {
+    return new Reporter({ send: (event) => this.pilot.outbox.add(event), runId });
   }
 
   private obey(inbox: Inbox): void {
@@ -129,7 +140,7 @@ export class PilotLoop {
     // The server starts a goal's item itself, and a run that continues the one before takes its item over.
     const opening: RunOptions =
       resumed === this.journal.entries.last ? { continues: resumed?.runId } : { workItem: resumed?.workItem };
-    this.journal.open(thread, resumed, ...(isGoal ? [order.orderId] : []));
+    this.journal.open(thread, resumed);
     // The start of its run accepts a goal.
     if (isGoal) this.accepted.add(order.orderId);
     const assignment: Assignment = {
@@ -137,6 +148,7 @@ export class PilotLoop {
       objective: order.objective ?? order.text ?? '',
       workItem: thread.workItem,
       earlierGoal: resumed?.objective,
+      briefing: order.briefing,
       pursuesGoal: isGoal || resumed?.asked === true,
       maxIterations: order.maxIterations || this.options.maxIterations || MAX_ITERATIONS,
       cwd: this.pilot.site.cwd,
@@ -146,8 +158,8 @@ export class PilotLoop {
       memory: () => this.journal.entries.last?.memory,
       remember: (memory) => this.journal.changeLast({ memory }),
     };
-    const job = new Job(this.engine, assignment);
-    const ended = this.carryOut(runId, job, assignment, { ...opening, conversationId: thread.id })
+    const job = new Job(this.whereabouts.around(this.engine), assignment);
+    const ended = this.carryOut(order, job, assignment, { ...opening, runId, conversationId: thread.id })
       .catch((error) => {
         this.fault = error;
       })
@@ -164,15 +176,47 @@ export class PilotLoop {
     return prompt.text ?? '';
   }
 
-  private async carryOut(runId: string, job: Job, assignment: Assignment, opening: RunOptions): Promise<void> {
-    const { objective, maxIterations, workItem, pursuesGoal } = assignment;
-    this.options.log?.(`Run ${runId} started.`);
-    const run = await this.pilot.startRun(objective, { ...opening, runId, maxIterations });
+  private async carryOut(order: Order, job: Job, assignment: Assignment, opening: Opening): Promise<void> {
+    const { objective, maxIterations, workItem, pursuesGoal, isGoal } = assignment;
+    const { runId } = opening;
+    const { signal, log } = this.options;
+    const folder = await this.whereabouts.enter(order, this.journal.entries.last?.folder, signal);
+    // Until now nothing has run, so after a crash or a shutdown the order is still there to take.
+    if (folder instanceof Error && signal.aborted) return;
+    if (typeof folder === 'string') this.journal.changeLast({ folder });
+    this.journal.write({ openRunId: runId }, runId, ...(isGoal ? [order.orderId] : []));
+    log?.(`Run ${runId} started${typeof folder === 'string' ? ` in ${folder}` : ''}.`);
+    const { outcome, done, stopReason } =
+      folder instanceof Error
+        ? this.failToStart(order, objective, runId, folder)
+        : await this.work(folder, job, assignment, { ...opening, maxIterations });
+    const left = { workItem: done ? undefined : workItem, asked: pursuesGoal && outcome === 'needs_human' };
+    this.journal.changeLast(left, { openRunId: undefined });
+    log?.(`Run ${runId} ended: ${outcome}.${stopReason ? ` ${stopReason}` : ''}`);
+    this.whereabouts.leave(outcome);
+  }
+
+  private async work(
+    folder: string,
+    job: Job,
+    { objective, workItem }: Assignment,
+    opening: Opening,
+  ): Promise<RunEnding> {
+    this.pilot.moveTo(folder);
+    const run = await this.pilot.startRun(objective, opening);
     const { outcome, done, ...details } = await job.work(run);
     if (done && workItem) run.finishWork(workItem.key, 'done');
     await run.end(outcome, details);
-    const left = { workItem: done ? undefined : workItem, asked: pursuesGoal && outcome === 'needs_human' };
-    this.journal.changeLast(left, { openRunId: undefined });
-    this.options.log?.(`Run ${runId} ended: ${outcome}.${details.stopReason ? ` ${details.stopReason}` : ''}`);
+    return { outcome, done, ...details };
+  }
+
+  /** It sends no snapshot, since the run was never in any checkout. */
+  private failToStart(order: Order, objective: string, runId: string, cause: Error): RunEnding {
+    const ending = { outcome: 'failed', stopReason: `It got no worktree. ${cause.message}` } as const;
+    const reporter = this.reporterOf(runId);
+    if (order.kind === 'prompt') this.take(order);
+    reporter.openRun({ runId, objective });
+    reporter.endRun(ending, undefined);
+    return ending;
   }
 }

@@ -1,10 +1,12 @@
 import { hostname } from 'node:os';
 import { agentRoute, request } from '../delivery/request.ts';
+import { probeTree } from '../evidence/git/probe.ts';
+import { listWorktrees } from '../evidence/git/worktrees.ts';
 import type { ConnectOptions, RunOptions } from '../sdk-types/api.ts';
 import type { Identity } from './identity.ts';
 import { LiveRun } from './live-run.ts';
 import { Outbox } from './outbox.ts';
-import type { Site } from './site.ts';
+import { findSite, type Site } from './site.ts';
 
 const HEARTBEAT_SECONDS = 20;
 const SNAPSHOT_SECONDS = 15;
@@ -26,7 +28,7 @@ export class LiveAgent {
   private closed: Promise<{ pending: number }> | undefined;
 
   constructor(
-    readonly site: Site,
+    public site: Site,
     private readonly identity: Identity,
     private readonly options: ConnectOptions,
   ) {
@@ -52,15 +54,30 @@ export class LiveAgent {
     return this.closed;
   }
 
+  /** Later runs are in that folder's checkout. */
+  moveTo(cwd: string): Site {
+    if (cwd !== this.site.cwd) this.site = findSite({ ...this.options, cwd });
+    return this.site;
+  }
+
+  /** Says that it takes goals, and for which repository. */
+  async announceLoop(): Promise<void> {
+    clearImmediate(this.greeting);
+    const { checkout } = this.site;
+    const main = (await listWorktrees(checkout).catch(() => undefined))?.main;
+    const { repo } = await probeTree(main ?? checkout);
+    if (!this.closed) this.announce('loop', repo.githubRepo ?? repo.name);
+  }
+
   /** Says how orders reach this agent, and starts the heartbeat. */
-  announce(orders: 'loop' | 'none'): void {
+  private announce(orders: 'loop' | 'none', repo?: string): void {
     const { engine, reportsCost, reportsTokens, enforcesAuthority } = this.options;
     const everySeconds = this.options.heartbeatSeconds ?? HEARTBEAT_SECONDS;
     clearImmediate(this.greeting);
     this.greeting = undefined;
     this.outbox.add({
       type: 'agent.connected',
-      data: { host: hostname(), engine, orders, reportsCost, reportsTokens, enforcesAuthority },
+      data: { host: hostname(), engine, orders, repo, reportsCost, reportsTokens, enforcesAuthority },
     });
     // A missed beat needs no handling: the next one replaces it, and the outbox reports an absent server.
     const beat = (): void => {

@@ -1,4 +1,5 @@
 import { PilotLoop } from '../loop/loop.ts';
+import type { FindWorkplace } from '../loop/workplace.ts';
 import { LiveAgent } from '../reporter/live-agent.ts';
 import type { Engine, Pilot, Run, RunOptions, ServeOptions } from '../sdk-types/api.ts';
 
@@ -15,9 +16,9 @@ export class ConnectedPilot extends LiveAgent implements Pilot {
     }
   }
 
-  async serve<Memory>(engine: Engine<Memory>, options: ServeOptions = {}): Promise<void> {
+  async serve<Memory>(engine: Engine<Memory>, options: ServeOptions = {}, workplaces?: FindWorkplace): Promise<void> {
     const signal = AbortSignal.any([this.closing.signal, ...(options.signal ? [options.signal] : [])]);
-    this.serving = new PilotLoop(this, engine as Engine, { ...options, signal }).serve();
+    this.serving = new PilotLoop(this, engine as Engine, { ...options, signal }, workplaces).serve();
     await this.serving;
   }
 }

@@ -11,8 +11,8 @@ export function takeLock(file: string): number | undefined {
   try {
     for (;;) {
       if (link(draft, file)) break;
-      const holder = Number(readText(file));
-      if (holder && isAlive(holder, file)) return holder;
+      const holder = holderOf(file);
+      if (holder) return holder;
       rmSync(file, { force: true });
     }
     heldHere.add(file);
@@ -20,6 +20,12 @@ export function takeLock(file: string): number | undefined {
   } finally {
     rmSync(draft);
   }
+}
+
+/** The live process that has a lock. */
+export function holderOf(file: string): number | undefined {
+  const holder = Number(readText(file));
+  return holder && isAlive(holder, file) ? holder : undefined;
 }
 
 export function releaseLock(file: string): void {

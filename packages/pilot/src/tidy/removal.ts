@@ -4,6 +4,7 @@ import { parseStatus, STATUS_ARGS } from '../evidence/git/porcelain.ts';
 import { readGitFolders } from '../evidence/git/refs.ts';
 import { runGit } from '../evidence/git/run-git.ts';
 import { Landings } from '../evidence/landing/landing.ts';
+import { claimantOf } from '../state/worktree-claims.ts';
 import { namesIn, readText } from '../system/files.ts';
 import { firstIrreplaceable } from './ignored-files.ts';
 
@@ -52,6 +53,8 @@ const UNDER_WAY = {
 const isWithin = (path: string, folder: string): boolean => (path + sep).startsWith(folder + sep);
 
 const occupied: Doubt = ({ occupant }) => occupant && `A conversation of ${occupant} is open in it.`;
+
+const claimed: Doubt = ({ path }) => (claimantOf(path) ? 'A Pilot is running a goal in it.' : undefined);
 
 const locked: Doubt = ({ gitFolder }) => {
   const reason = readText(join(gitFolder, 'locked'))?.trim();
@@ -132,7 +135,20 @@ function folderOfProcess(pid: string): string {
   }
 }
 
-const DOUBTS = [occupied, locked, busy, nesting, dirty, unlanded, hidden, stranded, stashed, irreplaceable, stoodIn];
+const DOUBTS = [
+  occupied,
+  claimed,
+  locked,
+  busy,
+  nesting,
+  dirty,
+  unlanded,
+  hidden,
+  stranded,
+  stashed,
+  irreplaceable,
+  stoodIn,
+];
 
 const keep = (reason: string): Verdict => ({ removable: false, reason });
 
