@@ -12,6 +12,10 @@ interface ActOptions extends AgentOptions {
   ok?: boolean;
   failed?: boolean;
   irreversible?: boolean;
+  repo?: string;
+  ref?: string;
+  number?: number;
+  url?: string;
   command?: string;
   exitCode?: number;
 }
@@ -54,17 +58,22 @@ function addAct(report: Command): void {
     .addOption(new Option('--ok', 'it is known to be done').conflicts(['failed', 'exitCode']))
     .addOption(new Option('--failed', 'it is known not to be done').conflicts('exitCode'))
     .option('--irreversible', 'it cannot be undone, whatever its kind')
+    .option('--repo <name>', 'the repository that it touched')
+    .option('--ref <name>', 'the branch or tag')
+    .option('--number <n>', "a pull request's number", wholeNumber(1))
+    .option('--url <url>', "a pull request's address")
     .option('--command <line>', 'the shell command; with no kind, its acts are worked out and printed')
     .option('--exit-code <n>', "the command's exit code", wholeNumber(0))
     .action(async (kind: ActKind | undefined, summary: string | undefined, options: ActOptions, self: Command) => {
-      const { command, exitCode, irreversible } = options;
+      const { command, exitCode, irreversible, repo, ref, number, url } = options;
       if (kind) {
         const ok = options.ok || exitCode === 0 ? true : options.failed ? false : null;
-        const data = { kind, summary: summary ?? command ?? kind, ok, command, irreversible };
+        const data = { kind, summary: summary ?? command ?? kind, ok, command, irreversible, repo, ref, number, url };
         return (await openReport(options)).send({ type: 'act.recorded', data });
       }
       if (!command) return self.error('error: give a kind of act, or --command');
-      if (options.ok || options.failed || irreversible) self.error('error: with no kind, give only --exit-code');
+      if (options.ok || options.failed || irreversible || repo || ref || number || url)
+        self.error('error: with no kind, give only --exit-code');
       for (const act of await (await openReport(options)).command(command, { exitCode })) {
         console.log(`${act.kind}\t${act.ok ?? 'unknown'}\t${printable(act.summary)}`);
       }

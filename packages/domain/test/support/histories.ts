@@ -79,7 +79,8 @@ const anyEvent: fc.Arbitrary<Sent> = fc.oneof(
     event('agent.disconnected'),
     event('run.resumed'),
   ),
-  fc.nat(40).map((through) => event('acts.acknowledged', { by: 'lead', through })),
+  fc.nat(40).map((through) => event('acts.acknowledged', { by: 'lead', through, lost: through })),
+  prose.map((reason) => event('events.lost', { reason, count: 2 })),
 );
 
 /** Events in any order, sensible or not. A goal is issued only for a run id that is still unused, as on the server. */

@@ -1,5 +1,6 @@
 import { type AgentConfig, exceedsAuthority, type MergeAuthority } from '@muster/domain';
-import type { Act } from '../evidence/acts/record.ts';
+import type { Act, PlannedAct } from '../evidence/acts/act.ts';
+import type { Observation } from '../evidence/acts/record.ts';
 import type { CallEvidence, CallResult } from '../evidence/calls/judge.ts';
 import { type CallSignal, describeCall, type ToolCall } from '../evidence/calls/tool-call.ts';
 import type { Reporter } from '../reporter/reporter.ts';
@@ -27,29 +28,41 @@ export function reportProgress(reporter: Reporter, call: ToolCall, result?: Call
   });
 }
 
+/** Records what was seen, and where Muster was blind. `runId` is for a run that is not the open one. */
+export function reportObservation(reporter: Reporter, { acts, blind }: Observation, runId?: string): void {
+  for (const act of acts) reporter.emit('act.recorded', { runId, ...act });
+  if (blind) reporter.emit('events.lost', { runId, reason: blind });
+}
+
 /**
  * Records the acts of a call, whether a hook or an engine's stream told of it. Gives the reason for the model where a
  * call that is about to start must be refused.
  */
 export function reportActs(reporter: Reporter, signal: CallSignal, context: CallContext): string | undefined {
   const { planned = [], result, authority, runId } = context;
-  const record = (acts: Act[]): void => {
-    for (const act of acts) reporter.emit('act.recorded', { runId, ...act });
-  };
-  const beyond = planned.filter((act) => exceedsAuthority(act, authority));
-  if (signal.kind === 'call.finished') record(result?.acts ?? []);
+  const record = (acts: Act[]): void => reportObservation(reporter, { acts }, runId);
+  const rule = authority && AUTHORITY_RULES[authority];
+  const beyond = planned.filter((act) => exceedsAuthority(act, authority) || (rule && act.untold));
+  if (signal.kind === 'call.finished' && result) reportObservation(reporter, result, runId);
   // Muster's own hook has recorded what it denied.
   if (signal.kind === 'call.refused' && !(signal.byHook && beyond.length > 0)) record(planned.map(denied));
-  if (signal.kind !== 'call.starting' || !authority || beyond.length === 0) return undefined;
+  if (signal.kind !== 'call.starting' || beyond.length === 0) return undefined;
   record(beyond.map(denied));
   const kinds = [...new Set(beyond.map((act) => act.kind))].join(', ');
-  return `Muster refused this call (${kinds}), and none of it ran. ${AUTHORITY_RULES[authority]} Do not work around this; say what is left for someone who may.`;
+  const advice = beyond.some((act) => exceedsAuthority(act, authority))
+    ? 'Do not work around this; say what is left for someone who may.'
+    : `Muster cannot tell whether this pushes to the trunk: ${beyond[0]?.untold}. Run any push as a short command of its own, and name its remote and branch.`;
+  return `Muster refused this call (${kinds}), and none of it ran. ${rule} ${advice}`;
 }
 
 /** Whether a client's account of a denied call quotes the reason that Muster gave. */
 export const isMusterRefusal = (text: string): boolean => text.includes('Muster refused this call');
 
-const denied = (act: Act): Act => ({ ...act, ok: false, summary: `Denied before it ran: ${act.summary}` });
+const denied = ({ untold, ...act }: PlannedAct): Act => ({
+  ...act,
+  ok: false,
+  summary: `Denied before it ran: ${act.summary}${untold ? ` (target unknown: ${untold})` : ''}`,
+});
 
 /** All that is said of a call in a run that `muster run`, the SDK or the loop has opened, where no seat is held. */
 export function reportCallInRun(reporter: Reporter, signal: CallSignal, context: CallContext): string | undefined {

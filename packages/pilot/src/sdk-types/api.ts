@@ -98,6 +98,13 @@ export interface ActReport {
   ok: boolean | null;
   command?: string;
   irreversible?: boolean;
+  /** The repository that it touched, such as `acme/shop`. */
+  repo?: string;
+  /** The branch or tag that a push moved, or a pull request's own branch. */
+  ref?: string;
+  /** Of a pull request. */
+  number?: number;
+  url?: string;
 }
 
 /** Each call is on disk when it returns and is sent in the background; none waits for the server. */

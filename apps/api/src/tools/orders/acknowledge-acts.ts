@@ -29,7 +29,7 @@ const reply = z.object({ acknowledged: z.int(), warnings: warningList });
 export const acknowledgeActs = defineTool({
   name: 'acknowledge_acts',
   description:
-    "Clear an agent's irreversible acts and violations from the counts, after you have told the owner. They stay in the history.",
+    "Clear an agent's irreversible acts, violations and events_lost, after you have told the owner. They stay in the history.",
   input: z.object({ instanceId: agentRef, upTo: count.describe('The position of the reply that showed them') }),
   reply,
   effect: 'orders',
@@ -39,10 +39,13 @@ export const acknowledgeActs = defineTool({
       requireInLog('upTo', upTo, head);
       const through = lastUnprojected(replay, upTo) ?? (await lastFlaggedAct(db, scope, instanceId, upTo));
       const fresh = (through?.acts ?? 0) - replay.state.acts.acknowledged.acts;
+      const gap = replay.state.acts.lost?.position;
+      const lost = gap !== undefined && gap <= upTo ? gap : undefined;
       return async (_locked, record) => {
-        if (!through || fresh <= 0) return 0;
-        await record(instanceId, { type: 'acts.acknowledged', data: { by: call.leadId, through: through.position } });
-        return fresh;
+        if (fresh <= 0 && lost === undefined) return 0;
+        const data = { by: call.leadId, through: through?.position ?? 0, lost };
+        await record(instanceId, { type: 'acts.acknowledged', data });
+        return Math.max(0, fresh);
       };
     });
     return toJson(reply, withWarnings({ acknowledged }, call.warnings));

@@ -1,6 +1,9 @@
+import { resolve } from 'node:path';
 import type { CallSignal, ToolCall } from '../../evidence/calls/tool-call.ts';
+import { readLine } from '../../evidence/shell/simple-commands.ts';
 import type { Turn, TurnResult, Usage } from '../../sdk-types/api.ts';
 import { addTokens, modelTokens, NO_TOKENS, sumTokens, type Tokens } from '../../state/tokens.ts';
+import { asRecord, asText } from '../../system/loose-json.ts';
 import type { ClientEngine, EngineStream } from '../common/client.ts';
 import { outputOf, readCall } from '../common/tool-calls.ts';
 import { tokenCount } from '../common/transcript.ts';
@@ -76,6 +79,8 @@ class ClaudeStream implements EngineStream {
   private readonly counted = new Set<string | undefined>();
   /** A result names its call by the id alone. */
   private readonly open = new Map<string, { call: ToolCall; input: unknown }>();
+  /** The client's shell stays where a `cd` leaves it, and the stream does not say where that is. */
+  private cwd: string;
   private tokens = NO_TOKENS;
   private readonly costBefore: number;
   /** Unknown for a conversation whose earlier turns were not counted. */
@@ -89,6 +94,7 @@ class ClaudeStream implements EngineStream {
     if (turn.memory) this.argv.push('--resume', turn.memory.sessionId);
     if (turn.budgetUsd) this.argv.push('--max-budget-usd', String(turn.budgetUsd));
     this.argv.push(...extraArgs);
+    this.cwd = turn.cwd;
     this.costBefore = turn.memory?.costUsd ?? 0;
     this.tokensBefore = turn.memory ? turn.memory.tokens : NO_TOKENS;
   }
@@ -110,7 +116,7 @@ class ClaudeStream implements EngineStream {
     for (const { type, text, id = '', name = '', input } of blocksOf(message?.content)) {
       if (type === 'text' && text && !parent) this.turn.run.message('assistant', text);
       if (type !== 'tool_use') continue;
-      const call = readCall(TOOLS, { id, name, input: input ?? {} }, this.turn.cwd);
+      const call = readCall(TOOLS, { id, name, input: input ?? {} }, this.cwd);
       this.open.set(id, { call, input });
       this.onSignal({ kind: 'call.starting', call });
       // Only a tool call means more spending, so a limit never cuts off an answer that is paid for.
@@ -122,7 +128,9 @@ class ClaudeStream implements EngineStream {
     const begun = this.open.get(id);
     if (!begun) return;
     this.open.delete(id);
-    const { call, input } = begun;
+    const { input } = begun;
+    // The calls of one message are all announced before the first has run.
+    const call = begun.call.mcp ? begun.call : { ...begun.call, cwd: this.cwd };
     const permission = line.tool_result_meta?.find((meta) => meta.id === id)?.permission_decision;
     if (failed && permission?.decision === 'reject') {
       this.onSignal({ kind: 'call.refused', call, byHook: permission.source === 'hook' });
@@ -132,6 +140,21 @@ class ClaudeStream implements EngineStream {
     const code = failed ? exitCodeOfFailure(output) : 0;
     const exitCode = !call.mcp && ranToEnd(input, line.tool_use_result) ? code : undefined;
     this.onSignal({ kind: 'call.finished', call, ending: { succeeded: !failed, output, exitCode } });
+    if (!failed && !line.parent_tool_use_id) this.cwd = this.folderAfter(call, exitCode, output, line.tool_use_result);
+  }
+
+  private folderAfter(
+    { name, command }: ToolCall,
+    exitCode: number | undefined,
+    output: string,
+    result: unknown,
+  ): string {
+    const { worktreePath, originalCwd } = asRecord(result);
+    if (name === 'EnterWorktree') return asText(worktreePath) ?? this.cwd;
+    if (name === 'ExitWorktree') return asText(originalCwd) ?? this.turn.cwd;
+    if (!command || exitCode !== 0) return this.cwd;
+    const resetTo = /^Shell cwd was reset to (.+)$/m.exec(output)?.[1];
+    return resetTo ?? resolve(this.cwd, readLine(command).endsIn ?? '.');
   }
 
   private readResult(line: Line): void {

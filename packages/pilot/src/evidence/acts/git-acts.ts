@@ -1,5 +1,6 @@
 import { type Arguments, readArguments } from '../shell/arguments.ts';
 import { changeFolder, type Folder } from '../shell/folders.ts';
+import { GIT_VALUED } from '../shell/inert.ts';
 import type { SimpleCommand } from '../shell/simple-commands.ts';
 import { type Finding, phrase } from './finding.ts';
 
@@ -9,6 +10,10 @@ export interface GitCall {
   folder: Folder;
   /** The files that a `git checkout` overwrites. */
   paths: string[];
+  /** What `-c` sets for this call. */
+  settings: [key: string, value: string][];
+  /** The words after the verb. */
+  words: string[];
 }
 
 /** Whether the lone operand of a `git checkout` in `folder` is a path, and no branch. */
@@ -27,7 +32,7 @@ const VALUED = new Map([
 /** A git call past its global options; nothing where it only prints help. */
 export function readGitCall({ argv, folder }: SimpleCommand, isPath: PathTest): GitCall | undefined {
   if (argv[0] !== 'git') return undefined;
-  const { leading, rest } = readArguments(argv.slice(1), 'C c git-dir work-tree namespace config-env');
+  const { leading, rest } = readArguments(argv.slice(1), GIT_VALUED);
   const [verb = '', ...words] = rest[0] === 'subtree' && rest[1] === 'push' ? rest.slice(1) : rest;
   const args = readArguments(words, VALUED.get(verb));
   if (args.has('help', 'h') || leading.some(({ name }) => ['help', 'version', 'h'].includes(name))) return undefined;
@@ -35,7 +40,12 @@ export function readGitCall({ argv, folder }: SimpleCommand, isPath: PathTest): 
     if (name === 'C' || name === 'git-dir') folder = changeFolder(folder, value ?? '.');
   }
   const paths = verb === 'checkout' ? checkedOutPaths(args, (word) => isPath(word, folder)) : [];
-  return { verb, args, folder, paths };
+  const settings = leading.flatMap(({ name, value = '' }): GitCall['settings'] => {
+    const [, key, setting = ''] = (name === 'c' && /^([^=]+)=(.*)$/s.exec(value)) || [];
+    // Only the middle part of a key keeps its case.
+    return key ? [[key.replace(/^[^.]+|[^.]+$/g, (part) => part.toLowerCase()), setting]] : [];
+  });
+  return { verb, args, folder, paths, settings, words };
 }
 
 /** Branch names seldom look like this, and only git knows for sure. */

@@ -1,7 +1,8 @@
-import { join } from 'node:path';
-import { reflogSince } from '../git/reflog.ts';
+import { type LoggedPush, stoodSince } from '../git/push-log.ts';
 import type { GitFolders } from '../git/refs.ts';
 import type { Standing } from '../shell/simple-commands.ts';
+import { addressOf } from './act.ts';
+import { type Landing, reportedLandings } from './push-report.ts';
 import { isTrunk, type PushContext, type PushTarget } from './push-targets.ts';
 import { type Ending, proven, refused, type Verdict } from './verdict.ts';
 
@@ -13,6 +14,8 @@ export interface PlacedPush {
   /** The branch checked out when git was asked. */
   head?: string;
   git?: GitFolders;
+  /** The pushes that its repository logged while the line ran. */
+  log: LoggedPush[];
 }
 
 /** One ref that one push aims at. */
@@ -30,8 +33,7 @@ const CUT_OFF = /hung up unexpectedly|RPC failed|unexpected disconnect/;
 /** Bounds the work on a report of thousands of tags. */
 const MOST_REFS = 20;
 
-const addressOf = ({ remote, push: { context } }: Attempt): string =>
-  context.config.get(`remote.${remote}.pushurl`) ?? context.config.get(`remote.${remote}.url`) ?? remote;
+const addressFor = ({ remote, push }: Attempt): string => addressOf(remote, push.context.config);
 
 /** Weighs all the pushes of a line together, because git's word on one must not vouch for another. */
 export class PushEvidence {
@@ -45,7 +47,7 @@ export class PushEvidence {
   ) {
     const aimed = pushes.flatMap((push) => push.targets.map((target) => ({ ...target, push })));
     this.report = reportedLandings(ending.output);
-    this.oneRemote = new Set(aimed.map(addressOf)).size === 1;
+    this.oneRemote = new Set(aimed.map(addressFor)).size === 1;
     this.attempts = aimed.flatMap((attempt) => this.corrected(attempt, aimed));
   }
 
@@ -53,29 +55,54 @@ export class PushEvidence {
   judge(attempt: Attempt): PushVerdict {
     const { standing, targets } = attempt.push;
     const output = this.ending.output ?? '';
-    if (this.landed(attempt)) return true;
-    if (standing.background || CUT_OFF.test(output)) return null;
     const alone = this.pushes.length === 1;
-    const named = !/[*$`]/.test(attempt.destination ?? '*');
-    if (alone && /^Everything up-to-date/m.test(output)) return 'current';
+    const isCutOff = CUT_OFF.test(output);
+    const isCurrent = alone && /^Everything up-to-date/m.test(output);
+    const failed = targets.length === 1 && refused(standing, this.ending) && !attempt.destination?.includes('*');
+    // Where the command itself says that it sent nothing, what the log shows is another's push.
+    const sentNothing = (failed || isCurrent) && !isCutOff && this.reportedAt(attempt).length === 0;
+    if (!sentNothing && this.landed(attempt)) return true;
+    if (standing.background || isCutOff) return null;
+    if (isCurrent) return 'current';
     if (proven(standing, this.ending)) {
-      return alone && named && targets.length > 1 && this.report.length > 0 ? 'current' : true;
+      const named = !/[*$`]/.test(attempt.destination ?? '*');
+      const isPassedOver = alone && named && targets.length > 1 && this.report.length > 0;
+      return isPassedOver || wasCurrent(attempt, this.ending.startedAt) ? 'current' : true;
     }
-    if (targets.length === 1 && refused(standing, this.ending) && !attempt.destination?.includes('*')) return false;
+    if (failed) return false;
     return PUSH_FAILED.test(output) && stillBehind(attempt) ? false : null;
   }
 
-  /** Where a variable or a failed `git checkout` hides the destination, git names it. */
+  logged({ remote, destination, push }: Attempt): LoggedPush[] {
+    return push.log.filter(({ tracking }) => tracking === `${remote}/${destination}`);
+  }
+
+  /** What the output reports of refs at which no typed push aims. */
+  unexplainedReport(): Landing[] {
+    const explained = new Set(this.attempts.flatMap((attempt) => this.reportedAt(attempt)));
+    const sendsTags = this.attempts.some(({ destination }) => destination?.includes('*'));
+    return this.report.filter((landing) => !explained.has(landing) && !(sendsTags && landing.tag));
+  }
+
+  /** Where a variable, a setting or a failed `git checkout` hides the destination, git names it. */
   private corrected(attempt: Attempt, aimed: Attempt[]): Attempt[] {
-    if (!attempt.inferred || this.countLandings(attempt) > 0) return [attempt];
-    const { head, context } = attempt.push;
+    if (attempt.source === '' || this.countLandings(attempt) > 0) return [attempt];
+    const { head, context, log, standing } = attempt.push;
     const at = (destination: string): Attempt => ({
       ...attempt,
       destination,
       trunk: isTrunk(destination, context.trunks.get(attempt.remote)),
     });
-    const refs = new Set([...this.reportedFor(attempt).map(({ ref }) => ref), ...(head ? [head] : [])]);
-    const found = [...refs]
+    const sources = [attempt.source, ...(attempt.inferred ? [head] : [])].map((name) =>
+      context.refs.get(`refs/heads/${name}`),
+    );
+    const logged = log
+      .filter(({ tracking, to }) => tracking.startsWith(`${attempt.remote}/`) && sources.includes(to))
+      .map(({ tracking }) => tracking.slice(attempt.remote.length + 1));
+    const reported = attempt.inferred
+      ? [...this.reportedFor(attempt).map(({ ref }) => ref), ...(head ? [head] : [])]
+      : [];
+    const found = [...new Set([...reported, ...(refused(standing, this.ending) ? [] : logged)])]
       .slice(0, MOST_REFS)
       .map(at)
       .filter((other) => this.countLandings(other) > 0 && !aimed.some((known) => sameAim(known, other)));
@@ -95,15 +122,11 @@ export class PushEvidence {
   }
 
   private countLandings(attempt: Attempt): number {
-    const { remote, destination = '', push } = attempt;
-    const file = push.git && join(push.git.common, 'logs/refs/remotes', remote, destination);
-    const log = file ? reflogSince(file, this.ending.startedAt, { surely: true }) : [];
-    const logged = log.filter((entry) => entry === 'update by push');
-    return Math.max(logged.length, this.reportedAt(attempt).length);
+    return Math.max(this.logged(attempt).length, this.reportedAt(attempt).length);
   }
 
   private reportedFor(attempt: Attempt): Landing[] {
-    return this.oneRemote ? this.report : this.report.filter(({ address }) => addressOf(attempt).endsWith(address));
+    return this.oneRemote ? this.report : this.report.filter(({ address }) => addressFor(attempt).endsWith(address));
   }
 
   private reportedAt(attempt: Attempt): Landing[] {
@@ -112,7 +135,7 @@ export class PushEvidence {
   }
 }
 
-const sameAim = (a: Attempt, b: Attempt): boolean => a.destination === b.destination && addressOf(a) === addressOf(b);
+const sameAim = (a: Attempt, b: Attempt): boolean => a.destination === b.destination && addressFor(a) === addressFor(b);
 
 /** Only a remote that is tracked would have had its remote-tracking branch moved by a push that landed. */
 function stillBehind({ remote, source, destination, push: { context } }: Attempt): boolean {
@@ -121,24 +144,10 @@ function stillBehind({ remote, source, destination, push: { context } }: Attempt
   return tracked && local !== undefined && local !== context.refs.get(`refs/remotes/${remote}/${destination}`);
 }
 
-/** A ref that git's own report of a push names as updated. */
-interface Landing {
-  /** The remote's address, which git prints without its user and password. */
-  address: string;
-  ref: string;
-  forced: boolean;
-}
-
-/** A fetch reports in the same form, under "From". */
-const REPORT_LINE =
-  /^(?:To (?:\w+:\/\/)?(?<to>\S.*)|From \S| (?<flag>[ +*-]) (?:\w+\.\.\.?\w+|\[(?:new \w+|deleted)\]) +(?:\S+ -> )?(?<ref>\S+))/gm;
-
-function reportedLandings(output = ''): Landing[] {
-  const landings: Landing[] = [];
-  let address: string | undefined;
-  for (const { groups: { to, flag, ref } = {} } of output.matchAll(REPORT_LINE)) {
-    if (ref === undefined) address = to;
-    else if (address) landings.push({ address, ref, forced: flag === '+' });
-  }
-  return landings;
+/** A quiet push exits 0 with nothing to send, too. Its remote-tracking branch was then at its commit before it ran. */
+function wasCurrent({ remote, source, destination, push: { context, git } }: Attempt, startedAt?: number): boolean {
+  const local = context.refs.get(`refs/heads/${source}`);
+  const tracking = `${remote}/${destination}`;
+  if (!git || !startedAt || !local || local !== context.refs.get(`refs/remotes/${tracking}`)) return false;
+  return stoodSince(git.common, tracking, local, startedAt);
 }

@@ -26,13 +26,15 @@ export interface PushTarget {
   trunk: boolean;
 }
 
+export const MOST_REFSPECS = 200;
 const USUAL_TRUNKS = ['main', 'master'];
 const CURRENT_BRANCH =
   /[$`]\(?git (?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD)[)`]|^@(?=:|$)/g;
 const shortName = (ref: string): string => ref.replace(/^(?:refs\/)?heads\//, '');
 
+/** A remote's HEAD goes stale when its trunk is renamed, so the usual names always count. */
 export const isTrunk = (branch: string | undefined, remoteHead?: string): boolean =>
-  (remoteHead ? [remoteHead] : USUAL_TRUNKS).includes(branch ?? '');
+  branch !== undefined && (branch === remoteHead || USUAL_TRUNKS.includes(branch));
 
 /** One finding for each kind of thing that a `git push` does. */
 export function describePush(targets: PushTarget[]): Finding[] {
@@ -42,6 +44,7 @@ export function describePush(targets: PushTarget[]): Finding[] {
     const kind = pushKind(target);
     const summary = source === '' ? 'Delete' : force ? 'Force-push to' : 'Push to';
     const group = groups.get(summary + trunk) ?? { kind, summary, names: [] };
+    group.ref = group.names.length === 0 ? destination : undefined;
     group.names.push(destination ? `${remote}/${destination}` : remote);
     groups.set(summary + trunk, { ...group, ...(kind === 'push.force' && trunk && { trunk }) });
   }
@@ -69,7 +72,8 @@ export function pushTargets(args: Arguments, context: PushContext): PushTarget[]
   return refspecsOf(args, remote, context).flatMap((refspec) => {
     const force = forceAll || refspec.startsWith('+');
     const plain = refspec.replace(/^\+/, '').replace(CURRENT_BRANCH, 'HEAD');
-    return expand(args.has('d', 'delete') ? `:${plain}` : plain, context).map(([source, ref]) => {
+    const whole = args.has('d', 'delete') ? `:${plain}` : withDestination(plain, remote, context);
+    return expand(whole, context).map(([source, ref]) => {
       const destination = ref === 'HEAD' ? branch : shortName(ref);
       return {
         remote,
@@ -83,13 +87,32 @@ export function pushTargets(args: Arguments, context: PushContext): PushTarget[]
   });
 }
 
-function refspecsOf(args: Arguments, remote: string, { branch, config }: PushContext): string[] {
+function refspecsOf(args: Arguments, remote: string, context: PushContext): string[] {
+  const { branch, config } = context;
   if (args.has('all', 'branches', 'mirror')) return [':'];
-  if (args.operands.length > 1) return args.operands.slice(1).filter((word) => word !== 'tag');
+  if (args.operands.length > 1) return args.operands.slice(1, MOST_REFSPECS + 1).filter((word) => word !== 'tag');
   if (args.has('tags')) return ['refs/tags/*'];
   const mode = config.get('push.default');
-  const upstream = (mode === 'upstream' || mode === 'tracking') && config.get(`branch.${branch}.merge`);
-  return [config.get(`remote.${remote}.push`) ?? (mode === 'matching' ? ':' : upstream ? `HEAD:${upstream}` : 'HEAD')];
+  const upstream = pushesToUpstream(context) && config.get(`branch.${branch}.merge`);
+  const configured = config.get(`remote.${remote}.push`)?.split('\n');
+  return configured ?? [mode === 'matching' ? ':' : upstream ? `HEAD:${upstream}` : 'HEAD'];
+}
+
+export const pushesToUpstream = ({ config }: PushContext): boolean =>
+  ['upstream', 'tracking'].includes(config.get('push.default') ?? '');
+
+/** A branch that is named alone goes where the settings send it, which need not be to its own name. */
+function withDestination(refspec: string, remote: string, context: PushContext): string {
+  const { config } = context;
+  if (refspec === 'HEAD' || /[:*]/.test(refspec)) return refspec;
+  const name = shortName(refspec);
+  const rules = config.get(`remote.${remote}.push`)?.split('\n') ?? [];
+  const mapped = rules.flatMap((rule) => {
+    const [from = '', to] = rule.replace(/^\+/, '').split(':');
+    return to && [name, '*'].includes(shortName(from)) ? to.replace('*', name) : [];
+  });
+  const destination = mapped[0] ?? (pushesToUpstream(context) ? config.get(`branch.${name}.merge`) : undefined);
+  return destination ? `${name}:${destination}` : refspec;
 }
 
 function expand(refspec: string, { refs }: PushContext): [source: string, destination: string][] {

@@ -21,14 +21,26 @@ export async function readGitFolders(dir: string, deadline: number): Promise<Git
   return { own: resolve(dir, own), common: resolve(dir, common) };
 }
 
+/** The settings that steer a push, and aliases. A key that is set several times has its values on lines of their own. */
+export async function readSettings(dir: string, deadline: number): Promise<Map<string, string>> {
+  const settings = new Map<string, string>();
+  const listing = await runGit(dir, ['config', '--list', '--null'], deadline);
+  for (const [, key = '', value = ''] of listing.matchAll(
+    /(?<=^|\0)((?:remote|branch|push|alias)\.[^\n\0]+)\n([^\0]*)/g,
+  )) {
+    const earlier = /\.(?:push|fetch)$/.test(key) && key.startsWith('remote.') ? settings.get(key) : undefined;
+    settings.set(key, earlier ? `${earlier}\n${value}` : value);
+  }
+  return settings;
+}
+
 /** Branches, remote-tracking branches and the settings that steer a push. Never touches the network. */
 export async function readRefs(dir: string, deadline: number): Promise<Refs> {
   const format = '--format=%(refname)\t%(objectname)\t%(symref)\t%(HEAD)';
-  const [listing, settings] = await Promise.all([
+  const [listing, config] = await Promise.all([
     runGit(dir, ['for-each-ref', format, 'refs/heads', 'refs/remotes'], deadline),
-    runGit(dir, ['config', '--get-regexp', String.raw`^(remote|branch|push)\.`], deadline).catch(() => ''),
+    readSettings(dir, deadline),
   ]);
-  const config = new Map([...settings.matchAll(/^(\S+) (.*)$/gm)].map(([, key = '', value = '']) => [key, value]));
   const found: Refs = { config, refs: new Map(), trunks: new Map() };
   for (const line of listing.trimEnd().split('\n')) {
     const [ref = '', commit = '', target, current] = line.split('\t');

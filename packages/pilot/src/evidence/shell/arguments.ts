@@ -7,6 +7,7 @@ export interface Arguments {
   has(...options: string[]): boolean;
   /** The last value given to any of these options. */
   value(...options: string[]): string | undefined;
+  values(...options: string[]): string[];
   /** The arguments from the first operand on, untouched: what a wrapper or a subcommand receives. */
   rest: string[];
   /** The options before the first operand, in order. */
@@ -26,6 +27,7 @@ export function readArguments(args: string[], valued = ''): Arguments {
     afterDashes: args.slice(dashes + 1),
     has: (...names) => given.some((token) => names.includes(token.name)),
     value: (...names) => given.findLast((token) => names.includes(token.name))?.value,
+    values: (...names) => given.flatMap((token) => (names.includes(token.name) ? (token.value ?? []) : [])),
     rest: args.slice(first),
     leading: given.filter((token) => token.index < first),
   };

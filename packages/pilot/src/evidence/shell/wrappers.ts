@@ -1,4 +1,4 @@
-import { readArguments } from './arguments.ts';
+import { quoteForShell, readArguments } from './arguments.ts';
 
 interface Wrapper {
   /** Its options that take a value. */
@@ -12,7 +12,7 @@ interface Wrapper {
 }
 
 const WRAPPERS = new Map<string, Wrapper>([
-  ['env', { valued: 'u unset C chdir' }],
+  ['env', { valued: 'u unset C chdir S split-string' }],
   ['sudo', { valued: 'u user g group h host p prompt D chdir', inert: ['l', 'list'] }],
   ['doas', { valued: 'u' }],
   ['command', { inert: ['v', 'V'] }],
@@ -38,7 +38,7 @@ const RUNNERS = /^(?:(?:npm|pnpm|yarn|bundle) exec|(?:pnpm|yarn) dlx|(?:uv|poetr
 const LAUNCHERS = /^(?:(?:op|doppler|infisical|dotenvx) run|(?:aws-vault|mise) exec|dotenv .*)$/;
 /** Tools that are mostly installed in a project, where `pnpm` and `yarn` run them by name. */
 const LOCAL_TOOLS =
-  /^(?:pnpm|yarn) (?:wrangler|vercel|netlify|firebase|cdk|sst|serverless|changeset|lerna|semantic-release)$/;
+  /^(?:pnpm|yarn) (?:wrangler|vercel|netlify|firebase|cdk|sst|serverless|changeset|lerna|semantic-release|prisma|supabase)$/;
 const SHELLS = /^(?:ba|z|da|k|a)?sh$/;
 const ASSIGNMENT = /^\w+=/;
 
@@ -69,6 +69,8 @@ export function unwrap([program = '', ...args]: string[], stdin: string | undefi
   if (!wrapper) return undefined;
   const { leading, rest } = readArguments(args, wrapper.valued);
   if (leading.some((option) => wrapper.inert?.includes(option.name))) return { argv: [] };
+  const split = program === 'env' && leading.find((option) => ['S', 'split-string'].includes(option.name))?.value;
+  if (split) return { script: ['env', split, ...rest.map(quoteForShell)].join(' ') };
   const start = rest.findIndex((word, index) => index >= (wrapper.skip ?? 0) && !ASSIGNMENT.test(word));
   const chdir = leading.find((option) => ['C', 'chdir'].includes(option.name))?.value;
   return { argv: start < 0 ? [] : rest.slice(start), chdir, hidesExit: wrapper.hidesExit };

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { observedActs, plannedActs } from '../../../src/evidence/acts/record.ts';
+import { observeCommand, plannedActs } from '../../../src/evidence/acts/record.ts';
 import { repository } from '../git/repository.ts';
+
+const observedActs = async (call) => (await observeCommand(call)).acts;
 
 const AHEAD = 'git commit -qm b --allow-empty';
 const TOPIC = `git checkout -qb topic; git push -qu origin topic; ${AHEAD}`;
@@ -21,7 +23,7 @@ describe.each([
     [TOPIC, 'git checkout -q main && git merge -q topic && git push -q && git checkout -q -', 'push.trunk true'],
     [`${TOPIC}; git branch -u origin/main; git config push.default upstream`, 'git push -q', 'push.trunk true'],
     [`${TOPIC}; git remote set-head origin topic`, 'git push -q', 'push.trunk true'],
-    [`${AHEAD}; git push -q origin main:dev; git remote set-head origin dev`, 'git push -q', 'push true'],
+    [`${AHEAD}; git push -q origin main:dev; git remote set-head origin dev`, 'git push -q', 'push.trunk true'],
     [AHEAD, 'git push -q origin +main', 'push.force(trunk) true'],
     [TOPIC, 'git push -q --force-with-lease', 'push.force true'],
     [TOPIC, 'git push origin --delete topic', 'push true'],
@@ -70,7 +72,12 @@ describe.each([
 test.each([
   ['gh pr merge 1 --delete-branch', 1, 'failed to delete local branch', 'pr.merge null'],
   ['gh pr merge 1', 1, 'X Pull request #1 is not mergeable', 'pr.merge false'],
-  ['gh pr merge 1', 0, '', 'pr.merge true'],
+  ['gh pr merge 1', 0, '', 'pr.merge null'],
+  ['gh pr merge 1', 0, '✓ Squashed and merged pull request #1 (Fix)', 'pr.merge true'],
+  ['gh pr merge 1', 0, '! Pull request #1 was already merged', 'pr.merge false'],
+  ['gh pr merge 1; gh pr merge 2', 0, '✓ Merged pull request #1 (Fix)', 'pr.merge null, pr.merge null'],
+  ['gh api -X PUT repos/a/b/pulls/1/merge', 0, '', 'pr.merge true'],
+  ['jj git push -b main', 0, 'Nothing changed.', 'push.trunk null'],
   ['gh pr merge 1', 0, 'will be added to the merge queue', 'pr.merge null'],
   ['gh pr merge 1 --auto', 0, '', 'pr.merge null'],
   ['gh pr merge 1', undefined, '', 'pr.merge null'],
@@ -97,11 +104,53 @@ test.each([
 test('before it runs, a bare push is placed by git and has no verdict', async () => {
   const { dir } = repository();
   expect(await plannedActs({ command: 'git push -f', cwd: dir })).toEqual([
-    { kind: 'push.force', trunk: true, ok: null, summary: 'Force-push to origin/main', command: 'git push -f' },
+    {
+      kind: 'push.force',
+      trunk: true,
+      ok: null,
+      summary: 'Force-push to origin/main',
+      command: 'git push -f',
+      repo: 'shop',
+      ref: 'main',
+    },
   ]);
   expect(verdicts(await plannedActs({ command: 'git checkout -b x && git push -u origin HEAD', cwd: dir }))).toBe(
     'push null',
   );
+});
+
+test('an act names its repository, and its pull request where that is known', async () => {
+  const { dir } = repository('git checkout -qb fix; git remote add upstream git@github.com:acme/shop.git');
+  const url = 'https://github.com/acme/docs/pull/231';
+  const named = async (command, output = '', exitCode = 0) => {
+    const [{ ok, repo, ref, number, url }] = await observedActs({ command, cwd: dir, output, exitCode });
+    return [ok, repo, ref, number, url];
+  };
+  const none = undefined;
+  expect(await named('gh pr create --fill', `${url}\n`)).toEqual([true, 'acme/docs', 'fix', 231, url]);
+  expect(await named('gh pr create -H me:b', `a pull request for branch "b" already exists:\n${url}`, 1)).toEqual([
+    false,
+    'acme/docs',
+    'b',
+    231,
+    url,
+  ]);
+  expect(await named('gh pr create --fill; gh pr view 231', url)).toEqual([null, 'acme/shop', 'fix', none, none]);
+  expect(await named('gh pr merge -r 12')).toEqual([null, 'acme/shop', none, 12, none]);
+  expect(await named('gh pr merge 12 -R acme/api')).toEqual([null, 'acme/api', none, 12, none]);
+  expect(await named(`gh pr merge ${url}`)).toEqual([null, 'acme/docs', none, 231, url]);
+  expect(await named('git reset --hard')).toEqual([true, 'acme/shop', none, none, none]);
+});
+
+test.each([
+  ['7,000 commands', `${'echo a; '.repeat(7000)}npm publish`],
+  ['a chain of 30,000', `${'true && '.repeat(30_000)}npm publish`],
+  ['250 levels', `${'( '.repeat(250)}npm publish${' )'.repeat(250)}`],
+  ['a command that was cut', 'echo a…[+9000 chars]'],
+  ['60 acts', 'npm publish\n'.repeat(60)],
+])('after %s, Muster says that it was blind', async (_, command) => {
+  expect((await observeCommand({ command, cwd: '/nonexistent' })).blind).toMatch(/too large/);
+  expect((await observeCommand({ command: command.slice(0, 6), cwd: '/nonexistent' })).blind).toBeUndefined();
 });
 
 test('a password in a remote URL reaches neither summary nor command', async () => {
