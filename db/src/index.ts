@@ -47,5 +47,6 @@ export * from './views/scope.ts';
 export * from './views/take-checkpoint.ts';
 export * from './views/write-views.ts';
 export * from './webhooks/index.ts';
+export * from './work/index.ts';
 export * from './workspaces/create-workspace.ts';
 export * from './workspaces/list-workspaces.ts';

@@ -1,6 +1,7 @@
 import type { Database, QueueSettings } from '@muster/db';
 import type { Logger } from 'pino';
 import type { Access } from './access/access.ts';
+import type { OwnPrices } from './prices.ts';
 import type { Workspaces } from './workspace/workspaces.ts';
 
 export interface ApiSettings {
@@ -9,6 +10,7 @@ export interface ApiSettings {
   log: Logger;
   /** The most bytes that any tool result may take. */
   resultCeiling: number;
+  prices?: OwnPrices;
   /** A server on loopback refuses other Host and Origin names, so that a web page cannot reach it. */
   loopbackOnly: boolean;
   /** Where the board's built page is, if not beside the bundled server. */

@@ -129,6 +129,8 @@ test('real replies of every tool are as OpenAPI says', async () => {
   await tool('subordinate_status', { maxBytes: 4000 });
   await tool('subordinate_status', { asOf: String(position), has: 'violations' });
   await tool('list_subordinates', { activity: ['working'] });
+  await tool('work_status', { key: (await tool('work_status')).items[0].key });
+  await tool('team_digest');
   await tool('orchestration_read_agent', { instanceId: 'Shop' });
   await tool('orchestration_read_agent', { instanceId: 'Sho' }, false);
   await tool('orchestration_read_run_outputs', { maxBytes: 4000 });

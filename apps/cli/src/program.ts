@@ -16,6 +16,7 @@ import { addServiceCommands } from './service/index.ts';
 import { addStatusCommand } from './status/command.ts';
 import { withExample } from './terminal/example.ts';
 import { addWebhookCommands } from './webhooks/index.ts';
+import { addWorkCommands } from './work/command.ts';
 
 /** Every command of `muster`, with its flags and help. */
 export function buildProgram(): Command {
@@ -31,6 +32,7 @@ export function buildProgram(): Command {
     addSetupCommand,
     addDemoCommand,
     addStatusCommand,
+    addWorkCommands,
     addToolCommand,
     addConfigCommand,
     addEventsCommand,

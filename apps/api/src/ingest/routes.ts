@@ -1,5 +1,6 @@
 import {
   clockCorrection,
+  type EstimateCost,
   type NewEvent,
   parseReport,
   pilotEventSchema,
@@ -14,6 +15,7 @@ import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
 import { addRoute, bodyOf, NO_CONTENT, type RouteRequest } from '../http/route.ts';
 import { overloaded } from '../workspace/group-commit.ts';
+import { costEstimator } from '../prices.ts';
 
 const report = z.union([
   z.object({ events: z.array(pilotEventSchema), sentAt: timestamp.optional() }),
@@ -24,14 +26,15 @@ const appended = z.object({ accepted: z.int(), duplicates: z.int(), position: z.
 const heartbeat = z.object({ everySeconds: z.number().positive().max(86_400) });
 
 /** Lets go of the parsed body, which would otherwise live, and be copied by the collector, until the commit. */
-function takeReport(request: RouteRequest): { prepared: NewEvent[]; warnings: Warning[] } {
+function takeReport(request: RouteRequest, estimate: EstimateCost): { prepared: NewEvent[]; warnings: Warning[] } {
   const { events, sentAt, warnings } = parseReport(request.body);
   request.body = undefined;
   const correct = clockCorrection(sentAt, Date.now());
-  return { prepared: events.map((event) => preparePilotEvent(request.params.id, event, correct)), warnings };
+  return { prepared: events.map((event) => preparePilotEvent(request.params.id, event, correct, estimate)), warnings };
 }
 
 export function addIngestRoutes(app: FastifyInstance, context: ApiContext): void {
+  const estimate = costEstimator(context.prices);
   const asPilot = allow(context, 'pilot');
 
   addRoute(app, 'POST /v1/instances/:id/events', {
@@ -43,7 +46,7 @@ export function addIngestRoutes(app: FastifyInstance, context: ApiContext): void
     preParsing: (request, _reply, payload, done) =>
       done(request.workspace.appender.overloaded ? overloaded() : null, payload),
     async handle(request) {
-      const { prepared, warnings } = takeReport(request);
+      const { prepared, warnings } = takeReport(request, estimate);
       const { warnings: ofEffects, ...stored } = await request.workspace.appender.append(prepared);
       return withWarnings(stored, [...warnings, ...ofEffects]);
     },

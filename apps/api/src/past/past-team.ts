@@ -30,7 +30,7 @@ export interface PastQuery {
   onMember?(member: Member, state: AgentState): void;
 }
 
-function under(leadId: string, roster: PastPlace[]): PastPlace[] {
+export function under(leadId: string, roster: PastPlace[]): PastPlace[] {
   const reports = new Map<string | null, PastPlace[]>();
   for (const place of roster)
     if (!reports.get(place.supervisorId)?.push(place)) reports.set(place.supervisorId, [place]);

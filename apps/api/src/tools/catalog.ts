@@ -14,11 +14,15 @@ import { waitAgents } from './outputs/wait-agents.ts';
 import { listSubordinates } from './status/list-subordinates.ts';
 import { subordinateStatus } from './status/subordinate-status.ts';
 import type { Tool } from './tool.ts';
+import { teamDigest } from './work/team-digest.ts';
+import { workStatus } from './work/work-status.ts';
 
 /** The one registry: REST, MCP over HTTP, `muster mcp` and the tool reference all come from it. */
 export const TOOLS: readonly Tool[] = [
   subordinateStatus,
   listSubordinates,
+  workStatus,
+  teamDigest,
   readAgent,
   readRunOutputs,
   waitAgents,

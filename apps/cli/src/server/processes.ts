@@ -5,7 +5,7 @@ import type { Logger } from 'pino';
 import { isLoopback } from './address.ts';
 import { reachPostgres, requireMigrated } from './database.ts';
 import { assemble, listen, type Service } from './lifetime.ts';
-import { createLog, queueSettings, resultCeiling } from './settings.ts';
+import { createLog, queueSettings, readPrices, resultCeiling } from './settings.ts';
 
 async function connect(
   defer: (undo: () => unknown) => void,
@@ -25,6 +25,7 @@ export function startApiProcess(host: string, port: number): Promise<Service> {
     const api = await buildApi({
       ...(await connect(defer)),
       resultCeiling: resultCeiling(),
+      prices: readPrices(),
       loopbackOnly: isLoopback(host),
     });
     defer(() => api.close());

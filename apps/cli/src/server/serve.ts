@@ -6,7 +6,7 @@ import { type LocalFile, localFilePath } from '@muster/pilot';
 import { DEFAULT_HOST, isLoopback, ownUrl } from './address.ts';
 import { assemble, listen, type Service } from './lifetime.ts';
 import { localAccess } from './local-access.ts';
-import { createLog, queueSettings, resultCeiling } from './settings.ts';
+import { createLog, queueSettings, readPrices, resultCeiling } from './settings.ts';
 import { announceUpgrade } from './upgrade-notice.ts';
 import { startUpkeep } from './upkeep.ts';
 import { startWorkerThread } from './worker-thread.ts';
@@ -31,6 +31,7 @@ export function startMuster({
 }: ServeOptions): Promise<{ local: LocalFile } & Service> {
   return assemble(async (defer) => {
     const ceiling = resultCeiling();
+    const prices = readPrices(dataDir);
     const postgres = databaseUrl
       ? { url: databaseUrl, stop: holdDataFolder(dataDir) }
       : await startLocalPostgres(dataDir);
@@ -50,6 +51,7 @@ export function startMuster({
       queues,
       log,
       resultCeiling: ceiling,
+      prices,
       loopbackOnly: isLoopback(host),
       wakeWorker: worker.wake,
     });

@@ -1,6 +1,10 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type OwnPrices, ownPrices } from '@muster/api';
 import type { QueueSettings } from '@muster/db';
 import { DEFAULT_CEILING, LEAST_BUDGET } from '@muster/payload';
 import { destination, type Logger, pino } from 'pino';
+import { z } from 'zod';
 
 const QUEUE_COMPLAINT_MS = 30_000;
 
@@ -20,6 +24,21 @@ export function resultCeiling(): number {
   throw new Error(
     `MUSTER_RESULT_CEILING is ${JSON.stringify(typed)}. Set it to a whole number of bytes, ${LEAST_BUDGET} or more.`,
   );
+}
+
+/** From the file that `MUSTER_PRICES` names, or else from the data folder if it has one. */
+export function readPrices(dataDir?: string): OwnPrices | undefined {
+  const usual = dataDir && join(dataDir, 'prices.json');
+  const file = process.env.MUSTER_PRICES || (usual && existsSync(usual) && usual);
+  if (!file) return undefined;
+  try {
+    return ownPrices.parse(JSON.parse(new TextDecoder().decode(readFileSync(file)).trim() || '{}'));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
+    throw new Error(
+      `Cannot read the prices in ${file}: ${cause}\nWrite dollars for a million tokens, like {"my-model": {"input": 3, "output": 15}}.`,
+    );
+  }
 }
 
 export function queueSettings(databaseUrl: string, log: Logger): QueueSettings {

@@ -68,7 +68,10 @@ export function remarks(entry: StatusEntry, now: string, colors: Colors): string
 }
 
 /** When the reply was true, and whatever the server says against trusting it. */
-export function caveats({ asOf, position, stale, warnings = [] }: StatusReply, { width, colors }: Screen): string[] {
+export function caveats(
+  { asOf, position, stale, warnings = [] }: Pick<StatusReply, 'asOf' | 'position' | 'stale' | 'warnings'>,
+  { width, colors }: Screen,
+): string[] {
   return [
     colors.dim(`As of ${localTime(asOf)} local time, position ${position}.`),
     ...(stale ? [colors.yellow(`Stale: the worker is ${counted(stale.eventsBehind, 'event')} behind.`)] : []),

@@ -8,6 +8,7 @@ import type { Draft, Logged } from '../state/draft.ts';
 import { actFactId, factKey } from '../state/facts.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { changeRun, ownerOf } from '../state/run.ts';
+import { followAct } from '../work/follow-acts.ts';
 
 const recorded = z.object({
   ...inRun,
@@ -61,6 +62,7 @@ function recordAct(draft: Draft, event: Logged<z.infer<typeof recorded>>): void 
   const weightiest = weightiestActs(all, KEPT.acts, acts.acknowledged.position);
   const recent = all.filter((each, index) => index < KEPT.acts || weightiest.includes(each));
   draft.state.acts = { ...acts, recent, flagged, count: acts.count + 1 };
+  followAct(draft, event, act);
   changeRun(draft, ownerOf(draft, event), (run) => ({
     acts: weightiestActs([act, ...(run.acts ?? [])], KEPT.acts, 0),
     actsCount: (run.actsCount ?? 0) + 1,

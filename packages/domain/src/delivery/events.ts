@@ -1,4 +1,7 @@
-import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
+import { defineEvent } from '../events/define-event.ts';
+import { checkoutIdOf } from '../state/checkout.ts';
+import { factKey } from '../state/facts.ts';
+import { observeDelivery } from './fold-delivery.ts';
 import { observedDelivery } from './schema.ts';
 
 export const DELIVERY_EVENTS = [
@@ -8,8 +11,8 @@ export const DELIVERY_EVENTS = [
     writer: 'pilot',
     data: observedDelivery,
     upgrade: null,
-    facts: noFacts,
-    fold: noChange,
+    facts: ({ repo }) => [factKey('checkout', checkoutIdOf(repo)), factKey('unlanded', checkoutIdOf(repo))],
+    fold: observeDelivery,
     effects: {},
     progress: false,
     wakes: true,

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { ModelUsage } from '../input/usage.ts';
 import type { AgentState } from '../state/agent-state.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import type { EffectName, Effects } from './effects.ts';
@@ -16,6 +17,13 @@ export type TextPart<Path = string> =
 
 /** Moves a sender's time onto the server's clock. */
 export type CorrectTime = (time: string) => number;
+
+/** A run's cost by list prices. `incomplete` says that some of its tokens have no price. */
+export interface CostEstimate {
+  usd?: number;
+  incomplete?: boolean;
+}
+export type EstimateCost = (models: ModelUsage[]) => CostEstimate;
 
 /** What an event means. Every decision is required, so that a new event cannot leave one out. */
 export interface EventMeaning<Data extends object, Path = PathIn<Data>> {
@@ -55,7 +63,7 @@ export interface EventDefinition<
   /** For an event that the log holds in another shape than it was sent in. */
   stored?: {
     data: Stored;
-    from(sent: z.infer<Sent>, correct: CorrectTime): { data: z.infer<Stored>; body?: string };
+    from(sent: z.infer<Sent>, correct: CorrectTime, estimate?: EstimateCost): { data: z.infer<Stored>; body?: string };
   };
 }
 

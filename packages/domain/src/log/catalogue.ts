@@ -4,7 +4,7 @@ import { AGENT_EVENTS } from '../agents/events.ts';
 import { QUESTION_EVENTS } from '../agents/questions.ts';
 import { BACKLOG_EVENTS } from '../backlog/events.ts';
 import { DELIVERY_EVENTS } from '../delivery/events.ts';
-import type { CorrectTime, EventMeaning } from '../events/define-event.ts';
+import type { CorrectTime, EstimateCost, EventMeaning } from '../events/define-event.ts';
 import type { Effect, EffectName } from '../events/effects.ts';
 import { MESSAGE_EVENTS } from '../messages/events.ts';
 import { ORDER_EVENTS } from '../orders/events.ts';
@@ -52,7 +52,10 @@ export interface CatalogueEntry extends EventMeaning<object, string> {
   writer: 'pilot' | 'server';
   data: z.ZodObject;
   trim?(data: Record<string, unknown>): void;
-  stored?: { data: z.ZodObject; from(sent: object, correct: CorrectTime): { data: object; body?: string } };
+  stored?: {
+    data: z.ZodObject;
+    from(sent: object, correct: CorrectTime, estimate?: EstimateCost): { data: object; body?: string };
+  };
 }
 
 export const CATALOGUE = DEFINITIONS as unknown as CatalogueEntry[];

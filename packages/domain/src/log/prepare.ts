@@ -1,5 +1,5 @@
 import { hash as digest } from 'node:crypto';
-import type { CorrectTime } from '../events/define-event.ts';
+import type { CorrectTime, EstimateCost } from '../events/define-event.ts';
 import type { Effect } from '../events/effects.ts';
 import { isRecord } from '../input/parse-input.ts';
 import { differByMasking } from '../text/clean.ts';
@@ -34,10 +34,15 @@ export function clockCorrection(sentAt: string | undefined, now: number): Correc
 const hashOf = (type: string, at: string | undefined, data: string): string =>
   digest('sha256', `${type} ${at ?? ''} ${data}`, 'base64').slice(0, 22);
 
-export function preparePilotEvent(instanceId: string, event: PilotEvent, correct: CorrectTime): NewEvent {
+export function preparePilotEvent(
+  instanceId: string,
+  event: PilotEvent,
+  correct: CorrectTime,
+  estimate?: EstimateCost,
+): NewEvent {
   const { type, id, at } = event;
   const sent = JSON.stringify(event.data);
-  const { data, body } = entryOf(type).stored?.from(event.data, correct) ?? { data: event.data };
+  const { data, body } = entryOf(type).stored?.from(event.data, correct, estimate) ?? { data: event.data };
   return {
     instanceId,
     type,

@@ -3,6 +3,7 @@ import { Draft } from '../state/draft.ts';
 import { type Fact, FactNotLoaded, factKey, keysOfState } from '../state/facts.ts';
 import { changeTally, openRunOf, runIdOf } from '../state/run.ts';
 import { cleanProse } from '../text/clean.ts';
+import { settleShares } from '../work/settle-shares.ts';
 import { entryOf } from './catalogue.ts';
 import { decodeEvent, type LogEvent, type StoredEvent } from './decode.ts';
 
@@ -95,6 +96,7 @@ export class AgentReplay {
     try {
       const draft = new Draft(this.state, this.facts, this.isFromStart);
       fold(draft, event);
+      settleShares(draft, this.state, event);
       this.state = draft.state;
       for (const [key, fact] of draft.changedFacts) {
         this.facts.set(key, fact);

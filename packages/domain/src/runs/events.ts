@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
 import { count, identifier, inRun, instantOf, label, prose, timestamp } from '../input/fields.ts';
+import { sentUsage, storedUsage } from '../input/usage.ts';
 import { LIMITS } from '../limits.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
 import { type OpenRun, openRunOf, PAUSE_REASONS, RUN_OUTCOMES } from '../state/run.ts';
 import { shorten } from '../text/shorten.ts';
+import { changeShare, newestFew, shareIdOf } from '../work/shares.ts';
 import { canOpen, endRun, openRun, startRun } from './fold-runs.ts';
-import { reportUsage } from './fold-usage.ts';
-import { sentUsage } from './usage-schema.ts';
+import { priceUsage, reportUsage } from './fold-usage.ts';
 
 const progressed = z.object({
   ...inRun,
@@ -39,9 +40,21 @@ function failingStreak({ failing }: OpenRun, { command, ok }: Progress): OpenRun
   return { command: kept, times: failing?.command === kept ? failing.times + 1 : 1 };
 }
 
+function noteCheck(draft: Draft, event: Logged<Progress>): void {
+  const {
+    at,
+    data: { check, command, ok },
+  } = event;
+  if (!check || command === undefined) return;
+  changeShare(draft, shareIdOf(draft, event), at, () => ({
+    lastCheck: { command: shorten(command, KEPT.stepChars), ok, at },
+  }));
+}
+
 function progressRun(draft: Draft, event: Logged<Progress>): void {
   const { runId, iteration, note, command } = event.data;
   if (runId !== undefined && canOpen(draft.get('run', runId))) openRun(draft, event, { runId });
+  noteCheck(draft, event);
   const open = openRunOf(draft, event);
   if (!open) return;
   const step = note ?? command;
@@ -56,6 +69,11 @@ function pauseRun(draft: Draft, event: Logged<z.infer<typeof paused>>): void {
   if (!open) return;
   const { reason, question, until } = event.data;
   open.pause = { reason, question, until: until === undefined ? undefined : instantOf(until), at: event.recordedAt };
+  if (reason !== 'question' || question === undefined) return;
+  const asked = { question: shorten(question, KEPT.proseChars), at: event.at };
+  changeShare(draft, shareIdOf(draft, event), event.at, ({ questions }) => ({
+    questions: newestFew([asked], questions),
+  }));
 }
 
 function resumeRun(draft: Draft, event: Logged): void {
@@ -158,6 +176,7 @@ export const RUN_EVENTS = [
     type: 'usage.reported',
     writer: 'pilot',
     data: sentUsage,
+    stored: { data: storedUsage, from: (sent, _correct, estimate) => ({ data: priceUsage(sent, estimate) }) },
     upgrade: null,
     facts: noFacts,
     fold: reportUsage,

@@ -36,6 +36,15 @@ export class Draft {
     return (fact ?? undefined) as FactKinds[Kind] | undefined;
   }
 
+  /** The facts of one kind that this event has changed so far, each with its id. */
+  changed<Kind extends FactKind>(kind: Kind): [id: string, fact: FactKinds[Kind] | null][] {
+    const prefix = factKey(kind, '');
+    const found: [string, FactKinds[Kind] | null][] = [];
+    for (const [key, fact] of this.changedFacts)
+      if (key.startsWith(prefix)) found.push([key.slice(prefix.length), fact as FactKinds[Kind] | null]);
+    return found;
+  }
+
   put<Kind extends FactKind>(kind: Kind, id: string, fact: FactKinds[Kind] | null): void {
     this.changedFacts.set(factKey(kind, id), fact);
   }

@@ -2,7 +2,8 @@ import type { ActTotals } from './acts.ts';
 import type { AgentState } from './agent-state.ts';
 import type { Checkout } from './checkout.ts';
 import type { Run } from './run.ts';
-import type { WorkItem } from './work-item.ts';
+import { type Delisting, type Listing, type Share, type Spending, UNNAMED, type Unlanded } from './share.ts';
+import { itemIdOf, type WorkItem } from './work-item.ts';
 
 /** What grows with an agent's history is kept under keys, so an event costs the same however long the past. */
 export interface FactKinds {
@@ -12,6 +13,14 @@ export interface FactKinds {
   checkout: Checkout;
   /** Running totals at each irreversible or forbidden act, by its position. */
   act: ActTotals;
+  /** By `itemIdOf`. */
+  share: Share;
+  /** By `listingFactId`. No fold reads it. */
+  listing: Listing | Delisting;
+  /** By `checkoutIdOf`. */
+  unlanded: Unlanded;
+  /** By its position. No fold reads it. */
+  spending: Spending;
 }
 
 export type FactKind = keyof FactKinds;
@@ -23,12 +32,17 @@ export type Facts = ReadonlyMap<string, Fact | null>;
 export const factKey = (kind: FactKind, id: string): string => `${kind}:${id}`;
 
 /** Padded, so that keys sort by position. */
-export const actFactId = (position: number): string => String(position).padStart(16, '0');
+export const positionId = (position: number): string => String(position).padStart(16, '0');
+export const actFactId = positionId;
+export const listingFactId = ({ position, id }: Pick<Listing, 'position' | 'id'>): string =>
+  `${positionId(position)} ${id}`;
 
 /** The facts that an event may read without naming them. */
-export function keysOfState({ core }: AgentState): string[] {
+export function keysOfState({ core, work }: AgentState): string[] {
   const runIds = [core.open, ...core.pending].flatMap((each) => each?.runId ?? []);
-  return runIds.map((runId) => factKey('run', runId));
+  const inHand = work.current ?? (core.open && work.last);
+  const shareIds = inHand ? [UNNAMED, itemIdOf(inHand)] : [UNNAMED];
+  return [...runIds.map((runId) => factKey('run', runId)), ...shareIds.map((id) => factKey('share', id))];
 }
 
 /** An event was folded onto a stored state without a fact that it reads. Load `key`, and fold it again. */

@@ -11,6 +11,10 @@ export interface Usage {
   inputTokens?: number;
   outputTokens?: number;
   costUsd?: number;
+  /** The cost is from list prices, and not the client's own figure. */
+  costEstimated?: boolean;
+  /** Some of the tokens have no price. */
+  costIncomplete?: boolean;
 }
 
 export interface MessageTally {

@@ -2,7 +2,8 @@ import type { Checkout } from './checkout.ts';
 
 export const WORK_OUTCOMES = ['done', 'failed', 'blocked', 'needs_human', 'cancelled'] as const;
 export const WORK_SOURCES = ['declared', 'prompt', 'branch', 'command'] as const;
-export type WorkStatus = 'queued' | 'running' | 'unfinished' | (typeof WORK_OUTCOMES)[number];
+export const WORK_STATUSES = ['queued', 'running', 'unfinished', ...WORK_OUTCOMES] as const;
+export type WorkStatus = (typeof WORK_STATUSES)[number];
 
 export interface WorkItemRef {
   key: string;

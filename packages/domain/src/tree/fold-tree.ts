@@ -12,6 +12,7 @@ import { KEPT, keptProse } from '../state/kept.ts';
 import { changeRun, lastBegun, ownerOf, runIdOf, type Stretch } from '../state/run.ts';
 import { repoNameOf } from '../state/work-item.ts';
 import { confirmRepos } from '../work/fold-work.ts';
+import { followTree } from '../work/follow-tree.ts';
 import { findCheckout, saveCheckout } from './other-checkouts.ts';
 import { byPath, hasChanged, trackFile, trackVanished } from './provenance.ts';
 import type { ReportedTree } from './schema.ts';
@@ -115,6 +116,7 @@ export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
     worked,
   };
   saveCheckout(draft, observed, aside);
+  followTree(draft, event, was, observed);
   noteChangedPaths(draft, runId, tracked);
   if (aside || (runId === undefined && runIdOf(event) !== undefined)) return;
   draft.state.core.lastSnapshotPosition = event.position;

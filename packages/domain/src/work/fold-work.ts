@@ -59,9 +59,10 @@ function withRepo({ core, work, repo: checkout }: AgentState, reported: Reported
   return { ...reported, repo: meant ? meant.repo : repoOfItem(reported, checkout) };
 }
 
-export const factsOfItem = (reported: ReportedItem, state: AgentState): string[] => [
-  factKey('work', itemIdOf(withRepo(state, reported))),
-];
+export const factsOfItem = (reported: ReportedItem, state: AgentState): string[] => {
+  const id = itemIdOf(withRepo(state, reported));
+  return [factKey('work', id), factKey('share', id)];
+};
 
 function described(known: WorkItem | undefined, { key, title, url, repo, source }: ReportedItem): ReportedItem {
   return { key, title: keptProse(title) ?? known?.title, url: url ?? known?.url, repo, source: source ?? 'declared' };

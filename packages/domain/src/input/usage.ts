@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, inRun, shortName } from '../input/fields.ts';
+import { count, inRun, shortName } from './fields.ts';
 
 const MOST_MODELS = 100;
 
@@ -26,4 +26,10 @@ export const sentUsage = z.object({
   models: z.array(modelUsage).max(MOST_MODELS).optional(),
 });
 
+/** Prices change, so the estimate is fixed when the event is appended. */
+export const storedUsage = sentUsage.extend({
+  estimate: z.object({ usd: z.number().optional(), incomplete: z.boolean().optional() }).optional(),
+});
+
 export type ModelUsage = z.infer<typeof modelUsage>;
+export type StoredUsage = z.infer<typeof storedUsage>;

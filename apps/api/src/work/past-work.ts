@@ -1,0 +1,39 @@
+import { type FactRef, replayAgents, rosterAt } from '@muster/db';
+import { type Fact, factKey, type Listing, TeamItems } from '@muster/domain';
+import { pastMoment } from '../past/past-moment.ts';
+import { type PastQuery, under } from '../past/past-team.ts';
+import { idsOf } from '../reading/members.ts';
+import type { Workspace } from '../workspace/workspaces.ts';
+import type { TeamWork } from './team-work.ts';
+
+const LISTING = factKey('listing', '');
+
+/** A team's work at a past moment. Only the listings are kept; the few agents that a page shows are replayed again. */
+export function readPastWork<Result>(
+  { db, id: workspaceId, lanes }: Workspace,
+  { asOf, leadId, signal }: PastQuery,
+  read: (work: TeamWork) => Promise<Result>,
+): Promise<Result> {
+  return lanes.slowRead(async () => {
+    const moment = await pastMoment(db, workspaceId, asOf);
+    const roster = await rosterAt(db, workspaceId, moment.position);
+    const agents = leadId === undefined ? roster : under(leadId, roster);
+    const replay = (ids: string[]): ReturnType<typeof replayAgents> =>
+      replayAgents(db, workspaceId, ids, moment.position, signal);
+    const listings: Parameters<TeamItems['take']>[0] = [];
+    for await (const { instanceId, facts } of replay(idsOf(agents)))
+      for (const [key, fact] of facts)
+        if (fact && key.startsWith(LISTING)) listings.push({ ...(fact as Listing), instanceId });
+    const items = new TeamItems();
+    items.take(listings);
+
+    async function readFacts<Found extends Fact>(refs: FactRef[]): Promise<(Found | null)[]> {
+      const found: (Found | null)[] = refs.map(() => null);
+      for await (const { instanceId, facts } of replay([...new Set(idsOf(refs))]))
+        for (const [index, ref] of refs.entries())
+          if (ref.instanceId === instanceId) found[index] = (facts.get(ref.key) ?? null) as Found | null;
+      return found;
+    }
+    return read({ db, workspaceId, moment, agents, items, readFacts });
+  });
+}

@@ -1,0 +1,163 @@
+import { LIMITS } from '../limits.ts';
+import { type Checkout, checkoutIdOf, type Snapshot, type TrackedFile } from '../state/checkout.ts';
+import type { Draft, Logged } from '../state/draft.ts';
+import { KEPT } from '../state/kept.ts';
+import { ownerOf } from '../state/run.ts';
+import type { BranchWork, Share, WorkPlace } from '../state/share.ts';
+import { isTrunk } from './follow-acts.ts';
+import { changeShare, outdate, shareIdOf, withFiles } from './shares.ts';
+
+/** What changed in a checkout between two snapshots. */
+interface Change {
+  checkout: Checkout;
+  checkoutId: string;
+  was?: Snapshot;
+  now: Snapshot;
+  edited: TrackedFile[];
+  /** The paths that are no longer dirty. */
+  cleaned: Set<string>;
+  headMoved: boolean;
+  sameBranch: boolean;
+}
+
+function compare(was: Snapshot | undefined, checkout: Checkout, now: Snapshot): Change {
+  const before = new Map(was?.files.map((file) => [file.path, file]));
+  const cleaned = new Set(now.filesOmitted === 0 ? before.keys() : []);
+  const edited = now.files.filter(({ path, hash, status, lastChangedAt }) => {
+    const known = before.get(path);
+    cleaned.delete(path);
+    if (!known || (known.status === 'deleted') !== (status === 'deleted')) return true;
+    return hash !== undefined && known.hash !== undefined ? hash !== known.hash : lastChangedAt !== known.lastChangedAt;
+  });
+  const headMoved = was !== undefined && now.head !== undefined && was.head !== now.head;
+  const checkoutId = checkoutIdOf(checkout.repo);
+  return { checkout, checkoutId, was, now, edited, cleaned, headMoved, sameBranch: was?.branch === now.branch };
+}
+
+/** A pull or a change of branch moves HEAD as a commit does, so it takes more to say that the item's work was committed. */
+function stageOfCommit(change: Change, committedFiles: boolean, inHand: boolean): BranchWork['stage'] | undefined {
+  const { was, now, headMoved, sameBranch } = change;
+  if (!headMoved) return undefined;
+  const gained = sameBranch && (now.unpushed === undefined || now.unpushed > (was?.unpushed ?? 0));
+  if (!committedFiles) return inHand && gained ? 'committed' : undefined;
+  if (now.unpushed !== 0) return 'committed';
+  return sameBranch && !isTrunk(now.branch) ? 'pushed' : 'unknown';
+}
+
+/** Gives the commits that an act told of their checkout, and their branch and head if the agent has not left them. */
+function place(work: BranchWork, { checkoutId, was, now, headMoved, sameBranch }: Change): BranchWork {
+  const isHere = work.branch === undefined ? sameBranch || !isTrunk(now.branch) : work.branch === now.branch;
+  const branch = work.branch ?? (isHere ? now.branch : was?.branch);
+  return { ...work, checkoutId, branch, head: isHere && (headMoved || !was) ? now.head : undefined };
+}
+
+function advance(work: BranchWork, change: Change, inHand: boolean): BranchWork {
+  const { checkoutId, was, now, headMoved } = change;
+  if (work.checkoutId !== checkoutId || work.stage === 'landed' || now.head === undefined) return work;
+  // The commits were made first, and given a branch of their own afterwards.
+  const renamed = inHand && work.stage === 'committed' && work.head === now.head;
+  if (work.branch !== now.branch && !renamed) return work;
+  const seen = { ...work, branch: now.branch, observedAt: now.observedAt };
+  if (work.stage === 'committed' && now.unpushed === 0 && !headMoved && was?.unpushed)
+    return { ...seen, stage: 'pushed' };
+  if (work.stage === 'committed' && now.unpushed === 0 && headMoved)
+    return { ...seen, stage: 'unknown', reason: 'Its commit was pushed or dropped.' };
+  // A rebase or an amendment.
+  if (inHand && headMoved && change.sameBranch && now.unpushed) return { ...seen, stage: 'committed', head: now.head };
+  return renamed ? seen : work;
+}
+
+function branchesAfter(share: Share, change: Change, committedFiles: boolean, inHand: boolean): BranchWork[] {
+  const { checkoutId, was, now, headMoved, sameBranch } = change;
+  const told = inHand && (headMoved || !was) ? share.branches.find((work) => work.checkoutId === undefined) : undefined;
+  const stage = told ? undefined : stageOfCommit(change, committedFiles, inHand);
+  const rest = share.branches.filter((work) => work !== told);
+  if (!told && !stage) return rest.map((work) => advance(work, change, inHand));
+  const isDoubtful = stage === 'unknown';
+  const made: BranchWork = told
+    ? place(told, change)
+    : {
+        checkoutId,
+        branch: isDoubtful ? was?.branch : now.branch,
+        head: isDoubtful && !sameBranch ? undefined : now.head,
+        stage: stage ?? 'unknown',
+        untold: true,
+        reason: isDoubtful ? 'Its files were committed and pushed, or put aside.' : undefined,
+        observedAt: now.observedAt,
+      };
+  const known = rest.find((work) => work.checkoutId === checkoutId && work.branch === made.branch);
+  const pr = made.pr ?? (known?.pr?.state === 'merged' ? undefined : known?.pr);
+  return [{ ...made, commits: known?.commits, pr }, ...rest.filter((work) => work !== known)].slice(0, KEPT.ofItem);
+}
+
+function follow(share: Share, change: Change, written: string[], inHand: boolean): Partial<Share> | undefined {
+  const { checkout, checkoutId, now, edited, cleaned, headMoved } = change;
+  const here = share.places.find((each) => each.checkoutId === checkoutId);
+  const stillDirty = here?.dirty.filter((path) => !cleaned.has(path)) ?? [];
+  const lostFiles = stillDirty.length < (here?.dirty.length ?? 0);
+  const putAside = new Set(lostFiles ? checkout.vanished?.paths : []);
+  const committedFiles = here?.dirty.some((path) => cleaned.has(path) && !putAside.has(path)) ?? false;
+  const branches = branchesAfter(share, change, committedFiles, inHand);
+  const moved =
+    branches.length !== share.branches.length || branches.some((work, index) => work !== share.branches[index]);
+  // A commit cleans files and moves HEAD, and leaves what was checked as it was.
+  const differs = inHand
+    ? edited.length > 0 || cleaned.size > 0 !== headMoved
+    : (lostFiles && !headMoved) || edited.some(({ path }) => stillDirty.includes(path));
+  const outdates = differs && share.lastCheck !== undefined && !share.lastCheck.outdated;
+  if (written.length === 0 && !lostFiles && !moved && !outdates) return undefined;
+  const dirty = [...new Set([...stillDirty, ...written])].slice(0, LIMITS.filesPerSnapshot);
+  const seen: WorkPlace = {
+    checkoutId,
+    repo: checkout.repo,
+    branch: now.branch ?? here?.branch,
+    dirty,
+    gone: now.gone,
+    observedAt: now.observedAt,
+  };
+  const holdsWork = here || dirty.length > 0 || moved;
+  return {
+    places: holdsWork ? [seen, ...share.places.filter((each) => each !== here)].slice(0, KEPT.ofItem) : share.places,
+    branches,
+    ...withFiles(share, written),
+    editedAt: written.length > 0 ? now.observedAt : share.editedAt,
+    lastCheck: outdates ? outdate(share) : share.lastCheck,
+  };
+}
+
+/** The other items whose work this change may have moved. Most snapshots concern none, and load no share. */
+function othersConcerned(draft: Draft, { checkoutId, was, now, edited, cleaned }: Change): string[] {
+  const touched = cleaned.size > 0 || edited.some(({ dirtySince, lastChangedAt }) => dirtySince < lastChangedAt);
+  const emptied = now.unpushed === 0 && Boolean(was?.unpushed);
+  if (!touched && !emptied) return [];
+  const { entries = [] } = draft.get('unlanded', checkoutId) ?? {};
+  return entries
+    .filter(({ stage, branch }) =>
+      stage === 'uncommitted' ? touched : stage === 'committed' && emptied && branch === now.branch,
+    )
+    .map(({ id }) => id);
+}
+
+/** Carries a checkout's new snapshot into the delivery of the items that have work there. */
+export function followTree(
+  draft: Draft,
+  event: Logged<{ baseline?: boolean }>,
+  was: Snapshot | undefined,
+  checkout: Checkout,
+): void {
+  if (!checkout.snapshot) return;
+  const change = compare(was, checkout, checkout.snapshot);
+  const inHand = shareIdOf(draft, event);
+  const written = new Map<string | undefined, string[]>([[inHand, []]]);
+  const owner = ownerOf(draft, event);
+  for (const { path, runId } of change.edited) {
+    if (runId === undefined) continue;
+    const id = runId === owner ? inHand : draft.get('run', runId)?.workId;
+    if (!written.get(id)?.push(path)) written.set(id, [path]);
+  }
+  for (const id of new Set([...written.keys(), ...othersConcerned(draft, change)])) {
+    // What moved before a baseline was none of the new run's doing.
+    const isActor = id === inHand && !event.data.baseline;
+    changeShare(draft, id, event.at, (share) => follow(share, change, written.get(id) ?? [], isActor));
+  }
+}
