@@ -14,8 +14,8 @@ import { z } from 'zod';
 import { allow } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
 import { addRoute, bodyOf, NO_CONTENT, type RouteRequest } from '../http/route.ts';
-import { overloaded } from '../workspace/group-commit.ts';
 import { costEstimator } from '../prices.ts';
+import { overloaded } from '../workspace/group-commit.ts';
 
 const report = z.union([
   z.object({ events: z.array(pilotEventSchema), sentAt: timestamp.optional() }),
