@@ -3,7 +3,7 @@ import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
-import { clientFolders, hookBundle } from './hook-bundles.mjs';
+import { clientFolders, hookBundle, pluginBundles } from './hook-bundles.mjs';
 
 process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -29,7 +29,8 @@ const bundleProgram = () =>
     },
   });
 
-const bundleHooks = () => Promise.all(clientFolders().map((client) => build(hookBundle(client))));
+const bundleHooks = () =>
+  Promise.all([...clientFolders().map(hookBundle), ...pluginBundles()].map((options) => build(options)));
 
 const bundleEntry = () =>
   build({ ...common, entryPoints: ['apps/cli/muster.cjs'], outfile: 'dist/muster.cjs', external: ['./main.js'] });

@@ -31,3 +31,17 @@ export const hookBundle = (client) => ({
   // Turns import() into require(), which spares a hook the ES module loader.
   supported: { 'dynamic-import': false },
 });
+
+/** A client that has no command hooks loads a plugin, which runs the hook for it. */
+export const pluginBundles = () =>
+  clientFolders()
+    .filter((client) => existsSync(join(source, 'clients', client, 'plugin.ts')))
+    .map((client) => ({
+      entryPoints: [join(source, 'clients', client, 'plugin.ts')],
+      outfile: join(root, `dist/plugins/${client}.mjs`),
+      absWorkingDir: root,
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      logLevel: 'warning',
+    }));

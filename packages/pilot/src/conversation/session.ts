@@ -13,15 +13,16 @@ import type { Step } from './step.ts';
 import { reportCost } from './usage.ts';
 import { itemsNamedIn, NO_ITEMS, takePromptedItem } from './work-item.ts';
 
-export function startSession(step: Step, { compacted, withPrompt }: SignalOf<'session.started'>): void {
+export function startSession(step: Step, { compacted, withPrompt, contextIgnored }: SignalOf<'session.started'>): void {
   if (!compacted && !withPrompt) {
     endStrandedRun(step, 'The client restarted before the turn ended.');
     step.conversation.subagents = {};
     reportCost(step);
   }
   reportTree(step);
-  if (step.circumstances.canReportWork) step.reply.context.push(REPORT_WORK_HINT);
   step.conversation.briefed = undefined;
+  if (contextIgnored) return;
+  if (step.circumstances.canReportWork) step.reply.context.push(REPORT_WORK_HINT);
   brief(step);
 }
 

@@ -17,16 +17,16 @@ export function readTranscripts(
 
 function followSubagents(
   client: ClientHooks,
-  { signal, subagentTranscript: named }: Heard,
+  { signal, subagentTranscript: named, subagentTranscripts: listed = [] }: Heard,
   known: TranscriptCursor['subagents'],
 ): TranscriptCursor['subagents'] {
-  if (!known && !named) return undefined;
+  if (!known && !named && listed.length === 0) return undefined;
   const cursors = { ...known?.cursors };
   let totals = known?.totals ?? NO_TOKENS;
   // What a transcript holds as its sub-agent starts was inherited, or has been counted before.
   if (named && signal.kind === 'subagent.started') cursors[named] ??= client.readTranscript(named);
   // A sub-agent that is interrupted never says so, and its last tokens are found between the calls.
-  const others = isCallSignal(signal) ? [] : Object.keys(cursors);
+  const others = [...listed, ...(isCallSignal(signal) ? [] : Object.keys(cursors))];
   for (const file of new Set(named ? [named, ...others] : others)) {
     const cursor = client.readTranscript(file, cursors[file]);
     totals = addTokens(totals, addTokens(cursor.totals, cursors[file]?.totals ?? NO_TOKENS, -1));

@@ -45,6 +45,8 @@ export interface Heard {
   transcript?: string;
   /** Given with each signal of a sub-agent whose tokens are not in the conversation's transcript. */
   subagentTranscript?: string;
+  /** The newest sub-agents' transcripts, from a client whose signals name no sub-agent. */
+  subagentTranscripts?: string[];
 }
 
 interface Waking {

@@ -44,6 +44,17 @@ export function readSettings(file: string): string {
   }
 }
 
+const OWN_HEADING = 'Written by `muster connect`, and removed by `muster disconnect`.';
+
+/** For a file that is Muster's alone, and says so in a comment that opens with `mark`. With no `body`, it is removed. */
+export function editOwnFile(file: string, subject: string, mark: string, body: string | undefined): Edit[] {
+  const before = readSettings(file);
+  const isOurs = before.trim() === '' || before.includes(OWN_HEADING);
+  if (!isOurs && body) throw unusable(file, 'exists already, and Muster did not write it');
+  const text = body ? `${mark} ${OWN_HEADING}\n${body}` : '';
+  return isOurs && text.trim() !== before.trim() ? [{ file, subject, text }] : [];
+}
+
 export const withLineEndsOf = (original: string, text: string): string =>
   original.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
 

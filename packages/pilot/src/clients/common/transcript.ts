@@ -51,6 +51,16 @@ export function lastEntry<Entry>(
   return undefined;
 }
 
+const NEWEST_FILES = 20;
+
+/** The few that were written last, newest first. */
+export const newestFiles = (files: string[]): string[] =>
+  files
+    .map((file) => ({ file, at: statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.at - a.at)
+    .slice(0, NEWEST_FILES)
+    .map(({ file }) => file);
+
 const MAX_READ_BYTES = 8 * 1024 * 1024;
 
 /**

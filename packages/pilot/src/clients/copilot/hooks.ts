@@ -39,7 +39,7 @@ const { PermissionRequest: _, ...COMMON } = commonEvents(TOOLS);
 
 export const EVENTS: EventReaders = {
   ...COMMON,
-  SessionStart: () => ({ kind: 'session.started', compacted: false, withPrompt: true }),
+  SessionStart: (payload) => ({ kind: 'session.started', compacted: false, withPrompt: 'initial_prompt' in payload }),
   UserPromptSubmit: ({ prompt }) => promptSignal(asText(prompt)),
   PostToolUse: aboutCall(TOOLS, (call, payload) => {
     const { result_type: type, text_result_for_llm: text } = asRecord(payload.tool_result);

@@ -1,10 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { addTokens, requestTokens } from '../../state/tokens.ts';
 import { namesIn } from '../../system/files.ts';
 import { asRecord, asText } from '../../system/loose-json.ts';
-import { lastEntry, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
+import { lastEntry, newestFiles, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
 
 /** A line of the transcript, or of the engine's stream. `agentId` marks a sub-agent's. */
 export interface Entry {
@@ -12,8 +12,6 @@ export interface Entry {
   agentId?: string;
   data?: Record<string, unknown>;
 }
-
-const NEWEST_SEARCHED = 20;
 
 export const home = (env: NodeJS.ProcessEnv): string => env.COPILOT_HOME || join(env.HOME || homedir(), '.copilot');
 
@@ -41,11 +39,8 @@ export function answerIn(transcript: string | undefined): string | undefined {
 /** A sub-agent names only its parent, which may be another sub-agent. The conversation is the one whose transcript has it. */
 export function conversationOf(parentId: string, env: NodeJS.ProcessEnv): string {
   if (existsSync(transcriptOf(parentId, env))) return parentId;
-  const writtenAt = (id: string): number => statSync(transcriptOf(id, env), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const newest = namesIn(join(home(env), 'session-state'))
-    .map((id) => ({ id, at: writtenAt(id) }))
-    .sort((a, b) => b.at - a.at)
-    .slice(0, NEWEST_SEARCHED);
+  const transcripts = namesIn(join(home(env), 'session-state')).map((id) => transcriptOf(id, env));
   const isParents = ({ agentId }: Entry): boolean => agentId === parentId;
-  return newest.find(({ id }) => lastEntry(transcriptOf(id, env), parentId, isParents))?.id ?? parentId;
+  const found = newestFiles(transcripts.filter(existsSync)).find((file) => lastEntry(file, parentId, isParents));
+  return found ? basename(dirname(found)) : parentId;
 }

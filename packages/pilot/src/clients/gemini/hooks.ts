@@ -10,7 +10,7 @@ import {
 } from '../common/hook-format.ts';
 import { endingOfResponse } from '../common/shell-report.ts';
 import { fileIn, joinedMcpTool, questionsIn, type ToolNames } from '../common/tool-calls.ts';
-import { answerIn, readTranscript, SUBAGENT_TOOL, subagentIsAtWork } from './transcript.ts';
+import { answerIn, readTranscript, SUBAGENT_TOOL, subagentIsAtWork, subagentTranscriptsOf } from './transcript.ts';
 
 export const TOOLS: ToolNames = {
   shells: ['run_shell_command'],
@@ -33,11 +33,12 @@ export const TOOLS: ToolNames = {
   files: (_name, input) => fileIn(input),
 };
 
-/** With no terminal, what the hooks said at the session's start is put before the first prompt. */
+/** With no terminal, what other hooks said at the session's start is put before the first prompt. */
 const OPENING_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
 
 export const EVENTS: EventReaders = {
-  SessionStart: () => ({ kind: 'session.started', compacted: false }),
+  // Text given now would be joined to the first prompt, and a resumed conversation would then lose both.
+  SessionStart: () => ({ kind: 'session.started', compacted: false, contextIgnored: true }),
   BeforeAgent: ({ prompt }) => promptSignal(asText(prompt)?.replace(OPENING_CONTEXT, '')),
   BeforeTool: aboutCall(TOOLS, (call) => ({ kind: 'call.starting', call, contextIgnored: true })),
   AfterTool: aboutCall(TOOLS, (call, payload) => ({
@@ -63,7 +64,13 @@ export const EVENTS: EventReaders = {
 export const hooks: ClientHooks = {
   name: 'gemini',
   can: { deny: true, stop: true, steer: true, contextChars: 10_000, continuations: 15, tokens: true, cost: true },
-  readPayload: (payload) => readEvent(EVENTS, withCallId(payload), undefined),
+  readPayload(payload) {
+    const heard = readEvent(EVENTS, withCallId(payload), undefined);
+    // A conversation that resumes names a new transcript at its start, and then goes on in the old one.
+    if (heard?.signal.kind === 'session.started') return { ...heard, transcript: undefined };
+    const subagentEnded = payload.hook_event_name === 'AfterTool' && payload.tool_name === SUBAGENT_TOOL;
+    return heard && subagentEnded ? { ...heard, subagentTranscripts: subagentTranscriptsOf(heard) } : heard;
+  },
   writeReply: ({ deny, ...reply }, payload) =>
     writeReply(reply, payload, deny ? { decision: 'deny', reason: deny } : {}),
   readTranscript,

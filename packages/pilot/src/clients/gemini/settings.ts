@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Connection } from '../../state/connections.ts';
+import { leads } from '../../state/connections.ts';
 import { asRecord } from '../../system/loose-json.ts';
-import type { ClientSettings } from '../common/client.ts';
+import type { ClientSettings, Setup } from '../common/client.ts';
+import { type Edit, editOwnFile } from '../common/edits.ts';
 import { changeTable, editJson, parseCommentedSettings } from '../common/json-settings.ts';
 import {
   checkHooksFile,
@@ -12,7 +13,6 @@ import {
   LEAD_TIMEOUT_SECONDS,
   leadOptions,
   mergeHooks,
-  mergeRules,
   mergeServers,
   unaskedLeadTools,
 } from '../common/setup.ts';
@@ -27,8 +27,14 @@ const home = (env: NodeJS.ProcessEnv): string => join(env.GEMINI_CLI_HOME || env
 const settingsFile = (folder: string | undefined, env: NodeJS.ProcessEnv): string =>
   join(folder ? join(folder, '.gemini') : home(env), 'settings.json');
 
-const allowedTools = (connection?: Connection): string[] =>
-  unaskedLeadTools(connection).map((tool) => `mcp_${LEAD_SERVER}_${tool}`);
+/** Lets the Lead read without asking. Gemini CLI takes policies from the user alone, never from a repository. */
+function policyEdits({ folder, connection, env }: Setup): Edit[] {
+  if (folder) return [];
+  const tools = JSON.stringify(unaskedLeadTools(connection));
+  const rule = `[[rule]]\nmcpName = "${LEAD_SERVER}"\ntoolName = ${tools}\ndecision = "allow"\npriority = 100\n`;
+  const file = join(home(env), 'policies', 'muster.toml');
+  return editOwnFile(file, 'tool permissions', '#', leads(connection) ? rule : undefined);
+}
 
 export const settings: ClientSettings = {
   home,
@@ -43,19 +49,18 @@ export const settings: ClientSettings = {
       timeout: LEAD_TIMEOUT_SECONDS * 1000,
       ...leadOptions(setup, { both: { excludeTools: ['report_work'] }, allowOrders: { trust: true } }),
     };
-    return editJson(
+    const edits = editJson(
       settingsFile(folder, env),
-      'hooks, MCP servers and tool permissions',
+      'hooks and MCP servers',
       (table) => {
         mergeHooks(table, HOOKED, setup, () => [{ ...entry, name: 'muster', timeout: entry.timeout * 1000 }]);
         changeTable(table, 'mcpServers', (servers) =>
           mergeServers(servers, setup, { pilot: { trust: true }, lead, leadArgs: LEAD_ARGS }),
         );
-        // A repository's list would take the place of the user's own.
-        if (!folder) changeTable(table, 'tools', (tools) => mergeRules(tools, 'allowed', setup, allowedTools));
       },
       parseCommentedSettings,
     );
+    return [...edits, ...policyEdits(setup)];
   },
 
   checkTrust(folder, env) {

@@ -1,6 +1,9 @@
+import { basename, dirname, join } from 'node:path';
 import { addTokens, NO_TOKENS, requestTokens } from '../../state/tokens.ts';
+import { namesIn } from '../../system/files.ts';
 import { asRecord, asRecords, asText } from '../../system/loose-json.ts';
-import { lastEntry, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
+import type { Heard } from '../common/client.ts';
+import { lastEntry, newestFiles, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
 
 interface Entry {
   id?: string;
@@ -42,3 +45,8 @@ export const subagentIsAtWork = (file: unknown): boolean =>
   asRecords(lastMessage(file)?.toolCalls).some(
     ({ name, status }) => name === SUBAGENT_TOOL && !['success', 'error', 'cancelled'].includes(String(status)),
   );
+
+export function subagentTranscriptsOf({ transcript, sessionId }: Heard): string[] {
+  const folder = transcript && join(dirname(transcript), basename(sessionId));
+  return folder ? newestFiles(namesIn(folder).map((name) => join(folder, name))) : [];
+}
