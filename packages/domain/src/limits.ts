@@ -3,6 +3,7 @@ export const LIMITS = {
   eventsPerRequest: 1000,
   filesPerSnapshot: 2000,
   mentions: 10,
+  backgroundCommands: 10,
   idChars: 128,
   nameChars: 80,
   pathChars: 4096,

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Collisions, type Holdings, holdingsOf } from '../src/index.ts';
-import { act, baseline, end, event, start, TestAgent, tree, work } from './support/agent.ts';
+import { act, baseline, end, event, goal, start, TestAgent, tree, work } from './support/agent.ts';
 import { SEED } from './support/histories.ts';
 
 const at = (head: string) => ({ head });
 
 describe('of one agent', () => {
-  test('a command that keeps failing is named, until something succeeds', () => {
+  test('a command that keeps failing is named, until it succeeds', () => {
     const attempt = [
       event('run.progressed', { command: 'npm test' }),
       event('run.progressed', { command: 'npm test', ok: false }),
@@ -17,7 +17,7 @@ describe('of one agent', () => {
       'working',
       { repeats_failure: 'Failed 10 times in a row: npm test' },
     ]);
-    expect(agent.send(event('run.progressed', { ok: true })).warnings).toEqual({});
+    expect(agent.send(event('run.progressed', { command: 'npm test', ok: true })).warnings).toEqual({});
   });
 
   test('files that vanish while HEAD stays are named with the run, until they are back', () => {
@@ -50,8 +50,8 @@ describe('of one agent', () => {
     ['a moved HEAD', [tree({ a: '1' }, at('h2'))], false],
     ['a commit', [act('commit')], false],
     ['a failed probe', [tree({}, { error: 'no git' })], false],
-  ])('a run that completes after %s', (_name, events, warned) => {
-    const agent = new TestAgent().send(start('r1'), baseline({ a: '1' }, at('h1')), ...events, end());
+  ])('a goal that is completed after %s', (_name, events, warned) => {
+    const agent = new TestAgent().send(goal('r1'), start('r1'), baseline({ a: '1' }, at('h1')), ...events, end());
     expect('completed_without_change' in agent.warnings).toBe(warned);
     expect(agent.send(start('r2')).warnings).not.toHaveProperty('completed_without_change');
   });

@@ -17,7 +17,8 @@ export const INSTRUCTIONS = [
 /** Codex cancels a call that is neither read-only nor marked harmless, unless the user approves it. */
 const ANNOTATIONS: Record<Tool['effect'], McpTool['annotations']> = {
   reads: { readOnlyHint: true },
-  orders: { destructiveHint: false, openWorldHint: false },
+  reports: { destructiveHint: false, openWorldHint: false },
+  orders: { destructiveHint: false, openWorldHint: true },
   ends: { destructiveHint: true, openWorldHint: false },
 };
 

@@ -22,8 +22,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Reply extends z.Z
   input: Input;
   /** What the result holds. It types `run` and is published in OpenAPI, but is no part of the tool list. */
   reply: Reply;
-  /** `reads` changes nothing; `orders` is safe to grant unasked; `ends` stops or closes something. */
-  effect: 'reads' | 'orders' | 'ends';
+  /** `reads` changes nothing; `reports` tells only of the caller; `orders` acts on other agents; `ends` stops or closes something. */
+  effect: 'reads' | 'reports' | 'orders' | 'ends';
   /** Gives the result's JSON, within the budget, or throws a `Refusal`. */
   run(args: z.infer<Input>, call: ToolCall): Promise<NoInfer<JsonOf<Reply>>>;
 }

@@ -72,6 +72,15 @@ function historyLines(entry: StatusEntry, now: string): Record<string, string[]>
   };
 }
 
+const orderLine = ({
+  orderId,
+  kind,
+  workItem,
+  text,
+  awaitsResume,
+}: NonNullable<StatusEntry['orders']>[number]): string =>
+  phrase([phrase([kind, orderId, workItem, awaitsResume && 'its conversation has ended']), text], ': ');
+
 const usagePhrase = ({ inputTokens, outputTokens, costUsd }: UsageView = {}): string =>
   phrase([
     inputTokens && `${inputTokens.toLocaleString('en')} tokens in`,
@@ -89,6 +98,8 @@ function describe(entry: StatusEntry, now: string, { width, colors }: Screen): s
     ],
     'Work item': workLines(entry, now),
     Objective: [phrase([entry.latest])],
+    Orders: andOmitted(entry.orders?.map(orderLine), entry.ordersOmitted),
+    Background: andOmitted(entry.background?.map(printable), entry.backgroundOmitted),
     Files: treeLines(entry, now),
     ...historyLines(entry, now),
     Usage: [usagePhrase(entry.usage)],

@@ -13,6 +13,8 @@ const MISSED_HEARTBEATS = 3;
 /** All that a verdict needs from the log. Times are the server's, in milliseconds; 0 means none. */
 export interface Vitals {
   degraded: boolean;
+  catchingUp: boolean;
+  actsAsLead: boolean;
   contactAt: number;
   disconnected: boolean;
   disconnectedAt: number;
@@ -54,6 +56,8 @@ export function vitalsOf(state: AgentState): Vitals {
   const oldestOrder = core.pending.find((order) => !awaitsResume(state, order));
   return {
     degraded: core.degradedAt !== undefined,
+    catchingUp: core.catchingUp === true,
+    actsAsLead: state.connectivity.actsAsLead === true,
     contactAt: core.contactAt ?? 0,
     disconnected: core.disconnected === true,
     disconnectedAt: core.disconnectedAt ?? 0,
@@ -96,6 +100,7 @@ export function judge(vitals: Vitals, presence: Presence, now: number): Verdict 
   const { progressAt, pauseReason, queuedSince, stallMs } = vitals;
 
   if (vitals.degraded) return verdict('unknown', 'degraded');
+  if (vitals.catchingUp) return verdict('unknown', 'catching_up');
   if (progressAt && !canWork) return verdict('stalled', 'no_contact');
   if (vitals.askedAt) return verdict('needs_input', 'question');
   if (progressAt) {
@@ -125,7 +130,8 @@ export function isLongGone(vitals: Vitals, presence: Presence, now: number): boo
 }
 
 /** Whether a Lead that waits for this agent has anything more to wait for. */
-export function isSettled(vitals: Vitals, { activity, reason }: Verdict): boolean {
+export function isSettled(vitals: Vitals, { activity, reason, canWork }: Verdict): boolean {
+  if (reason === 'catching_up') return !canWork;
   if (activity === 'needs_input' && reason !== 'needs_human') return !vitals.pauseAnswered;
   return activity !== 'working' && activity !== 'waiting';
 }

@@ -1,10 +1,14 @@
 import { z } from 'zod';
-import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
+import { defineEvent, noFacts } from '../events/define-event.ts';
 import { agentConfig } from '../input/agent-config.ts';
-import { identifier, inRun, prose, shortName } from '../input/fields.ts';
+import { count, identifier, inRun, prose, shortName } from '../input/fields.ts';
+import { LIMITS } from '../limits.ts';
 import { withdrawOrders } from '../orders/events.ts';
 import { rulesOf } from '../rules/events.ts';
 import type { Draft, Logged } from '../state/draft.ts';
+import { KEPT } from '../state/kept.ts';
+import { shorten } from '../text/shorten.ts';
+import { forgetPromptedWork } from '../work/fold-work.ts';
 
 const profile = z.object({ name: z.string(), supervisorId: z.string().optional(), config: agentConfig });
 
@@ -117,7 +121,10 @@ export const AGENT_EVENTS = [
     }),
     upgrade: null,
     facts: noFacts,
-    fold({ state }, { data: { runId: _, ...connection } }) {
+    fold(draft, { data: { runId: _, ...connection } }) {
+      const { state } = draft;
+      if (connection.conversationId !== state.connectivity.conversationId) state.core.background = undefined;
+      if (connection.actsAsLead && !state.connectivity.actsAsLead) forgetPromptedWork(draft);
       state.connectivity = connection;
     },
     effects: {},
@@ -134,13 +141,51 @@ export const AGENT_EVENTS = [
     data: z.object({ ...inRun, reason: prose().optional() }),
     upgrade: null,
     facts: noFacts,
-    fold: noChange,
+    fold({ state }) {
+      state.core.background = undefined;
+    },
     effects: {},
     progress: false,
     wakes: true,
     milestone: true,
     contact: 'ended',
     text: ['reason'],
+    neverErase: [],
+  }),
+  /** The whole list of the commands that go on beside the conversation. */
+  defineEvent({
+    type: 'background.listed',
+    writer: 'pilot',
+    data: z.object({ ...inRun, commands: z.array(prose()).max(LIMITS.backgroundCommands) }),
+    upgrade: null,
+    facts: noFacts,
+    fold({ state }, { data: { commands } }) {
+      state.core.background = commands.length > 0 ? commands.map((each) => shorten(each, KEPT.orderChars)) : undefined;
+    },
+    effects: {},
+    progress: false,
+    wakes: false,
+    milestone: false,
+    contact: 'made',
+    text: ['commands'],
+    neverErase: [],
+  }),
+  /** Ends a part of a backlog, and holds until the agent's next event. It was not there when they happened, so it is no contact. */
+  defineEvent({
+    type: 'events.waiting',
+    writer: 'pilot',
+    data: z.object({ ...inRun, count }),
+    upgrade: null,
+    facts: noFacts,
+    fold({ state }, { data }) {
+      state.core.catchingUp = data.count > 0 || undefined;
+    },
+    effects: {},
+    progress: false,
+    wakes: true,
+    milestone: false,
+    contact: 'none',
+    text: 'json',
     neverErase: [],
   }),
 ];

@@ -49,6 +49,7 @@ function fold(draft: Draft, event: LogEvent): void {
   const { core } = draft.state;
   if (contact !== 'none') {
     core.contactAt = event.recordedAt;
+    core.catchingUp = undefined;
     core.disconnected = contact === 'ended' || undefined;
     if (core.disconnected) core.disconnectedAt = event.recordedAt;
   }

@@ -76,7 +76,9 @@ function issueOrder(draft: Draft, event: Logged<z.infer<typeof issued>>): void {
   const text = shorten(objective ?? event.data.text ?? '', KEPT.orderChars);
   const at = event.recordedAt;
   if (kind === 'prompt' || runId === undefined) {
-    core.pending = [...core.pending, { orderId, at, text, continues: runId, conversationId }];
+    const isSeated = conversationId !== undefined && conversationId === draft.state.connectivity.conversationId;
+    const heldSeat = isSeated || (runId === undefined ? undefined : draft.get('run', runId)?.heldSeat);
+    core.pending = [...core.pending, { orderId, at, text, continues: runId, conversationId, heldSeat }];
     if (!core.open?.pause?.answered) noteAnswer(draft, core.pending.slice(-1));
     const asked = questionToLead(draft.state);
     if (asked) core.asked = { ...asked, answerId: orderId };

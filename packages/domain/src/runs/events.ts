@@ -5,6 +5,7 @@ import { sentUsage, storedUsage } from '../input/usage.ts';
 import { LIMITS } from '../limits.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
+import { countRepeat } from '../state/repeats.ts';
 import { type OpenRun, openRunOf, PAUSE_REASONS, RUN_OUTCOMES } from '../state/run.ts';
 import { shorten } from '../text/shorten.ts';
 import { changeShare, newestFew, shareIdOf } from '../work/shares.ts';
@@ -17,6 +18,8 @@ const progressed = z.object({
   note: prose().optional(),
   command: prose().optional(),
   ok: z.boolean().optional(),
+  /** A digest of the call and what it gave, which tells a step that repeats itself. */
+  result: identifier.optional(),
   /** The command was a test or a build, and has ended. */
   check: z.boolean().optional(),
 });
@@ -61,6 +64,7 @@ function progressRun(draft: Draft, event: Logged<Progress>): void {
   if (step !== undefined) open.step = shorten(step, KEPT.stepChars);
   open.iteration = iteration ?? open.iteration;
   open.failing = failingStreak(open, event.data);
+  open.repeats = countRepeat(open.repeats, draft.state.core.lastSnapshotPosition, event.data);
   open.pause = undefined;
 }
 
@@ -120,7 +124,7 @@ export const RUN_EVENTS = [
     milestone: 'first',
     contact: 'made',
     text: [{ path: 'ok', words: { true: 'ok', false: 'failed' } }, 'note', { path: 'command', unlessSameAs: 'note' }],
-    neverErase: [],
+    neverErase: ['result'],
   }),
   defineEvent({
     type: 'run.paused',

@@ -1,3 +1,4 @@
+import type { AgentState } from '../state/agent-state.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { noteQuestionOf, setQuestionAside, settleQuestions } from '../state/questions.ts';
@@ -14,6 +15,9 @@ const wasAbandoned = (run: Run): boolean => run.outline.outcome === 'abandoned';
 /** If a Pilot works on a withdrawn goal or an abandoned run all the same, the Lead must see it working. */
 export const canOpen = (run: Run | undefined): boolean =>
   !run || run.state === 'queued' || run.withdrawnAt !== undefined || wasAbandoned(run);
+
+const takesTurns = ({ connectivity }: AgentState): boolean =>
+  connectivity.orders === 'hooks' || connectivity.conversationId !== undefined;
 
 function enlist(draft: Draft, run: Run, again: boolean): void {
   const { runs, core } = draft.state;
@@ -68,6 +72,7 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
     maxIterations: start.maxIterations ?? known.outline.maxIterations,
     continues: continues ?? known.outline.continues,
     mentions: start.mentions ?? known.outline.mentions,
+    judgesGoal: (known.goal && !takesTurns(draft.state)) || undefined,
     stretch: continued?.stretch ?? { firstRunId: runId, startedAt: event.at },
     startedAt: again ? known.outline.startedAt : event.at,
   };
@@ -76,6 +81,7 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
     state: 'open',
     outline,
     conversationId: start.conversationId ?? known.conversationId ?? draft.state.connectivity.conversationId,
+    heldSeat: known.heldSeat ?? (draft.state.connectivity.conversationId !== undefined || undefined),
     startPosition: known.startPosition ?? event.position,
     endPosition: undefined,
     withdrawnAt: undefined,

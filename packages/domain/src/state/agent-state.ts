@@ -50,6 +50,8 @@ export interface PendingOrder {
   /** The run that a prompt follows up, and the only conversation that may be given it. */
   continues?: string;
   conversationId?: string;
+  /** As for a run. */
+  heldSeat?: boolean;
 }
 
 /** What a run asked when it ended `needs_human`, until it is answered. */
@@ -70,6 +72,10 @@ export interface Core {
   disconnected?: boolean;
   disconnectedAt?: number;
   closed?: boolean;
+  /** Newer events wait on its machine, so the rest of this is out of date. */
+  catchingUp?: boolean;
+  /** The commands that its conversation left running when its last turn ended. */
+  background?: string[];
   /** The first event that could not be folded. */
   degradedAt?: number;
   open?: OpenRun;
@@ -136,9 +142,9 @@ type Copy<Value> = { [Key in keyof Required<Value>]: Value[Key] };
 
 // These list their fields: every event pays for them, and a spread costs several times as much.
 function copyOpenRun(open: OpenRun): Copy<OpenRun> {
-  const { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, tally } = open;
+  const { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, repeats, tally } = open;
   const ownTally: Copy<RunTally> = { messages: tally.messages, usage: tally.usage, lastPosition: tally.lastPosition };
-  return { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, tally: ownTally };
+  return { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, repeats, tally: ownTally };
 }
 
 export function copyCore(core: Core): Copy<Core> {
@@ -149,6 +155,8 @@ export function copyCore(core: Core): Copy<Core> {
     disconnected: core.disconnected,
     disconnectedAt: core.disconnectedAt,
     closed: core.closed,
+    catchingUp: core.catchingUp,
+    background: core.background,
     degradedAt: core.degradedAt,
     open: core.open && copyOpenRun(core.open),
     lastRunPosition: core.lastRunPosition,

@@ -1,5 +1,6 @@
 import type { Act } from './acts.ts';
 import type { Draft, Logged } from './draft.ts';
+import type { Repeats } from './repeats.ts';
 import type { WorkItemRef } from './work-item.ts';
 
 export const RUN_OUTCOMES = ['completed', 'failed', 'cancelled', 'needs_human'] as const;
@@ -47,6 +48,8 @@ export interface RunOutline {
   maxIterations?: number;
   continues?: string;
   mentions?: string[];
+  /** It is a goal whose Pilot says when that is met. The end of a conversation's turn says no such thing. */
+  judgesGoal?: boolean;
   stretch?: Stretch;
   startedAt?: number;
   endedAt?: number;
@@ -73,6 +76,8 @@ export interface Run {
   /** A stop that was still unanswered when the run was abandoned. */
   stopRequestedAt?: number;
   conversationId?: string;
+  /** That conversation had the seat to itself. A Pilot loop, in contrast, keeps several and can resume any. */
+  heldSeat?: boolean;
   /** Its `run.started` has come. Progress or its end may come first. */
   hasStart?: boolean;
   /** The key of the last item started in the run, and the id of that item's fact. */
@@ -103,6 +108,7 @@ export interface OpenRun {
   pause?: Pause;
   stopRequestedAt?: number;
   failing?: { command: string; times: number };
+  repeats?: Repeats;
   tally: RunTally;
 }
 

@@ -1,9 +1,12 @@
 import type { Warning } from '../refusal.ts';
 import type { AgentState } from '../state/agent-state.ts';
+import { unansweredQuestions } from '../state/questions.ts';
+import { repeatsUnder } from '../state/repeats.ts';
 import { shorten } from '../text/shorten.ts';
 
 /** Fewer failures in a row are ordinary debugging. */
 const REPEATS = 5;
+const SAME_RESULTS = 10;
 const QUOTE_CHARS = 48;
 const REASON_CHARS = 120;
 
@@ -32,11 +35,27 @@ const CHECKS: Record<string, Check> = {
       ? undefined
       : `Its Pilot started the ended run ${listed([core.reusedRunId])} again, which opens nothing: it may be working.`,
 
-  repeats_failure: ({ core }) => {
-    const failing = core.open?.failing;
-    return failing && failing.times >= REPEATS
-      ? `Failed ${failing.times} times in a row: ${listed([failing.command])}`
-      : undefined;
+  unanswered_question: (state) => {
+    const [oldest, ...others] = unansweredQuestions(state);
+    if (!oldest) return undefined;
+    const asked = oldest.text ? ` ("${shorten(oldest.text, REASON_CHARS)}")` : '';
+    const more = others.length > 0 ? ` Also unanswered: ${listed(others.map(({ runId }) => runId))}.` : '';
+    return `Run ${oldest.runId} ended needing a person${asked}. Send a prompt with that runId, or drop it with stop_work.${more}`;
+  },
+
+  repeats_failure: ({ core: { open, lastSnapshotPosition } }) => {
+    const failing = open?.failing;
+    if (failing && failing.times >= REPEATS)
+      return `Failed ${failing.times} times in a row: ${listed([failing.command])}`;
+    const repeat = repeatsUnder(open?.repeats, lastSnapshotPosition).find(({ failures }) => failures >= REPEATS);
+    return repeat && `Failed ${repeat.failures} times with no change of tree: ${listed([repeat.step])}`;
+  },
+
+  repeats_step: ({ core: { open, lastSnapshotPosition } }) => {
+    const repeat = repeatsUnder(open?.repeats, lastSnapshotPosition).find(
+      ({ same, failures }) => same >= SAME_RESULTS && failures === 0,
+    );
+    return repeat && `Gave the same result ${repeat.same} times with no change of tree: ${listed([repeat.step])}`;
   },
 
   files_vanished: ({ repo, runs }) => {
@@ -46,15 +65,17 @@ const CHECKS: Record<string, Check> = {
     return `${counted(paths.length, 'dirty file')} vanished ${when} while HEAD stayed: stashed or discarded, not committed (${listed(paths)}).`;
   },
 
-  completed_without_change: ({ runs, repo, acts }) => {
+  completed_without_change: ({ work: { last }, runs, repo, acts }) => {
     const [run] = runs.recent;
     const { reference } = repo ?? {};
     if (run?.outcome !== 'completed' || !run.stretch || repo?.failure || reference?.kind !== 'baseline')
       return undefined;
     if (reference.firstRunId !== run.stretch.firstRunId || reference.departed) return undefined;
     const { startedAt } = run.stretch;
+    const done = last?.status === 'done' && last.at >= startedAt ? last : undefined;
+    if (!done && !run.judgesGoal) return undefined;
     if (acts.recent.some(({ kind, ok, at }) => kind === 'commit' && ok !== false && at >= startedAt)) return undefined;
-    return 'Its last run claims completion, but no commit and no change of tree was observed.';
+    return `Its last run claims completion of ${done ? listed([done.key]) : 'its goal'}, but no commit and no change of tree was observed.`;
   },
 
   limit_cannot_hold: ({ config: profile, connectivity: { reportsCost, reportsTokens, enforcesAuthority } }) => {

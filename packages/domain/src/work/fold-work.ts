@@ -144,6 +144,16 @@ export function leaveWorkUnfinished(draft: Draft, at: number): void {
   save(draft, current, last, { current: undefined, last });
 }
 
+/** A conversation has turned out to be the Lead's, so the item that this turn's prompt named is the team's to do. */
+export function forgetPromptedWork(draft: Draft): void {
+  const { core, work, repo } = draft.state;
+  const { current } = work;
+  const isNew = (current?.startPosition ?? 0) > (core.lastRunPosition ?? 0);
+  if (current?.source !== 'prompt' || !isNew || repo?.reference?.departed) return;
+  save(draft, current, undefined, { current: undefined });
+  changeRun(draft, current.runId, () => ({ workKey: undefined, workId: undefined }));
+}
+
 /** Whether the event is of an ended run, and a later run has started the item since. */
 function isOvertaken(draft: Draft, event: Logged, known: WorkItem | undefined): boolean {
   const runId = runIdOf(event);

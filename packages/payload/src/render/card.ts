@@ -15,6 +15,9 @@ export interface CardNotes {
   wholeQuestion?: string;
   until?: string;
   step?: string;
+  orders?: StatusEntry['orders'];
+  ordersCount?: number;
+  background?: string[];
   stopRequestedAt?: string;
   iteration?: number;
   usage?: StatusEntry['usage'];

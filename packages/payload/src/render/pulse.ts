@@ -20,6 +20,8 @@ const DEGRADED = 1;
 const DISCONNECTED = 2;
 const PAUSE_ANSWERED = 4;
 const NEEDS_HUMAN = 8;
+const CATCHING_UP = 256;
+const ACTS_AS_LEAD = 512;
 
 export type PackedPulse = [
   flags: number,
@@ -49,6 +51,8 @@ export type PackedPulse = [
 export function packPulse(pulse: Pulse): PackedPulse {
   const flags =
     (pulse.degraded ? DEGRADED : 0) |
+    (pulse.catchingUp ? CATCHING_UP : 0) |
+    (pulse.actsAsLead ? ACTS_AS_LEAD : 0) |
     (pulse.disconnected ? DISCONNECTED : 0) |
     (pulse.pauseAnswered ? PAUSE_ANSWERED : 0) |
     (pulse.needsHuman ? NEEDS_HUMAN : 0);
@@ -79,6 +83,8 @@ export function packPulse(pulse: Pulse): PackedPulse {
 export function unpackPulse(packed: PackedPulse): Pulse {
   return {
     degraded: (packed[0] & DEGRADED) !== 0,
+    catchingUp: (packed[0] & CATCHING_UP) !== 0,
+    actsAsLead: (packed[0] & ACTS_AS_LEAD) !== 0,
     disconnected: (packed[0] & DISCONNECTED) !== 0,
     pauseAnswered: (packed[0] & PAUSE_ANSWERED) !== 0,
     needsHuman: (packed[0] & NEEDS_HUMAN) !== 0,

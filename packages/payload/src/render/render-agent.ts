@@ -22,6 +22,7 @@ import type { Card, CardNotes } from './card.ts';
 import type { Pulse } from './pulse.ts';
 import { renderActs } from './render-acts.ts';
 import { renderGist } from './render-gist.ts';
+import { viewOrders } from './render-orders.ts';
 import { renderRepo } from './render-repo.ts';
 import { renderRuns, viewUsage } from './render-runs.ts';
 import { renderConfig, renderConnection } from './render-setup.ts';
@@ -84,6 +85,9 @@ function notesOf(state: AgentState, gist: string, sizes: number[][], warnings: W
     wholeQuestion: question === whole ? undefined : whole,
     until: wholeSeconds(pause?.until),
     step: clip(step, SHAPES.summary.prose),
+    orders: core.pending.length > 0 ? viewOrders(state) : undefined,
+    ordersCount: core.pending.length || undefined,
+    background: core.background?.map((command) => clip(command, SHAPES.summary.prose)),
     stopRequestedAt: wholeSeconds(stopRequestedAt),
     iteration,
     usage,

@@ -92,6 +92,17 @@ export const actView = z.object({
 });
 export type ActView = z.infer<typeof actView>;
 
+const orderView = z.object({
+  orderId: z.string(),
+  kind: z.enum(['goal', 'prompt']),
+  runId: z.string().optional(),
+  workItem: z.string().optional(),
+  text: z.string().optional(),
+  at: z.string(),
+  awaitsResume: marked.describe('Its conversation has ended, and no other will be given it'),
+});
+export type OrderView = z.infer<typeof orderView>;
+
 const connectivityView = z.object({
   lastContactAt: z.string().nullish(),
   heartbeatSeconds: z.number().optional(),
@@ -144,6 +155,10 @@ const statusEntry = z.object({
 
   connectivity: connectivityView.optional(),
 
+  orders: z.array(orderView).optional().describe('Not yet accepted, oldest first'),
+  ordersOmitted: z.int().optional(),
+  background: z.array(z.string()).optional().describe('Commands still running when its last turn ended'),
+  backgroundOmitted: z.int().optional(),
   stopRequestedAt: z.string().optional(),
   warnings: warningList,
   iteration: z.int().optional(),

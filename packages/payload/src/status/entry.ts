@@ -13,6 +13,9 @@ export type Field = (typeof FIELDS)[number];
 
 const PERMISSION_NOTE = 'The prompt may have been answered: clients give no signal until the tool ends.';
 
+/** Of the orders that wait and the commands in the background. A richer rung lists as many as it does files. */
+const FEWEST_LISTED = 1;
+
 export type SectionText = (instanceId: string, section: Section, rung: RichRung) => string;
 
 export interface EntryContext {
@@ -110,7 +113,13 @@ export class Entry {
 
   private tail(rung: Rung): EntryFields {
     const notes = SHAPES[rung].particulars ? this.card?.notes : undefined;
+    const { orders, ordersCount = 0, background } = this.card?.notes ?? {};
+    const most = Math.max(FEWEST_LISTED, SHAPES[rung].files);
     return {
+      orders: orders?.slice(0, most),
+      ordersOmitted: Math.max(0, ordersCount - most) || undefined,
+      background: background?.slice(0, most),
+      backgroundOmitted: Math.max(0, (background?.length ?? 0) - most) || undefined,
       stopRequestedAt: this.card?.notes.stopRequestedAt,
       warnings: this.warnings.length > 0 ? this.warnings : undefined,
       iteration: this.context.fields.includes('runs') ? notes?.iteration : undefined,

@@ -35,6 +35,7 @@ const ENTRY_RULES = [
   'An inherited file holds earlier edits too. Only githubRepo goes to GitHub tools.',
   `ok false or null is not a completed act. ${NO_ACTS_RULE}`,
   'Acts under unset mergeAuthority are not judged. stopRequestedAt: asked to stop, not stopped.',
+  'orders are not yet received; awaitsResume: its conversation ended. background is as of its last turn.',
   'For what …Count, …Omitted or …[+N chars] leave out, call with instanceId, then subordinate_history.',
 ];
 

@@ -12,10 +12,14 @@ export interface Filter {
   /** Stands for `workItem`, whose key may be too long for a cursor. `withCursorFilter` sets it. */
   itemDigest?: number;
   scope?: 'direct' | 'all';
+  closed?: boolean;
   detail?: Detail;
   changedSince?: number;
   cursor?: string;
 }
+
+const ALL = 1;
+const CLOSED = 2;
 
 /** `12` is `#12`, and `eng-7` is `ENG-7`. */
 export function digestOfKey(key: string): number {
@@ -26,12 +30,20 @@ export function digestOfKey(key: string): number {
   return Number.parseInt(hash('sha1', plain).slice(0, 12), 16);
 }
 
-export function packFilter({ activity = [], has, scope, detail, changedSince, itemDigest = 0 }: Filter): string {
+export function packFilter({
+  activity = [],
+  has,
+  scope,
+  closed,
+  detail,
+  changedSince,
+  itemDigest = 0,
+}: Filter): string {
   const activities = ACTIVITIES.reduce((mask, each, bit) => mask | (activity.includes(each) ? 1 << bit : 0), 0);
   const parts = [
     activities,
     has ? FLAGS.indexOf(has) + 1 : 0,
-    scope === 'all' ? 1 : 0,
+    (scope === 'all' ? ALL : 0) | (closed ? CLOSED : 0),
     detail ? DETAILS.indexOf(detail) + 1 : 0,
   ];
   const numbers = [...parts, changedSince === undefined ? 0 : changedSince + 1, itemDigest];
@@ -44,14 +56,15 @@ export function packFilter({ activity = [], has, scope, detail, changedSince, it
 /** Fills in from the cursor what this call leaves out. */
 export function withCursorFilter<Arguments extends Filter>(given: Arguments): Arguments & Filter {
   const numbers = new Walk(given.cursor).query.split('_').map((digits) => Number.parseInt(digits, 36) || 0);
-  const [activities = 0, flag = 0, all = 0, detail = 0, since = 0, item] = numbers;
+  const [activities = 0, flag = 0, reach = 0, detail = 0, since = 0, item] = numbers;
   const activity = given.activity?.length ? given.activity : ACTIVITIES.filter((_, bit) => activities & (1 << bit));
   return {
     ...given,
     activity: activity.length > 0 ? [...new Set(activity)] : undefined,
     has: given.has ?? FLAGS[flag - 1],
     itemDigest: given.workItem === undefined ? item : digestOfKey(given.workItem),
-    scope: given.scope ?? (all ? 'all' : 'direct'),
+    scope: given.scope ?? (reach & ALL ? 'all' : 'direct'),
+    closed: given.closed ?? (reach & CLOSED) !== 0,
     detail: given.detail ?? DETAILS[detail - 1],
     changedSince: given.changedSince ?? (since ? since - 1 : undefined),
   };

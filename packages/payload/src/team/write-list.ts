@@ -6,6 +6,7 @@ import { greatestSeq, Walk } from './paging.ts';
 import { Roster } from './roster.ts';
 import { beyondScopeNote, caveatsOf, headcount, type TeamView } from './team.ts';
 
+const CLOSED_NOTE = 'These are closed, and take no orders.';
 const PAGED_NOTE = 'The omitted names are on the other pages.';
 
 /** The reply of `list_subordinates`: counts and names, and nothing else. */
@@ -15,7 +16,11 @@ export function writeList(view: TeamView, filter: Filter, budget: number): JsonO
   const wanted = activity ? team.filter(({ verdict }) => activity.includes(verdict.activity)) : team;
   const walk = new Walk(filter.cursor);
   const roster = new Roster(walk.remaining(wanted), view.label);
-  const notes = [activity && wanted.length === 0 && noneMatches(team.length, { activity }), beyondScopeNote(view)];
+  const notes = [
+    filter.closed && CLOSED_NOTE,
+    activity && wanted.length === 0 && noneMatches(team.length, { activity }),
+    beyondScopeNote(view),
+  ];
   const query = packFilter(filter);
   const head = headcount(team, moment);
   const reply = (count: number, nextCursor?: string): JsonOf<typeof listReply> =>

@@ -14,7 +14,7 @@ export const askLead = defineTool({
     'Pass a question that you cannot decide up to your own Lead or, if you have none, to the owner. The answer comes as a prompt.',
   input: z.object({ question: prose().refine((text) => text.trim() !== '', 'is empty; say what you need to know') }),
   reply,
-  effect: 'orders',
+  effect: 'reports',
   async run(data, { workspace, leadId, warnings }) {
     const caller = await findAgent(workspace.db, workspace.id, leadId);
     await workspace.appender.append([preparePilotEvent(leadId, { type: 'question.asked', data }, Date.parse)]);

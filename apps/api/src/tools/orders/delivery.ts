@@ -32,10 +32,11 @@ export function deliveryWarnings(
   workspace: Workspace,
   instanceId: string,
   kind: Order['kind'],
-  conversationId?: string,
+  orderId?: string,
 ): Promise<Warning[]> {
   return readPresent(workspace, instanceId, async ({ replay: { state } }, db) => {
-    if (awaitsResume(state, { conversationId })) return [CONVERSATION_ENDED];
+    if (state.core.pending.some((order) => order.orderId === orderId && awaitsResume(state, order)))
+      return [CONVERSATION_ENDED];
     const blocked = obstacle(state, await lastInboxPoll(db, workspace.id, instanceId), kind);
     const limits = kind === 'goal' ? ownWarningsOf(state).filter(({ code }) => code === 'limit_cannot_hold') : [];
     return [...(blocked ? [blocked] : []), ...limits];

@@ -11,7 +11,7 @@ export const reportWork = defineTool({
     'Tell your own Lead which issue you are starting or, with outcome, how it ended. Not for the work of your subordinates.',
   input: workItemRef.extend({ outcome: workOutcome.optional() }),
   reply,
-  effect: 'orders',
+  effect: 'reports',
   async run({ outcome, ...item }, { workspace, leadId, warnings }) {
     const event: PilotEvent = outcome
       ? { type: 'work.finished', data: { key: item.key, outcome } }

@@ -22,10 +22,14 @@ function presentRunId({ core, runs, connectivity }: AgentState): string | undefi
   return staysWithLast ? last?.runId : (queuedGoals(core)[0] ?? last?.runId);
 }
 
-function addressOf({ outline: { runId }, conversationId, state }: Run, seated: string | undefined): Address {
-  // An ended run that named no conversation was not of the one that is seated now, so its own id stands in.
-  return { runId, conversationId: conversationId ?? (seated && state === 'ended' ? runId : seated) };
-}
+/** A goal that has not begun will be taken by the conversation that is seated. */
+const addressOf = ({ outline: { runId }, conversationId, state }: Run, seated: string | undefined): Address => ({
+  runId,
+  conversationId: state === 'queued' ? seated : conversationId,
+});
+
+const isOfSeatHolder = (run: Run, seated: string | undefined): boolean =>
+  run.heldSeat ? run.conversationId === seated : seated === undefined;
 
 /** Binds a prompt to the conversation of a run, or to the one that holds the seat now. */
 function findAddress({ workspace }: ToolCall, instanceId: string, wanted: string | undefined): Promise<Address> {
@@ -35,9 +39,7 @@ function findAddress({ workspace }: ToolCall, instanceId: string, wanted: string
     const runId = wanted ?? presentRunId(state);
     const run = runId === undefined ? undefined : await presentRun(present, db, scope, { instanceId, runId });
     if (wanted === undefined)
-      return run && (seated ?? run.conversationId) === run.conversationId
-        ? addressOf(run, seated)
-        : { conversationId: seated };
+      return run && isOfSeatHolder(run, seated) ? addressOf(run, seated) : { conversationId: seated };
     if (!run) throw runNotFound(wanted);
     if (run.withdrawnAt !== undefined)
       throw new Refusal('run_not_found', 'runId is a goal that was cancelled before it began; call delegate_goal.');

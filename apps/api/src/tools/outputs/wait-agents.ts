@@ -50,6 +50,8 @@ async function look(reading: Reading, call: ToolCall, args: Arguments, deadline:
   const chosen = await chooseUnlessBehind(reading, call, args, last);
   // A stale view may show an agent as it was before its goal, so it settles nothing.
   if (!chosen || (moment.stale && !last)) return { instanceIds: [], position: moment.position, dueInMs: 0 };
+  // A conversation that calls this tool may be one of the team, and would wait for itself.
+  if (chosen.selection === '') chosen.subjects = chosen.subjects.filter(({ member }) => !member.pulse?.actsAsLead);
   const query = { ...chosen, cursor: args.cursor, caps: args, budget: call.budget };
   const waiting = chosen.subjects.filter((subject) => !settled(subject));
   const done = waiting.length === 0 || (args.mode === 'any' && waiting.length < chosen.subjects.length);

@@ -14,6 +14,7 @@ import {
 } from '@muster/payload';
 import { z } from 'zod';
 import { readPastTeam } from '../../past/past-team.ts';
+import { warnOfClosedActs } from '../../reading/closed-members.ts';
 import { idsOf, readCards, readTeamView } from '../../reading/members.ts';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
 import { requireInLog } from '../../reading/require-in-log.ts';
@@ -105,6 +106,8 @@ export const subordinateStatus = defineTool({
   run(given, call) {
     const args = withCursorFilter(given);
     if (args.asOf !== undefined) return statusAsOf(args.asOf, args, call);
-    return readCurrent(call.workspace, call.warnings, (reading) => readStatus(reading, args, call));
+    return readCurrent(call.workspace, call.warnings, async (reading) =>
+      readStatus(await warnOfClosedActs(reading, call.leadId), args, call),
+    );
   },
 });
