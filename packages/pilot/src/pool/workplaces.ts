@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Order } from '@muster/domain';
+import { findCheckout } from '../evidence/git/checkout.ts';
 import { commandEngine } from '../loop/command-engine.ts';
 import type { FindWorkplace, Workplace } from '../loop/workplace.ts';
 import type { Turn, TurnResult } from '../sdk-types/api.ts';
@@ -11,14 +12,25 @@ import { readNote, type Worktrees, writeNote } from './worktrees.ts';
 const HANDOVER_MS = 60_000;
 const EARLIER_WORK = 'Earlier work on this goal is there: look at its files and commits before you go on.';
 
+const handedOverAt = ({ handover }: Order): string | undefined =>
+  handover?.host === hostname() ? handover.path : undefined;
+
+/** A main checkout or another clone is somebody's own, so an heir does not move in, whatever its briefing says. */
+function besideEarlierCheckout(order: Order, folder: string): string | undefined {
+  const path = handedOverAt(order);
+  return path && path !== findCheckout(folder)
+    ? `Do not work in ${path} itself: bring what you need from it to ${folder}.`
+    : undefined;
+}
+
 /** The worktree in which an order goes on, claimed: that of its conversation, or of the agent that handed it over. */
 async function carryOn(
   worktrees: Worktrees,
-  { handover }: Order,
+  order: Order,
   resumed: string | undefined,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const path = resumed ?? (handover?.host === hostname() ? handover.path : undefined);
+  const path = resumed ?? handedOverAt(order);
   if (!path) return undefined;
   for (const deadline = Date.now() + HANDOVER_MS; ; await sleep(200, undefined, { signal })) {
     const holder = await worktrees.claim(path);
@@ -31,7 +43,7 @@ async function carryOn(
 export function inOwnCheckout(worktrees: Worktrees, checkout: string, cwd: string): FindWorkplace {
   return async (order, resumed, signal) => {
     const path = resumed === cwd ? undefined : await carryOn(worktrees, order, resumed, signal);
-    if (!path) return { folder: cwd };
+    if (!path) return { folder: cwd, account: besideEarlierCheckout(order, cwd) };
     return { folder: path === checkout ? cwd : path, leave: () => releaseWorktree(path) };
   };
 }
@@ -56,7 +68,7 @@ export function inWorktrees(worktrees: Worktrees, setup: string | undefined, onL
     const earlier = (await carryOn(worktrees, order, resumed, signal)) ?? (key && (await worktrees.reuse(key)));
     if (earlier) return workplace(earlier, EARLIER_WORK);
     const { path, origin } = await worktrees.cut(order, resumed, signal);
-    return workplace(path, origin);
+    return workplace(path, [origin, besideEarlierCheckout(order, path) ?? ''].join(' ').trim());
   };
 }
 
