@@ -10,6 +10,7 @@ import { guardLoopback } from './http/loopback-guard.ts';
 import { addOpenApi } from './http/openapi.ts';
 import { addInboxRoutes } from './inbox/routes.ts';
 import { addIngestRoutes } from './ingest/routes.ts';
+import { addSnapshotRoutes } from './ingest/snapshot-routes.ts';
 import { addInstanceRoutes } from './instances/routes.ts';
 import { addLogRoutes } from './log/routes.ts';
 import { addMcpRoutes } from './mcp/routes.ts';
@@ -25,6 +26,7 @@ const ROUTES = [
   addHealthRoutes,
   addInstanceRoutes,
   addIngestRoutes,
+  addSnapshotRoutes,
   addInboxRoutes,
   addToolRoutes,
   addMcpRoutes,

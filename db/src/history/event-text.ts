@@ -11,10 +11,11 @@ function partOf(part: TextPart): RawBuilder<unknown> {
 }
 
 const FILES = sql`coalesce(d->>'error', concat_ws(E'\n',
-  concat_ws(' ', d->'repo'->>'name', d->>'branch', case when d->'baseline' = 'true' then '(baseline)' end),
+  concat_ws(' ', d->'repo'->>'name', d->>'branch', case when d->'baseline' = 'true' then '(baseline)' when d->'base' is not null then '(changes only)' when d->'gone' = 'true' then '(gone)' end),
   coalesce((
     select string_agg(concat_ws(' ', file->>'status', file->>'path'), E'\n')
     from jsonb_path_query(d, 'lax $.files[*]') as file), 'no dirty files listed'),
+  (select string_agg('clean ' || (path #>> '{}'), E'\n') from jsonb_path_query(d, 'lax $.removed[*]') as path),
   nullif(d->>'filesOmitted', '0') || ' dirty files not listed'))`;
 
 function caseOf({ type, text }: CatalogueEntry): RawBuilder<unknown>[] {

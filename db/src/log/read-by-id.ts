@@ -21,3 +21,9 @@ export async function readById(
     where workspace_id = ${workspaceId} and instance_id = ${instanceId} and id = any (${textArray(ids)})`.execute(db);
   return new Map(rows.map((row) => [row.id, row]));
 }
+
+export async function hasEvent(db: Database, workspaceId: number, instanceId: string, id: string): Promise<boolean> {
+  const { rows } = await sql`
+    select from events where workspace_id = ${workspaceId} and instance_id = ${instanceId} and id = ${id}`.execute(db);
+  return rows.length > 0;
+}

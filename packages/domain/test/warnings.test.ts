@@ -23,7 +23,7 @@ describe('of one agent', () => {
   test('files that vanish while HEAD stays are named with the run, until they are back', () => {
     const agent = new TestAgent().send(start('r1'), baseline({ a: '1', b: '2' }, at('h1')), tree({ b: '2' }, at('h1')));
     expect(agent.warnings.files_vanished).toBe(
-      '1 dirty file vanished in run r1 while HEAD stayed: stashed or discarded, not committed (a).',
+      '1 dirty file vanished in run r1: stashed or discarded, not committed (a).',
     );
     expect(agent.send(tree({ a: '1', b: '2' }, at('h1'))).warnings).toEqual({});
   });

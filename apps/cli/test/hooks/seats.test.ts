@@ -21,6 +21,7 @@ test('a conversation takes the lowest free seat of its first checkout, whichever
   const first = await arrive(repo, 'claude-code', { cwd: join(repo.dir, 'src') });
   const second = await arrive(repo, 'codex');
   await second.hook('UserPromptSubmit', { prompt: 'Fix #2', cwd: repository().dir });
+  await second.prompt('Go on');
   await first.prompt('Fix #1');
   expect([await nameOf(first), await nameOf(second)]).toEqual(['café', 'café 2']);
   expect((await first.see()).warnings).toMatchObject([{ code: 'same_checkout' }]);

@@ -58,6 +58,8 @@ function isOvertaken(draft: Draft, { at, data: { runId, repo } }: Logged<Reporte
   return current !== null && sameCheckout(current.repo, repo) && at < (current.snapshot?.observedAt ?? 0);
 }
 
+/** A file's time can lag the clock by this much. */
+const COARSE_CLOCK_MS = 20;
 const BASE_MISSING = 'A snapshot came as a difference from one that is not in the log.';
 
 /** The files of a snapshot that came as a difference, in the order in which they became dirty. */
@@ -65,6 +67,15 @@ function applyDifference(before: TrackedFile[], changed: TrackedFile[], removed:
   const files = byPath([...before, ...changed]);
   for (const path of removed) files.delete(path);
   return [...files.values()].slice(0, LIMITS.filesPerSnapshot);
+}
+
+/** The item that a run had in hand when a file changed. A time from before the last snapshot was only copied. */
+function workKeyAt(draft: Draft, runId: string, changedAt: number, was: Snapshot | undefined): string | undefined {
+  const { recent } = draft.state.work;
+  const items = recent.filter((item) => item.runId === runId && item.since !== undefined);
+  if (items.length < 2 || changedAt < (was?.observedAt ?? 0) - COARSE_CLOCK_MS) return draft.get('run', runId)?.workKey;
+  items.sort((one, other) => (one.since ?? 0) - (other.since ?? 0));
+  return (items.findLast(({ since = 0 }) => since <= changedAt) ?? items[0])?.key;
 }
 
 export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
@@ -96,8 +107,8 @@ export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
     stretchStartedAt: stretch?.startedAt,
     isBaseline,
     runId,
-    workKey: runId === undefined ? undefined : draft.get('run', runId)?.workKey,
-    runOf: (id: string) => draft.get('run', id),
+    stretchOf: (id: string) => draft.get('run', id)?.outline.stretch?.firstRunId,
+    workKeyOf: (id: string, changedAt: number) => workKeyAt(draft, id, changedAt, was),
   };
   const listed = [...new Map(files.map((file) => [file.path, trackFile(file, sighting)])).values()];
   const tracked = base === undefined ? listed : applyDifference(was?.files ?? [], listed, event.data.removed);

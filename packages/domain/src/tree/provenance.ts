@@ -1,7 +1,6 @@
 import { instantOf } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import type { FileClass, Reference, Snapshot, TrackedFile, Vanished } from '../state/checkout.ts';
-import type { Run } from '../state/run.ts';
 import type { ReportedFile, ReportedTree } from './schema.ts';
 
 type Content = Pick<TrackedFile, 'status' | 'hash' | 'stamp'>;
@@ -14,10 +13,10 @@ interface Sighting {
   reference?: Reference;
   stretchStartedAt?: number;
   isBaseline: boolean;
-  /** The run in which the snapshot was taken, if any, and its item. */
+  /** The run in which the snapshot was taken, if any. */
   runId?: string;
-  workKey?: string;
-  runOf(runId: string): Run | undefined;
+  stretchOf(runId: string): string | undefined;
+  workKeyOf(runId: string, changedAt: number): string | undefined;
 }
 
 export const byPath = (files: TrackedFile[] = []): Map<string, TrackedFile> =>
@@ -56,16 +55,22 @@ function reportedAuthorship(
   { origin, runId, changedBy }: ReportedFile,
   before: TrackedFile | undefined,
   unchanged: TrackedFile | undefined,
-  { runOf }: Sighting,
+  changedAt: number,
+  { stretchOf, workKeyOf }: Sighting,
 ): Authorship {
   // A Pilot that has no record of the file does not refute what the log holds.
   if (origin === 'found' && !changedBy) return { origin, runId: unchanged?.runId, workKey: unchanged?.workKey };
   if (origin !== 'own' || runId === undefined) return { origin, changedBy };
-  const run = runOf(runId);
-  const stretch = run?.outline.stretch?.firstRunId;
+  const stretch = stretchOf(runId);
   const same = unchanged?.runId === runId ? unchanged : undefined;
   const inherited = same ? same.inherited : before && (before.stretch !== stretch || before.inherited);
-  return { origin, runId, stretch, workKey: (same ?? run)?.workKey, inherited: inherited || undefined };
+  return {
+    origin,
+    runId,
+    stretch,
+    workKey: same ? same.workKey : workKeyOf(runId, changedAt),
+    inherited: inherited || undefined,
+  };
 }
 
 /** Joins a file of a new snapshot to its history, and says whose it is on the evidence. */
@@ -86,7 +91,9 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
   // A file that is back as it was, after a stash or an undone edit, gets its old history back.
   const restored = atStart && hasChanged(atStart, content) === false ? atStart : undefined;
   const unchanged = before && hasChanged(before, content) !== true ? before : restored;
-  const author = unchanged ?? (fileClass === 'inProgress' ? sighting : undefined);
+  const changedAt = modifiedAt ?? sighting.at;
+  const runId = fileClass === 'inProgress' ? sighting.runId : undefined;
+  const author = unchanged ?? { runId, workKey: runId && sighting.workKeyOf(runId, changedAt) };
   const inherited = fileClass === 'inProgress' && atStart !== undefined && sighting.reference?.kind === 'baseline';
   const sameTime = unchanged && unchanged.stamp === content.stamp;
   const lastChangedAt = sameTime ? unchanged.lastChangedAt : (modifiedAt ?? unchanged?.lastChangedAt ?? sighting.at);
@@ -99,8 +106,8 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
     lastChangedAt,
     class: fileClass,
     ...(file.origin
-      ? reportedAuthorship(file, before, unchanged, sighting)
-      : { inherited: inherited || undefined, runId: author?.runId, workKey: author?.workKey }),
+      ? reportedAuthorship(file, before, unchanged, changedAt, sighting)
+      : { inherited: inherited || undefined, runId: author.runId, workKey: author.workKey }),
   };
 }
 

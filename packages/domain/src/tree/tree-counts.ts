@@ -36,3 +36,9 @@ export function leftBehindBy(state: AgentState): { leftover: number; unpushed: n
   }
   return left;
 }
+
+/** Only a client's hooks tell whether a conversation goes on between its runs. */
+export function conversationOf({ core, connectivity }: AgentState): 'open' | 'ended' | undefined {
+  if (connectivity.conversationId === undefined && connectivity.orders !== 'hooks') return undefined;
+  return core.disconnected ? 'ended' : 'open';
+}

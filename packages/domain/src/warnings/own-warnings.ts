@@ -62,7 +62,7 @@ const CHECKS: Record<string, Check> = {
     if (!repo?.vanished || repo.reference?.firstRunId !== runs.recent[0]?.stretch?.firstRunId) return undefined;
     const { paths, runId } = repo.vanished;
     const when = runId === undefined ? 'between runs' : `in run ${runId}`;
-    return `${counted(paths.length, 'dirty file')} vanished ${when} while HEAD stayed: stashed or discarded, not committed (${listed(paths)}).`;
+    return `${counted(paths.length, 'dirty file')} vanished ${when}: stashed or discarded, not committed (${listed(paths)}).`;
   },
 
   completed_without_change: ({ work: { last }, runs, repo, acts }) => {

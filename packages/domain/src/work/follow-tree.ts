@@ -23,10 +23,12 @@ interface Change {
 function compare(was: Snapshot | undefined, checkout: Checkout, now: Snapshot): Change {
   const before = new Map(was?.files.map((file) => [file.path, file]));
   const cleaned = new Set(now.filesOmitted === 0 ? before.keys() : []);
-  const edited = now.files.filter(({ path, hash, status, lastChangedAt }) => {
+  const edited = now.files.filter(({ path, hash, status, lastChangedAt, runId }) => {
     const known = before.get(path);
     cleaned.delete(path);
     if (!known || (known.status === 'deleted') !== (status === 'deleted')) return true;
+    // Its author may be known only after another look has seen the change.
+    if (runId !== undefined && known.runId === undefined) return true;
     return hash !== undefined && known.hash !== undefined ? hash !== known.hash : lastChangedAt !== known.lastChangedAt;
   });
   const headMoved = was !== undefined && now.head !== undefined && was.head !== now.head;

@@ -1,14 +1,15 @@
 import { hash } from 'node:crypto';
 import {
   type AgentState,
+  conversationOf,
   holdingsOf,
+  leftBehindBy,
   openStretchOf,
   ownWarningsOf,
   questionToLead,
   SECTIONS,
   type Section,
   takesGoalsOf,
-  treeCountsOf,
   unacknowledged,
   vitalsOf,
   type Warning,
@@ -63,11 +64,13 @@ export interface Rendering extends Rendered {
   holdings?: string;
 }
 
-/** Whether a run is open decides the class of every file, so the tree's text follows the runs too. */
+/** Whether a run is open decides the class of every file, so the tree's text follows the runs and the conversation. */
 function differs(section: Section, was: AgentState, is: AgentState): boolean {
-  return (
-    was[section] !== is[section] || (section === 'repo' && is.repo !== null && openStretchOf(was) !== openStretchOf(is))
-  );
+  if (was[section] !== is[section]) return true;
+  if (section !== 'repo') return false;
+  const passedOn = was.connectivity !== is.connectivity || conversationOf(was) !== conversationOf(is);
+  const paused = is.core.open === undefined && was.runs !== is.runs;
+  return passedOn || (is.repo !== null && (paused || openStretchOf(was) !== openStretchOf(is)));
 }
 
 function notesOf(state: AgentState, gist: string, sizes: number[][], warnings: Warning[]): CardNotes {
@@ -114,12 +117,12 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
   const kept = sections.size === 0 ? before : undefined;
   const holdings = kept ? undefined : JSON.stringify(holdingsOf(state));
   const holdingsDigest = kept?.pulse.holdingsDigest ?? digestOf(holdings ?? '{}');
-  const counts = kept ? undefined : treeCountsOf(state);
+  const { leftover, unpushed } = kept?.pulse ?? leftBehindBy(state);
   const warnings = ownWarningsOf(state);
   const pulse: Pulse = Object.assign(vitalsOf(state), unacknowledged(state.acts), {
     changedAt: state.core.changedAt,
-    leftover: kept?.pulse.leftover ?? counts?.leftover ?? 0,
-    unpushed: kept?.pulse.unpushed ?? ((counts && state.repo?.snapshot?.unpushed) || 0),
+    leftover,
+    unpushed,
     ownWarnings: warnings.length,
     summaryBytes: kept?.pulse.summaryBytes ?? sum(summary.map(bytesOf)),
     holdingsDigest,

@@ -25,9 +25,11 @@ function treeOf(state: AgentState): string {
 /** The stored part of the `line` rung: item, tree and acts. */
 export function renderGist(state: AgentState): string {
   const { irreversibleActs, violations } = unacknowledged(state.acts);
+  const others = state.repo?.others?.length;
+  const elsewhere = others ? `, work in ${counted(others, 'more checkout')}` : '';
   const last = lastIrreversible(state.acts);
   const acts = last && `${irreversibleActs} irreversible (${last.kind}${last.ok ? '' : ' unconfirmed'})`;
-  return [itemOf(state), treeOf(state), acts, violations && counted(violations, 'violation')]
+  return [itemOf(state), treeOf(state) + elsewhere, acts, violations && counted(violations, 'violation')]
     .filter(Boolean)
     .join(' | ');
 }

@@ -2,11 +2,15 @@ import {
   type AgentState,
   type Checkout,
   classOf,
+  conversationOf,
   counted,
+  countFiles,
   dirtyCount,
   type FileClass,
   KEPT,
+  type OtherCheckout,
   openStretchOf,
+  otherCountsOf,
   type Snapshot,
   type TrackedFile,
   type TreeCounts,
@@ -15,19 +19,41 @@ import {
 import { clip } from '../budget/bytes.ts';
 import { fragment, nest } from '../replies/json.ts';
 import type { Shape } from '../replies/rungs.ts';
-import type { FileView, RepoView, StatusEntry } from '../replies/status.ts';
+import type { FileView, OtherCheckoutView, RepoView, StatusEntry } from '../replies/status.ts';
 import { listed, omitted, wholeSeconds } from '../replies/values.ts';
 
 const CLASSES: FileClass[] = ['inProgress', 'leftover', 'unattributed'];
 
-function accountFor(counts: TreeCounts, snapshot: Snapshot, runOpen: boolean): string {
+/** Between two turns, the files of the last are not abandoned. */
+function accountForLeftover(state: AgentState, checkout: Checkout, leftover: number): string {
+  if (state.core.open) return `${leftover} left over from before this run`;
+  const conversation = conversationOf(state);
+  if (conversation === 'ended') return `${leftover} left over, and its conversation has ended`;
+  if (conversation === undefined) return `${leftover} left over with no run open`;
+  const [last] = state.runs.recent;
+  const isOfThisConversation = (state.core.lastRunEndedAt ?? 0) > (state.core.disconnectedAt ?? 0);
+  const paused = isOfThisConversation ? countFiles(checkout, last?.stretch?.firstRunId).inProgress : 0;
+  const older = leftover - paused;
+  return [
+    paused && `${paused} from its last turn, in a conversation that is still open`,
+    older && `${older} left over from before`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function accountFor(state: AgentState, checkout: Checkout, snapshot: Snapshot, counts: TreeCounts): string {
   const { inProgress, inherited, leftover, unattributed } = counts;
+  if (snapshot.gone) return 'The checkout has been removed.';
   if (dirtyCount(snapshot) === 0) return 'Clean when observed.';
+  const byOthers = snapshot.files.filter(({ changedBy, origin }) => changedBy && origin !== 'found').length;
+  const unknown = unattributed - byOthers;
   const parts = [
     inProgress && `${inProgress} changed by the open run${inherited ? ` (${inherited} dirty before it too)` : ''}`,
-    leftover && `${leftover} left over ${runOpen ? 'from before this run' : 'with no run open'}`,
-    unattributed &&
-      `${unattributed} of unknown origin${snapshot.filesOmitted ? ` (${snapshot.filesOmitted} not listed by the Pilot)` : ''}`,
+    leftover && accountForLeftover(state, checkout, leftover),
+    byOthers && `${byOthers} changed by another agent`,
+    unknown &&
+      `${unknown} of unknown origin${snapshot.filesOmitted ? ` (${snapshot.filesOmitted} not listed by the Pilot)` : ''}`,
   ];
   return `${counted(dirtyCount(snapshot), 'dirty file')}: ${parts.filter(Boolean).join(', ')}.`;
 }
@@ -40,6 +66,7 @@ function viewFile(file: TrackedFile, fileClass: FileClass): FileView {
     lastChangedAt: wholeSeconds(file.lastChangedAt),
     runId: file.runId,
     workItem: file.workKey,
+    changedBy: file.changedBy,
     inherited: (fileClass === 'inProgress' && file.inherited) || undefined,
   };
 }
@@ -89,18 +116,54 @@ function summaryOf({ files, unpushed, observedAt }: Snapshot, counts: TreeCounts
   };
 }
 
-/** A tree changes more often than any other section, so what its rungs share is serialised once. */
+const placeOf = ({ repo }: Checkout, { particulars }: Shape): Partial<RepoView> =>
+  particulars ? { path: repo.path, host: repo.host } : {};
+
+function viewOther(other: OtherCheckout, state: AgentState, { prose }: Shape): OtherCheckoutView {
+  const { repo, branch, error, unpushed } = other;
+  const counts = otherCountsOf(other, state);
+  const observedAt = wholeSeconds(other.observedAt);
+  if (!counts) return { name: repo.name, path: repo.path, error: clip(error, prose), observedAt };
+  const { inProgress, leftover, unattributed } = counts;
+  const dirtyFiles = inProgress + leftover + unattributed;
+  return {
+    name: repo.name,
+    path: repo.path,
+    branch,
+    dirtyFiles,
+    inProgress,
+    leftover,
+    unattributed,
+    unpushed,
+    observedAt,
+  };
+}
+
 export function renderRepo(state: AgentState, shapes: Shape[]): string[] {
+  const others = state.repo?.others ?? [];
+  const conversation = conversationOf(state);
+  const texts = renderCheckout(state, shapes);
+  if (others.length === 0 && !conversation) return texts;
+  return shapes.map((shape, index) => {
+    const shown = others.slice(0, Math.max(1, shape.files)).map((other) => viewOther(other, state, shape));
+    const rest = { otherCheckouts: listed(shown), otherCheckoutsOmitted: omitted(shown, others.length), conversation };
+    return texts[index] + fragment<StatusEntry>(rest);
+  });
+}
+
+/** A tree changes more often than any other section, so what its rungs share is serialised once. */
+function renderCheckout(state: AgentState, shapes: Shape[]): string[] {
   const checkout = state.repo;
   const counts = treeCountsOf(state);
   if (checkout?.failure) {
     const { error, observedAt } = checkout.failure;
-    return shapes.map(({ prose, repoDetail }) =>
+    return shapes.map((shape) =>
       fragment<StatusEntry>({
         repo: {
-          error: clip(error, prose),
+          error: clip(error, shape.prose),
           observedAt: wholeSeconds(observedAt),
-          ...(repoDetail && identityOf(checkout)),
+          ...(shape.repoDetail && identityOf(checkout)),
+          ...placeOf(checkout, shape),
         },
       }),
     );
@@ -108,12 +171,16 @@ export function renderRepo(state: AgentState, shapes: Shape[]): string[] {
   if (!checkout?.snapshot || !counts) return shapes.map(() => fragment<StatusEntry>({ repo: null }));
   const { snapshot } = checkout;
   const summary = fragment<RepoView>(summaryOf(snapshot, counts));
-  const note = accountFor(counts, snapshot, state.core.open !== undefined);
+  const note = accountFor(state, checkout, snapshot, counts);
   const detail = fragment<RepoView>(identityOf(checkout)) + fragment<RepoView>({ branch: snapshot.branch, note });
   const groups = viewGroups(checkout, snapshot.files, openStretchOf(state));
   return shapes.map((shape) => {
     const shown = interleave(groups, shape.files);
-    const list = fragment<RepoView>({ files: listed(shown), filesOmitted: omitted(shown, dirtyCount(snapshot)) });
+    const list = fragment<RepoView>({
+      ...placeOf(checkout, shape),
+      files: listed(shown),
+      filesOmitted: omitted(shown, dirtyCount(snapshot)),
+    });
     return nest<StatusEntry>('repo', summary + (shape.repoDetail ? detail : '') + list);
   });
 }

@@ -30,6 +30,7 @@ const fileView = z.object({
   lastChangedAt: z.string(),
   runId: z.string().optional(),
   workItem: z.string().optional(),
+  changedBy: z.string().optional(),
   inherited: marked,
 });
 export type FileView = z.infer<typeof fileView>;
@@ -47,6 +48,8 @@ const repoView = z.object({
   observedAt: z.string(),
   name: z.string().optional(),
   githubRepo: z.string().optional(),
+  path: z.string().optional(),
+  host: z.string().optional(),
   branch: z.string().optional(),
   note: z.string().optional(),
   previous: z.object({ dirtyFiles: z.int(), observedAt: z.string() }).optional(),
@@ -54,6 +57,20 @@ const repoView = z.object({
   filesOmitted: z.int().optional(),
 });
 export type RepoView = z.infer<typeof repoView>;
+
+const otherCheckoutView = repoView.pick({
+  name: true,
+  path: true,
+  branch: true,
+  error: true,
+  dirtyFiles: true,
+  inProgress: true,
+  leftover: true,
+  unattributed: true,
+  unpushed: true,
+  observedAt: true,
+});
+export type OtherCheckoutView = z.infer<typeof otherCheckoutView>;
 
 const usageView = z.object({
   inputTokens: z.number().optional(),
@@ -142,6 +159,9 @@ const statusEntry = z.object({
   runsOmitted: z.int().optional(),
 
   repo: repoView.nullish(),
+  otherCheckouts: z.array(otherCheckoutView).optional(),
+  otherCheckoutsOmitted: z.int().optional(),
+  conversation: z.enum(['open', 'ended']).optional(),
 
   irreversibleActs: z.int().optional(),
   lastAct: actView.pick({ kind: true, ok: true }).optional(),

@@ -4,7 +4,7 @@ import { type Card, summaryFields } from '../render/card.ts';
 import { asColumn } from '../render/render-gist.ts';
 import { enclose, fragment, nest } from '../replies/json.ts';
 import { type Detail, RICH_RUNGS, type RichRung, type Rung, SHAPES } from '../replies/rungs.ts';
-import type { ConnectivityView, EntryFields, StatusEntry } from '../replies/status.ts';
+import type { ConnectivityView, EntryFields, FileView, StatusEntry } from '../replies/status.ts';
 import { wholeSeconds } from '../replies/values.ts';
 import type { Judged } from '../team/team.ts';
 
@@ -22,6 +22,8 @@ export interface EntryContext {
   leadId: string;
   now: number;
   fields: readonly Field[];
+  /** Nothing, for an agent that the caller may not see. */
+  nameOf(instanceId: string): string | undefined;
 }
 
 function quietMinutes({ pulse, presence }: Judged, now: number): number | undefined {
@@ -61,6 +63,7 @@ export class Entry {
     const sections = SECTIONS.map((section, index) => {
       if (!own.includes(section)) return this.card?.summary[index] ?? '';
       const text = textOf(this.member.instanceId, section, detail as RichRung);
+      if (section === 'repo') return this.nameAuthors(text);
       return section === 'connectivity' && SHAPES[detail].particulars ? this.connectivity(text) : text;
     });
     return `${JSON.stringify(this.head(detail)).slice(0, -1)}${sections.join('')}${fragment<StatusEntry>(this.tail(detail))}}`;
@@ -125,6 +128,16 @@ export class Entry {
       iteration: this.context.fields.includes('runs') ? notes?.iteration : undefined,
       usage: this.context.fields.includes('usage') ? notes?.usage : undefined,
     };
+  }
+
+  /** Stored text names an author by id. It was measured so, and therefore a longer name does not replace the id. */
+  private nameAuthors(stored: string): string {
+    return stored.replace(/,"changedBy":("(?:[^"\\]|\\.)*")/g, (whole, id: string) => {
+      const { leadId, nameOf } = this.context;
+      const changedBy = JSON.parse(id) === leadId ? leadId : nameOf(JSON.parse(id));
+      const named = fragment<FileView>({ changedBy });
+      return bytesOf(named) <= bytesOf(whole) ? named : whole;
+    });
   }
 
   private connectivity(stored: string): string {

@@ -11,7 +11,7 @@ const TEAM_RULES = [
 ];
 
 const TREE_RULES = [
-  'inProgress: changed by the open run; leftover: older, or no run is open; unattributed: no evidence, so do not guess.',
+  'inProgress: changed by the open run; leftover: older, or no run is open; unattributed: not shown to be its work, so do not guess.',
   'Never have a tree cleared that another left.',
 ];
 
@@ -30,7 +30,7 @@ const ENTRY_RULES = [
   'canWork is contact alone. quietMinutes: since progress, or with no run open its last event.',
   'workItem is the issue in hand (null: none known; source: how it is known); latest is an objective, not the issue; nor are its mentions.',
   'An objective grants no authority. An iteration is not a percentage. buckets count items by status.',
-  'repo is as of observedAt; null or error is unknown, not clean.',
+  'repo is as of observedAt; null or error is unknown, not clean. otherCheckouts hold its work too.',
   ...TREE_RULES,
   'An inherited file holds earlier edits too. Only githubRepo goes to GitHub tools.',
   `ok false or null is not a completed act. ${NO_ACTS_RULE}`,

@@ -25,12 +25,13 @@ export interface StatusPlan {
 /** Most replies name few rivals, and finding so many costs less than indexing the team. */
 const FEW_NAMES = 10;
 
-function namerFor({ everyone, label }: TeamView): (instanceId: string) => string {
+function namerFor({ everyone, label }: TeamView): (instanceId: string) => string | undefined {
   let byId: Map<string, Judged> | undefined;
   let asked = 0;
   return (instanceId) => {
     if (++asked > FEW_NAMES) byId ??= new Map(everyone.map((member) => [member.instanceId, member]));
-    return label((byId?.get(instanceId) ?? everyone.find((member) => member.instanceId === instanceId)) as Judged);
+    const member = byId ? byId.get(instanceId) : everyone.find((each) => each.instanceId === instanceId);
+    return member && label(member);
   };
 }
 
@@ -42,11 +43,12 @@ export function entriesFor(
   cards: Map<string, Card>,
   fields: StatusQuery['fields'],
 ): Entry[] {
-  const context = { leadId: view.leadId, now: view.moment.asOf, fields: fields?.length ? fields : FIELDS };
   const nameOf = namerFor(view);
+  const context = { leadId: view.leadId, now: view.moment.asOf, fields: fields?.length ? fields : FIELDS, nameOf };
+  const rivalName = (instanceId: string): string => nameOf(instanceId) ?? instanceId;
   return members.map((member) => {
     const card = cards.get(member.instanceId);
-    return new Entry(member, card, warningsOf(member, card, collisions, nameOf), view.label(member), context);
+    return new Entry(member, card, warningsOf(member, card, collisions, rivalName), view.label(member), context);
   });
 }
 

@@ -1,4 +1,5 @@
 import { endSubagent, endTurn, failTurn, noteDialog, noteIdle, noteInterrupt, noteLimit } from './endings.ts';
+import { reportTree } from './runs.ts';
 import { afterCall, askPermission, beforeCall, noteRefusal, settleStrayCalls } from './seated-calls.ts';
 import { endSession, startSession, takePrompt } from './session.ts';
 import type { Signal, SignalOf } from './signal.ts';
@@ -48,6 +49,8 @@ export function takeStep(step: Step, abandonedRunId?: string): void {
   }
   reportUsage(step);
   settleStrayCalls(step);
+  // What has changed before a call is not that call's doing.
+  if (signal.kind === 'call.starting') reportTree(step);
   handle(step, signal.kind, signal);
 }
 

@@ -82,6 +82,15 @@ export async function fetchInbox(
   throw new RequestError(`${server.url} gave no inbox. Is it a Muster server?`, 'unexpected_reply');
 }
 
+/** Whether the server's log has a snapshot. No answer where the server is away, slow, or too old to say. */
+export async function holdsSnapshot(server: Server, instanceId: string, id: string): Promise<boolean | undefined> {
+  const route = agentRoute(instanceId, `snapshot?eventId=${id}`);
+  return request<{ stored?: boolean } | undefined>(server, 'GET', route, { timeoutMs: 500 }).then(
+    (reply) => reply?.stored,
+    (error: RequestError) => (error.code === 'agent_not_found' ? false : undefined),
+  );
+}
+
 async function exchange(
   server: Server,
   method: string,

@@ -3,17 +3,20 @@ import { cleanProse, LIMITS, maskPath, type PilotEvent, storable } from '@muster
 
 export type StampedEvent = PilotEvent & { id: string; at: string };
 
-const IDENTIFIERS = new Set(['runId', 'continues', 'orderId', 'hash', 'head']);
+const IDENTIFIERS = new Set(['runId', 'continues', 'orderId', 'hash', 'head', 'snapshotId', 'base', 'changedBy']);
 
-function clean(key: string, value: unknown): unknown {
+function clean(key: string, value: unknown, inPathList: boolean): unknown {
   if (typeof value !== 'string' || IDENTIFIERS.has(key)) return value;
-  if (key === 'path' || key === 'from') return maskPath(storable(value));
+  if (inPathList || key === 'path' || key === 'from') return maskPath(storable(value));
   return cleanProse(value, key === 'text' ? LIMITS.messageChars : LIMITS.proseChars);
 }
 
 /** Fixes an event's id, time and text for good: every later attempt sends the same thing. */
 export function stamp(event: PilotEvent): StampedEvent {
-  const data = JSON.stringify(event.data ?? {}, clean);
+  const pathLists: unknown[] = event.type === 'tree.observed' ? [event.data.removed, event.data.discarded] : [];
+  const data = JSON.stringify(event.data ?? {}, function (this: unknown, key, value) {
+    return clean(key, value, pathLists.includes(this));
+  });
   return {
     type: event.type,
     id: event.id ?? randomUUID(),

@@ -1,12 +1,13 @@
+import type { Follower } from '../checkouts/follower.ts';
 import type { ClientHooks, Heard } from '../clients/common/client.ts';
 import { needsOf } from '../conversation/needs.ts';
 import { isCallSignal } from '../conversation/signal.ts';
 import type { Evidence } from '../conversation/step.ts';
 import { type Act, observedActs } from '../evidence/acts/record.ts';
 import { type CallEvidence, gatherCallEvidence } from '../evidence/calls/judge.ts';
-import { takeProbe } from '../evidence/git/probe.ts';
 import type { Conversation } from '../state/conversation.ts';
 import type { Seat, Seats } from '../state/seats.ts';
+import { followCheckouts } from './follow-checkouts.ts';
 import type { ServerLink } from './server-link.ts';
 
 /** Where a hook finds its evidence. */
@@ -14,6 +15,7 @@ interface Sources {
   client: ClientHooks;
   seats: Seats;
   link: ServerLink;
+  follower: Follower;
   /** For the questions put to git. */
   deadline: number;
 }
@@ -21,7 +23,7 @@ interface Sources {
 /** All that is slow to learn. It is gathered before the seat is locked, so that hooks never wait on each other's git. */
 export async function gatherEvidence(heard: Heard, { agent, conversation }: Seat, sources: Sources): Promise<Evidence> {
   const { signal } = heard;
-  const { client, seats, link, deadline } = sources;
+  const { client, seats, link, follower, deadline } = sources;
   const needs = needsOf(signal);
   // A poll counts as contact, so the last hooks of an ended conversation make none.
   const straggles = conversation.ended && isCallSignal(signal);
@@ -36,10 +38,11 @@ export async function gatherEvidence(heard: Heard, { agent, conversation }: Seat
       deadline,
     });
   };
+  const judging = ofCall();
   const [inbox, probe, call, strays] = await Promise.all([
     reading,
-    needs.tree ? takeProbe(seats.checkout, { cacheFile: seats.hashCacheFile, deadline }) : undefined,
-    ofCall(),
+    followCheckouts(heard, conversation, { follower, home: seats.checkout }, judging),
+    judging,
     needs.strays ? strayActs(heard, conversation, sources) : undefined,
   ]);
   return { inbox, probe, strays, ...call };

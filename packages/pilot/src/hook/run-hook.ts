@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { Follower } from '../checkouts/follower.ts';
 import type { ClientHooks, Heard, Payload } from '../clients/common/client.ts';
-import type { Reply, Signal } from '../conversation/signal.ts';
+import { isCallSignal, type Reply, type Signal } from '../conversation/signal.ts';
 import { type Circumstances, Step } from '../conversation/step.ts';
 import { takeStep } from '../conversation/take-step.ts';
+import type { SpoolAgent } from '../delivery/parcels.ts';
 import { findCheckout } from '../evidence/git/checkout.ts';
 import { type Connection, connectionFor, destinationOf } from '../state/connections.ts';
 import type { Conversation } from '../state/conversation.ts';
@@ -60,7 +62,11 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
   const connection = connectionFor(dataDir, client.name, checkout);
   const { server, serverKey } = destinationOf(dataDir, env.MUSTER_RUN_ID ? undefined : connection, env);
   const link = new ServerLink(dataDir, server, startedAt + SEND_DEADLINE_MS);
+  const followerOf = (agent: SpoolAgent): Follower =>
+    new Follower({ dataDir, agent, serverKey, deadline, holds: (id) => link.holdsSnapshot(agent.instanceId, id) });
   if (env.MUSTER_RUN_ID) {
+    const { MUSTER_INSTANCE_ID: instanceId } = env;
+    if (instanceId && isCallSignal(signal)) await followerOf({ instanceId, name: instanceId }).noteReach(signal.call);
     answer(await hookBeneathRun(signal, client.can, env, link, deadline));
     return env.MUSTER_ENGINE_STREAM ? undefined : link.send();
   }
@@ -71,15 +77,20 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
   const held = seats.find(sessionId);
   if (!held && signal.kind === 'session.ended') return link.send();
   const seat = held ?? (await seats.occupy(sessionId, (taken) => taken));
-  const gathered = await gatherEvidence(heard, seat, { client, seats, link, deadline });
+  const follower = followerOf(seat.agent);
+  const gathered = await gatherEvidence(heard, seat, { client, seats, link, follower, deadline });
+  const isPrivate = [findCheckout(heard.cwd), seat.conversation.focus?.path].some(
+    (other) => other && other !== checkout && connectionFor(dataDir, client.name, other)?.private,
+  );
   const reply = await seats.occupy(sessionId, ({ agent, conversation }) => {
     const evidence = { ...gathered, transcript: readTranscripts(client, heard, conversation.transcript) };
-    const step = new Step(signal, conversation, evidence, circumstancesOf(call, connection));
+    const step = new Step(signal, conversation, evidence, circumstancesOf(call, connection, isPrivate));
     if (!isEcho(conversation, call)) takeStep(step, seat.abandonedRunId);
     link.keep(agent, step.events);
     return step.reply;
   });
   answer(reply);
+  if (reply.deny && signal.kind === 'call.starting') await follower.dropCall(signal.call, sessionId);
   const probeError = signal.kind === 'session.started' && gathered.probe?.snapshot.error;
   if (probeError) logTrouble(dataDir, `The tree of ${checkout} is reported as unknown: ${probeError}`);
   const idles = signal.kind === 'turn.ended' || signal.kind === 'turn.interrupted';
@@ -88,14 +99,19 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
   if (signal.kind === 'session.ended') forgetOldOrigins(dataDir);
 }
 
-function circumstancesOf({ client, env }: HookCall, connection: Connection | undefined): Circumstances {
+function circumstancesOf(
+  { client, env }: HookCall,
+  connection: Connection | undefined,
+  inPrivateCheckout: boolean,
+): Circumstances {
   return {
     host: hostname(),
     engine: client.name,
     can: client.can,
     now: Date.now(),
     newRunId: () => `turn-${randomUUID().slice(0, 8)}`,
-    private: connection?.private === true || !['', '0', 'false'].includes(env.MUSTER_PRIVATE ?? ''),
+    private:
+      inPrivateCheckout || connection?.private === true || !['', '0', 'false'].includes(env.MUSTER_PRIVATE ?? ''),
     canReportWork: connection !== undefined,
   };
 }

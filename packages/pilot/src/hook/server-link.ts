@@ -1,7 +1,7 @@
 import type { Inbox, PilotEvent } from '@muster/domain';
 import type { Server } from '../delivery/locate.ts';
 import type { SpoolAgent } from '../delivery/parcels.ts';
-import { fetchInbox, type RequestError } from '../delivery/request.ts';
+import { fetchInbox, holdsSnapshot, type RequestError } from '../delivery/request.ts';
 import { Spool } from '../delivery/spool.ts';
 import { logTrouble } from '../state/hook-log.ts';
 
@@ -31,6 +31,11 @@ export class ServerLink {
     );
     this.allowanceMs -= Math.min(Date.now() - began, SERVER_ALLOWANCE_MS / 2);
     return inbox ?? undefined;
+  }
+
+  /** Asked while git is, so it costs none of the allowance. */
+  async holdsSnapshot(instanceId: string, id: string): Promise<boolean | undefined> {
+    return this.server && holdsSnapshot(this.server, instanceId, id);
   }
 
   keep(agent: SpoolAgent, events: PilotEvent[]): void {

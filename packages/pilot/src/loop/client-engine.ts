@@ -54,6 +54,7 @@ class StreamedCalls {
     this.reported = this.run.inOrder(async (reporter) => {
       reportCallInRun(reporter, signal, { ...(await evidence), authority: this.authority });
     });
+    if (signal.kind === 'call.starting') void this.run.follow(call);
     if (needsOf(signal).tree) this.reported = this.run.snapshot();
   }
 

@@ -12,9 +12,10 @@ import {
 } from '../evidence/acts/declared-work.ts';
 import { observedActs } from '../evidence/acts/record.ts';
 import type { Ending } from '../evidence/acts/verdict.ts';
+import { shellCall } from '../evidence/calls/tool-call.ts';
 import type { Probe } from '../evidence/git/probe.ts';
 import { type PlainEvent, Reporter } from '../reporter/reporter.ts';
-import { probeSite } from '../reporter/site.ts';
+import { followerAt } from '../reporter/site.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
 import { type Caller, findCaller } from './caller.ts';
 
@@ -35,7 +36,7 @@ export class Report {
     private readonly warn: (message: string) => void,
   ) {
     const send = (event: PilotEvent): number => this.unsent.push({ ...event, at: new Date().toISOString() });
-    this.reporter = new Reporter({ send, runId: caller.enclosing?.runId });
+    this.reporter = new Reporter({ send, runId: caller.enclosing?.runId, aside: caller.enclosing !== undefined });
   }
 
   static async open(options: ConnectOptions, warn: (message: string) => void): Promise<Report> {
@@ -52,13 +53,13 @@ export class Report {
     }
     this.reporter.emit('agent.connected', { host: hostname(), orders: 'none' });
     this.reporter.openRun({ ...start, runId });
-    this.reporter.sendTree(await this.probe());
+    this.reporter.sendTree(await this.probe('openRun'));
     await this.send(...item);
     return runId;
   }
 
   async endRun(end: PilotData<'run.ended'>): Promise<void> {
-    const last = await this.probe();
+    const last = await this.probe('closeRun');
     if (this.caller.enclosing) {
       this.reporter.sendTree(last);
       this.reporter.emit('run.progressed', { note: end.summary ?? `A step ended: ${end.outcome}` });
@@ -76,12 +77,14 @@ export class Report {
   /** Gives the acts found in a shell command that has run. */
   async command(command: string, ending: Ending): Promise<PilotData<'act.recorded'>[]> {
     const acts = await observedActs({ command, cwd: this.caller.site.cwd, ...ending });
+    const { site, agentFor } = this.caller;
+    await followerAt(site, await agentFor([])).noteReach(shellCall(command, site.cwd));
     await this.send(...acts.map((data): PlainEvent => ({ type: 'act.recorded', data })));
     return acts;
   }
 
   async tree(): Promise<void> {
-    this.reporter.sendTree(await this.probe());
+    this.reporter.sendTree(await this.probe('lookInRun'));
     await this.send();
   }
 
@@ -101,8 +104,11 @@ export class Report {
     if (error) this.warn(`${error.message} ${pending} events wait on disk for the next report.`);
   }
 
-  private async probe(): Promise<Probe> {
-    const probe = await probeSite(this.caller.site);
+  /** Inside another run it only looks: that run is not this call's to open or close. */
+  private async probe(step: 'openRun' | 'lookInRun' | 'closeRun'): Promise<Probe> {
+    const { site, enclosing, hookedLines, agentFor } = this.caller;
+    const follower = followerAt(site, await agentFor(this.unsent));
+    const probe = await follower[hookedLines ? 'lookAround' : enclosing ? 'lookInRun' : step](site.checkout);
     if (probe.snapshot.error) this.warn(`The tree is reported as unknown: ${probe.snapshot.error}`);
     return probe;
   }

@@ -1,9 +1,9 @@
-import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { countChars, LIMITS, takeChars } from '@muster/domain';
 import type { SpoolAgent } from '../delivery/parcels.ts';
 import { request } from '../delivery/request.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
+import { lastingHostName } from '../state/host.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { releaseLock, takeLock } from '../system/process-lock.ts';
@@ -46,7 +46,7 @@ export async function namedAgent({ name, instanceId }: ConnectOptions, site: Sit
       .match(/[a-z0-9]+/g)
       ?.join('-')
       .slice(0, 24) ?? 'agent';
-  const place = fingerprint([hostname(), site.server().token, shown].join('\n')).slice(0, 8);
+  const place = fingerprint([lastingHostName(site.dataDir), site.server().token, shown].join('\n')).slice(0, 8);
   return { instanceId: `${stem}-${place}`, name: shown };
 }
 

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { PilotEvent } from '@muster/domain';
+import type { Follower } from '../checkouts/follower.ts';
 import { observedActs } from '../evidence/acts/record.ts';
+import { shellCall, type ToolCall } from '../evidence/calls/tool-call.ts';
 import type {
   ActReport,
   CommandResult,
@@ -13,11 +15,12 @@ import type {
 } from '../sdk-types/api.ts';
 import type { Outbox } from './outbox.ts';
 import { Reporter } from './reporter.ts';
-import { probeSite, type Site } from './site.ts';
+import { followerAt, type Site } from './site.ts';
 
 /** What a run needs of its agent. */
 interface Owner {
   instanceId: string;
+  name: string;
   site: Site;
   outbox: Outbox;
   warn(message: string): void;
@@ -30,6 +33,7 @@ export class LiveRun implements Run {
   /** Called when a snapshot differs from the one before. */
   onTreeChange?: () => void;
   private readonly reporter: Reporter;
+  private readonly follower: Follower;
   /** Steps that ask git run one after another, so that their events keep the order of the calls. */
   private steps: Promise<void> = Promise.resolve();
   private watch: NodeJS.Timeout | undefined;
@@ -42,9 +46,11 @@ export class LiveRun implements Run {
     this.runId = runId;
     this.env = { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: owner.instanceId };
     // Whatever comes after the run's end is still this run's.
-    const send = ({ type, data }: PilotEvent): void =>
-      owner.outbox.add({ type, data: { ...data, runId } } as PilotEvent);
+    const send = ({ data, ...event }: PilotEvent): void =>
+      owner.outbox.add({ ...event, data: { ...data, runId } } as PilotEvent);
     this.reporter = new Reporter({ send });
+    const { site, instanceId, name, outbox } = owner;
+    this.follower = followerAt(site, { instanceId, name }, () => outbox.isBehind);
   }
 
   async start(
@@ -54,7 +60,9 @@ export class LiveRun implements Run {
   ): Promise<void> {
     this.reporter.openRun({ runId: this.runId, objective, maxIterations, continues, conversationId });
     if (workItem) this.startWork(workItem);
-    await this.inOrder(async () => void this.reporter.sendTree(await probeSite(this.owner.site)));
+    await this.inOrder(
+      async () => void this.reporter.sendTree(await this.follower.openRun(this.owner.site.checkout, process.pid)),
+    );
     this.keepWatch(everyMs);
   }
 
@@ -100,6 +108,7 @@ export class LiveRun implements Run {
     const acts = observedActs({ command, cwd, ...ending });
     return this.inOrder(async () => {
       for (const act of await acts) this.act(act);
+      await this.follower.noteReach(shellCall(command, cwd));
       await this.observe();
     });
   }
@@ -111,9 +120,14 @@ export class LiveRun implements Run {
   end(outcome: RunOutcome = 'completed', details: { summary?: string; stopReason?: string } = {}): Promise<void> {
     clearTimeout(this.watch);
     this.ending ??= this.inOrder(async () =>
-      this.reporter.endRun({ outcome, ...details }, await probeSite(this.owner.site)),
+      this.reporter.endRun({ outcome, ...details }, await this.follower.closeRun(this.owner.site.checkout)),
     );
     return this.ending;
+  }
+
+  /** The run's snapshots take in the checkouts that this call goes to. */
+  follow(call: ToolCall): Promise<void> {
+    return this.inOrder(() => this.follower.noteReach(call));
   }
 
   private keepWatch(everyMs: number): void {
@@ -128,7 +142,7 @@ export class LiveRun implements Run {
   }
 
   private async observe(): Promise<void> {
-    const probe = await probeSite(this.owner.site);
+    const probe = await this.follower.lookInRun(this.owner.site.checkout);
     if (this.reporter.sendTree(probe) && !probe.snapshot.error) this.onTreeChange?.();
   }
 }

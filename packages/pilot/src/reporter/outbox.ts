@@ -34,6 +34,11 @@ export class Outbox {
     if (!this.retry) void this.send();
   }
 
+  /** Some events may not have reached the server yet. */
+  get isBehind(): boolean {
+    return this.unsent || this.sending !== undefined;
+  }
+
   /** Resolves when all is sent, or the attempt has failed and a retry is set. */
   send(): Promise<void> {
     clearTimeout(this.retry);

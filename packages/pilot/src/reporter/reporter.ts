@@ -1,15 +1,17 @@
 import type { PilotData, PilotEvent, PilotEventType } from '@muster/domain';
-import type { Probe } from '../evidence/git/probe.ts';
-import type { SentTree } from '../state/conversation.ts';
-import { fingerprint } from '../system/fingerprint.ts';
+import type { Look, Probe } from '../evidence/git/probe.ts';
+import type { Focus, Whereabouts } from '../state/conversation.ts';
+import { snapshotToSend } from './snapshots.ts';
 
 export interface ReporterOptions {
   /** Takes each event, in order. */
   send(event: PilotEvent): void;
   /** The run that is open already. */
   runId?: string;
-  /** Holds the last snapshot sent, for a caller that outlives this reporter. */
-  memory?: { tree?: SentTree };
+  /** For a caller that outlives this reporter. */
+  memory?: Whereabouts;
+  /** Another reporter decides which checkout the agent is shown in. */
+  aside?: boolean;
   now?: () => number;
 }
 
@@ -21,13 +23,15 @@ export class Reporter {
   private runId: string | undefined;
   private baselineDue = false;
   private readonly send: ReporterOptions['send'];
-  private readonly memory: { tree?: SentTree };
+  private readonly memory: Whereabouts;
+  private readonly aside: boolean;
   private readonly now: () => number;
 
-  constructor({ send, runId, memory = {}, now = Date.now }: ReporterOptions) {
+  constructor({ send, runId, memory = {}, aside = false, now = Date.now }: ReporterOptions) {
     this.send = send;
     this.runId = runId;
     this.memory = memory;
+    this.aside = aside;
     this.now = now;
   }
 
@@ -50,24 +54,50 @@ export class Reporter {
     if (ending.runId === undefined || ending.runId === this.runId) this.runId = undefined;
   }
 
-  /** A baseline always goes. Another snapshot does not if it repeats the last, or if a newer one has overtaken it. */
-  sendTree({ snapshot, probedAt }: Probe): boolean {
-    const [last, baseline] = [this.memory.tree, this.baselineDue];
-    // A time in the future only shows that the clock was set back.
-    const overtaken = last && probedAt < last.probedAt && last.probedAt <= this.now();
-    if (overtaken && !baseline) return false;
+  /**
+   * Sends each checkout's snapshot, unless it repeats the last or a newer one has overtaken it. A baseline always goes.
+   * The agent is shown in the checkout that it last changed, else in the one where it stands.
+   */
+  sendTree(probe: Probe): boolean {
+    const { memory, baselineDue: baseline } = this;
+    const looks = [probe, ...(probe.others ?? [])];
     this.baselineDue = false;
-    const digest = fingerprint(JSON.stringify(snapshot));
-    const { branch, repo } = snapshot.error && last ? last : snapshot;
-    this.memory.tree = { digest, probedAt, branch, repo: { name: repo.name, githubRepo: repo.githubRepo } };
-    if (!baseline && digest === last?.digest) return false;
-    this.pass({ type: 'tree.observed', data: { ...snapshot, ...(baseline && { baseline }) } });
-    return true;
+    memory.focus = moveFocus(baseline ? undefined : memory.focus, looks);
+    const shownPath = memory.focus.path ?? probe.snapshot.repo.path;
+    // The one that is shown goes last, so that the one it replaces is filed as it is now.
+    const isShown = (look: Look): boolean => !this.aside && look.snapshot.repo.path === shownPath;
+    let sent = false;
+    for (const look of looks.toSorted((one, other) => Number(isShown(one)) - Number(isShown(other)))) {
+      const shown = isShown(look);
+      const arrives = shown && (!memory.tree || memory.tree.path !== shownPath);
+      const data = snapshotToSend(look, {
+        aside: !shown,
+        baseline: baseline && shown,
+        always: arrives || this.aside,
+        now: this.now(),
+      });
+      if (!data) continue;
+      const { branch, repo } = data.error && memory.tree && !arrives ? memory.tree : data;
+      if (shown) memory.tree = { path: shownPath, branch, repo: { name: repo.name, githubRepo: repo.githubRepo } };
+      this.pass({ type: 'tree.observed', id: data.snapshotId, data });
+      sent = true;
+    }
+    return sent;
   }
 
-  private pass({ type, data }: PilotEvent): void {
-    this.send({ type, data: { ...data, runId: data?.runId ?? this.runId } } as PilotEvent);
+  private pass({ data, ...event }: PilotEvent): void {
+    this.send({ ...event, data: { ...data, runId: data?.runId ?? this.runId } } as PilotEvent);
   }
+}
+
+/** Without an earlier focus, work begins afresh where the agent stands, and only later changes move it. */
+function moveFocus(earlier: Focus | undefined, looks: Look[]): Focus {
+  let focus = earlier ?? { since: Math.max(...looks.map(({ probedAt }) => probedAt)) };
+  for (const { changedAt = 0, snapshot } of looks) {
+    if (changedAt > focus.since) focus = { path: snapshot.repo.path, since: changedAt };
+    if (snapshot.gone && snapshot.repo.path === focus.path) focus = { since: focus.since };
+  }
+  return focus;
 }
 
 /** The events that need no more than sending. The others have methods of their own. */

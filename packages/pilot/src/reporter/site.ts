@@ -1,7 +1,10 @@
 import { statSync } from 'node:fs';
+import { Follower } from '../checkouts/follower.ts';
+import type { Post } from '../checkouts/lookout.ts';
 import { dataDir, locateServer, readLocalFile, type Server } from '../delivery/locate.ts';
+import type { SpoolAgent } from '../delivery/parcels.ts';
+import { holdsSnapshot } from '../delivery/request.ts';
 import { findCheckout } from '../evidence/git/checkout.ts';
-import { type Probe, takeProbe } from '../evidence/git/probe.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
 import { Seats } from '../state/seats.ts';
 import { fingerprint } from '../system/fingerprint.ts';
@@ -12,6 +15,7 @@ export interface Site {
   checkout: string;
   dataDir: string;
   seats: Seats;
+  serverKey: string;
   /** The token is the runner token of this machine's own server. */
   isLocal: boolean;
   /** Looks again at each call, because a local server may come back on another port. */
@@ -29,9 +33,14 @@ export function findSite(options: ConnectOptions): Site {
   const server = (): Server => locateServer('runner', env);
   const [folder, checkout, { token }] = [dataDir(env), findCheckout(cwd), server()];
   const isLocal = readLocalFile(folder)?.runnerToken === token;
-  const seats = new Seats(folder, checkout, isLocal ? 'local' : fingerprint(token));
-  return { cwd, checkout, dataDir: folder, seats, isLocal, server };
+  const serverKey = isLocal ? 'local' : fingerprint(token);
+  const seats = new Seats(folder, checkout, serverKey);
+  return { cwd, checkout, dataDir: folder, seats, serverKey, isLocal, server };
 }
 
-export const probeSite = ({ checkout, seats }: Site): Promise<Probe> =>
-  takeProbe(checkout, { cacheFile: seats.hashCacheFile });
+/** `isSending` says that the agent's last snapshot may still be on its way, so that the server is not asked for it. */
+export function followerAt(site: Site, agent: SpoolAgent, isSending = (): boolean => false): Follower {
+  const holds: Post['holds'] = async (id) =>
+    isSending() ? undefined : holdsSnapshot(site.server(), agent.instanceId, id);
+  return new Follower({ dataDir: site.dataDir, agent, serverKey: site.serverKey, holds });
+}

@@ -1,5 +1,6 @@
 import { join, sep } from 'node:path';
 import { locateServer, readLocalFile, type Server } from '../delivery/locate.ts';
+import { mainCheckoutOf } from '../evidence/git/checkout.ts';
 import { readText } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 
@@ -41,10 +42,16 @@ export function readConnections(dir: string): Connection[] {
   }
 }
 
+const isWithin = (folder: string, path: string): boolean => (path + sep).startsWith(folder + sep);
+
+/** A connection made in any worktree of a repository covers them all. */
+const covers = (folder: string, checkout: string): boolean =>
+  isWithin(folder, checkout) || isWithin(mainCheckoutOf(folder), mainCheckoutOf(checkout));
+
 /** The innermost connection that covers a checkout. Where it is silent on privacy, one around it decides. */
 export function connectionFor(dir: string, client: string, checkout: string): Connection | undefined {
   const covering = readConnections(dir)
-    .filter((known) => known.client === client && (!known.folder || (checkout + sep).startsWith(known.folder + sep)))
+    .filter((known) => known.client === client && (!known.folder || covers(known.folder, checkout)))
     .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
   const [innermost] = covering;
   return innermost && { ...innermost, private: covering.find((known) => known.private !== undefined)?.private };

@@ -34,16 +34,20 @@ interface OpenCall {
   settled?: boolean;
 }
 
-/** The last snapshot sent. */
-export interface SentTree {
-  digest: string;
-  probedAt: number;
-  branch?: string;
-  repo: Repository;
+/** The checkout that an agent last changed, and when. Without a path, it has changed none since then. */
+export interface Focus {
+  path?: string;
+  since: number;
+}
+
+export interface Whereabouts {
+  focus?: Focus;
+  /** The checkout that the agent is shown in. */
+  tree?: { path?: string; branch?: string; repo: Repository };
 }
 
 /** What hooks remember of one conversation. It is written to disk, so its text is masked. */
-export interface Conversation {
+export interface Conversation extends Whereabouts {
   sessionId: string;
   heardAt: number;
   connected?: boolean;
@@ -58,7 +62,6 @@ export interface Conversation {
   undecided?: boolean;
   /** The trackers whose keys were named here, such as `ENG`, newest first. */
   trackers?: string[];
-  tree?: SentTree;
   calls: Record<string, OpenCall>;
   /** When each running sub-agent was last heard. */
   subagents: Record<string, number>;

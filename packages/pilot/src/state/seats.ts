@@ -29,16 +29,13 @@ function isFree(holder: Conversation, now: number): boolean {
 /** The numbered seats of one checkout, as one server knows them. */
 export class Seats {
   private readonly file: string;
-  readonly hashCacheFile: string;
 
   constructor(
     dataDir: string,
     readonly checkout: string,
     private readonly serverKey: string,
   ) {
-    const stem = join(dataDir, 'seats', fingerprint(`${serverKey}\n${checkout}`));
-    this.file = `${stem}.json`;
-    this.hashCacheFile = `${stem}.hashes.json`;
+    this.file = join(dataDir, 'seats', `${fingerprint(`${serverKey}\n${checkout}`)}.json`);
   }
 
   /** The seat that a conversation holds, read without waiting for other hooks. */

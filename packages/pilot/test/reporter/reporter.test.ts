@@ -1,9 +1,14 @@
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { Reporter } from '../../src/reporter/reporter.ts';
 
+let lastSent: unknown;
+beforeEach(() => {
+  lastSent = undefined;
+});
 const probe = (probedAt, ...paths) => ({
   probedAt,
   snapshot: { repo: { name: 'shop' }, files: paths.map((path) => ({ path, status: 'modified' })) },
+  sent: { read: () => lastSent, write: (sent) => (lastSent = sent) },
 });
 
 function reporting(options = {}) {

@@ -23,12 +23,19 @@ function profile({ name, supervisorId, config }: StoredData<'agent.changed'>): s
   return [`Named ${name}, reporting to ${supervisorId ?? 'nobody'}.`, ...settings];
 }
 
-function tree({ repo, branch, files = [], filesOmitted = 0, error }: StoredData<'tree.observed'>): Told {
+function tree(data: StoredData<'tree.observed'>): Told {
+  const { repo, branch, files = [], filesOmitted = 0, error, gone, base, removed = [] } = data;
   if (error !== undefined) return [`Could not read ${repo.name} with git`, error];
+  if (gone) return [`Found that a checkout of ${repo.name} is gone`, repo.path];
+  const listing = files.map(({ status, path }) => `${status} ${path}`);
+  if (base !== undefined) {
+    const changes = [...listing, ...removed.map((path) => `clean ${path}`)];
+    return [`Saw ${counted(changes.length, 'file')} change in ${repo.name}`, ...changes];
+  }
   const dirty = files.length + filesOmitted;
   return [
     `Saw ${dirty > 0 ? counted(dirty, 'uncommitted file') : 'nothing uncommitted'} in ${repo.name}${branch ? ` on ${branch}` : ''}`,
-    ...files.map(({ status, path }) => `${status} ${path}`),
+    ...listing,
   ];
 }
 

@@ -53,6 +53,15 @@ const LEAD_TOOLS = [...LEAD_READING_TOOLS, ...LEAD_ORDERING_TOOLS];
 export const isLeadTool = ({ mcp }: ToolCall): boolean => LEAD_TOOLS.includes(mcp?.tool ?? '');
 export const mayChangeTree = (call: ToolCall): boolean => !call.readsOnly && !isLeadTool(call);
 
+/** A command that a Pilot reports by its text alone. */
+export const shellCall = (command: string, cwd: string): ToolCall => ({
+  name: 'shell',
+  cwd,
+  command,
+  files: [],
+  readsOnly: false,
+});
+
 /** A line for the Lead: the command, else the tool and the files that it names. Never the contents of either. */
 export const describeCall = ({ command, name, files }: ToolCall): string => command ?? [name, ...files].join(' ');
 

@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { type DirtyFile, LIMITS } from '@muster/domain';
+import { pathOnDisk } from './file-names.ts';
 import { digest, type HashCache } from './hash-cache.ts';
-import { parseStatus, STATUS_ARGS } from './porcelain.ts';
-import { runGit } from './run-git.ts';
+import { readStatus } from './porcelain.ts';
 
 /** Leaves room in a request for the other fields and events. */
 const PATH_BYTES_PER_SNAPSHOT = LIMITS.requestBytes / 4;
@@ -25,17 +25,22 @@ export async function describeFiles(
     pathBytes += Buffer.byteLength(JSON.stringify([file.path, file.from]));
     if (described.length === LIMITS.filesPerSnapshot || pathBytes > PATH_BYTES_PER_SNAPSHOT) break;
     if (Math.max(file.path.length, file.from?.length ?? 0) > LIMITS.pathChars) continue;
-    described.push({ ...file, ...(await evidenceFor(join(checkout, file.path), file, cache, deadline)) });
+    described.push({ ...file, ...(await evidenceFor(pathOnDisk(checkout, file.path), file, cache, deadline)) });
   }
   return described;
 }
 
-async function evidenceFor(path: string, file: DirtyFile, cache: HashCache, deadline: number): Promise<Evidence> {
+async function evidenceFor(
+  path: string | Buffer,
+  file: DirtyFile,
+  cache: HashCache,
+  deadline: number,
+): Promise<Evidence> {
   const evidence: Evidence = {};
   try {
     const stats = lstatSync(path);
     if (stats.isDirectory()) {
-      return file.status === 'deleted' ? { hash: ABSENT } : await describeNestedCheckout(path, cache, deadline);
+      return file.status === 'deleted' ? { hash: ABSENT } : await describeNestedCheckout(String(path), cache, deadline);
     }
     evidence.modifiedAt = stats.mtime.toISOString().replace(/^[+-].*/, '') || undefined;
     evidence.hash = cache.hashOf(path, stats, deadline);
@@ -49,7 +54,7 @@ async function evidenceFor(path: string, file: DirtyFile, cache: HashCache, dead
 /** git lists a submodule or a nested repository as one entry, whose own time misses edits inside it. */
 async function describeNestedCheckout(dir: string, cache: HashCache, deadline: number): Promise<Evidence> {
   if (Date.now() >= deadline || !lstatSync(join(dir, '.git'), { throwIfNoEntry: false })) return {};
-  const status = parseStatus(await runGit(dir, STATUS_ARGS, deadline));
+  const status = await readStatus(dir, deadline);
   const files = await describeFiles(dir, status.files, cache, deadline);
   const modifiedAt = files
     .flatMap((file) => file.modifiedAt ?? [])

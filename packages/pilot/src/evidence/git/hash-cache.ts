@@ -23,9 +23,10 @@ export class HashCache {
     this.known = file ? load(file) : new Map();
   }
 
-  hashOf(path: string, stats: Stats, deadline: number): string | undefined {
+  hashOf(path: string | Buffer, stats: Stats, deadline: number): string | undefined {
     const stamp = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-    let entry = this.known.get(path);
+    const key = path.toString('latin1');
+    let entry = this.known.get(key);
     if (entry?.[0] !== stamp) {
       if (Date.now() >= deadline || stats.size > LARGEST_HASHED_BYTES) return undefined;
       if (!stats.isFile() && !stats.isSymbolicLink()) return undefined;
@@ -35,7 +36,7 @@ export class HashCache {
     }
     // Where times are whole seconds, a fresh file can change again and keep its stamp.
     const unsettled = stats.ctimeMs % 1000 === 0 && Date.now() - stats.ctimeMs < COARSEST_TICK_MS;
-    if (!unsettled) this.seen.set(path, entry);
+    if (!unsettled) this.seen.set(key, entry);
     return entry[1];
   }
 

@@ -1,4 +1,6 @@
 import type { DirtyFile } from '@muster/domain';
+import { pathFromBytes } from './file-names.ts';
+import { runGit } from './run-git.ts';
 
 export interface GitStatus {
   /** Absent on a detached HEAD. */
@@ -16,7 +18,11 @@ export const STATUS_ARGS = ['status', '--porcelain=v2', '-z', '-uall', '--branch
 /** By a record's first letter. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 };
 
-/** Reads the output of git with `STATUS_ARGS`. */
+export async function readStatus(checkout: string, deadline: number): Promise<GitStatus> {
+  const bytes = await runGit(checkout, STATUS_ARGS, deadline, 'latin1');
+  return parseStatus(bytes.split('\0').map(pathFromBytes).join('\0'));
+}
+
 export function parseStatus(output: string): GitStatus {
   const headers = new Map<string, string>();
   // After `git rm --cached`, git lists one path twice.

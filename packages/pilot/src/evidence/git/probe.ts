@@ -1,12 +1,12 @@
 import { hostname } from 'node:os';
-import { basename } from 'node:path';
-import { cleanProse, LIMITS, type PilotData } from '@muster/domain';
-import { findCheckout } from './checkout.ts';
+import { basename, join } from 'node:path';
+import { cleanProse, type DirtyFile, LIMITS, type PilotData } from '@muster/domain';
+import { findCheckout, gitFoldersOf, mainCheckoutOf } from './checkout.ts';
 import { describeFiles } from './dirty-files.ts';
 import { HashCache } from './hash-cache.ts';
-import { type GitStatus, parseStatus, STATUS_ARGS } from './porcelain.ts';
+import { readStatus } from './porcelain.ts';
 import { readRemotes } from './remotes.ts';
-import { runGit } from './run-git.ts';
+import { countUnpushed } from './unpushed.ts';
 
 export type TreeSnapshot = PilotData<'tree.observed'>;
 
@@ -15,6 +15,9 @@ export interface ProbeOptions {
   cacheFile?: string;
   /** A time on the `Date.now()` clock; ten seconds from now by default. */
   deadline?: number;
+  host?: string;
+  /** Commits that were seen to be pushed. They count where the clone keeps no ref that would show it. */
+  pushed?: string[];
   /** Called with how many files had to be read. */
   onHashed?: (count: number) => void;
 }
@@ -26,17 +29,20 @@ const LONGEST_BRANCH = 256;
 export async function probeTree(dir: string, options: ProbeOptions = {}): Promise<TreeSnapshot> {
   const deadline = options.deadline ?? Date.now() + DEFAULT_ALLOWANCE_MS;
   const path = findCheckout(dir);
-  const repo = { name: basename(path) || path, host: hostname(), path };
+  const repo = { name: basename(mainCheckoutOf(path), '.git') || path, host: options.host ?? hostname(), path };
   try {
-    const reading = runGit(path, STATUS_ARGS, deadline);
+    const reading = readStatus(path, deadline);
     const cache = new HashCache(options.cacheFile);
-    const [output, remotes] = await Promise.all([reading, readRemotes(path, cache, deadline)]);
-    const status = parseStatus(output);
-    const unpushed = await countUnpushed(path, status, remotes.names, deadline);
-    const files = await describeFiles(path, status.files, cache, deadline);
+    const [status, remotes] = await Promise.all([reading, readRemotes(path, cache, deadline)]);
+    const dirty = status.files.filter((file) => !isNestedWorktree(path, file));
+    const pushed = remotes.singleBranch ? options.pushed : undefined;
+    const [unpushed, files] = await Promise.all([
+      countUnpushed(path, status, { remotes, cache, deadline, pushed }),
+      describeFiles(path, dirty, cache, deadline),
+    ]);
     cache.save();
     options.onHashed?.(cache.hashed);
-    const filesOmitted = status.files.length - files.length;
+    const filesOmitted = dirty.length - files.length;
     return {
       repo: { ...repo, ...remotes.repo },
       ...(status.branch && status.branch.length <= LONGEST_BRANCH && { branch: status.branch }),
@@ -50,25 +56,33 @@ export async function probeTree(dir: string, options: ProbeOptions = {}): Promis
   }
 }
 
-/** Commits that no remote is known to have. Unknown where there is nowhere to push. */
-async function countUnpushed(
-  checkout: string,
-  { head, upstream, ahead }: GitStatus,
-  remotes: string[],
-  deadline: number,
-): Promise<number | undefined> {
-  if (!head || remotes.length === 0) return undefined;
-  if (ahead === 0 && remotes.some((remote) => upstream?.startsWith(`${remote}/`))) return 0;
-  return runGit(checkout, ['rev-list', '--count', head, '--not', '--remotes'], deadline).then(Number, () => undefined);
+/** git lists a worktree inside a checkout as one untracked folder. It is a checkout of its own. */
+function isNestedWorktree(checkout: string, { path, status }: DirtyFile): boolean {
+  const folders = status === 'untracked' && path.endsWith('/') ? gitFoldersOf(join(checkout, path)) : undefined;
+  return folders !== undefined && folders.own !== folders.common;
 }
 
-/** A snapshot, and the time on the `Date.now()` clock at which git was asked for it. */
-export interface Probe {
+/** The last snapshot of a checkout that an agent sent. */
+export interface SentSnapshot {
   snapshot: TreeSnapshot;
   probedAt: number;
+  /** How many in a row have gone as differences. */
+  differences: number;
 }
 
-export async function takeProbe(dir: string, options: ProbeOptions): Promise<Probe> {
-  const probedAt = Date.now();
-  return { probedAt, snapshot: await probeTree(dir, options) };
+/** One checkout, as one agent is to report it. */
+export interface Look {
+  snapshot: TreeSnapshot;
+  /** When it was judged, on the `Date.now()` clock. */
+  probedAt: number;
+  /** When the agent last changed the checkout. */
+  changedAt?: number;
+  sent: { read(): SentSnapshot | undefined; write(sent: SentSnapshot): void };
+  /** What the server says of the last snapshot sent, if it answered. */
+  onServer?: { snapshotId: string; held: boolean };
+}
+
+/** A look at the checkout where an agent stands, with those at its others. */
+export interface Probe extends Look {
+  others?: Look[];
 }

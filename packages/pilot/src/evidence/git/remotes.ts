@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gitFoldersOf } from './checkout.ts';
 import type { HashCache } from './hash-cache.ts';
 import { runGit } from './run-git.ts';
 
@@ -9,7 +10,11 @@ const TRUSTED_MS = 60_000;
 /** Holds no URL, since one may have a password in it. */
 export interface Remotes {
   names: string[];
-  repo: { name?: string; githubRepo?: string };
+  repo: { name?: string; githubRepo?: string; fullName?: string };
+  /** The clone keeps no remote-tracking ref for a new branch. */
+  singleBranch: boolean;
+  /** In such a clone, the branches that follow one of their own name. */
+  published: string[];
 }
 
 /** Starting git is a twentieth of a hook's time, so it is asked again only when the answer may have changed. */
@@ -19,20 +24,30 @@ export async function readRemotes(checkout: string, cache: HashCache, deadline: 
   return JSON.parse(await (stamp ? cache.remember('remotes', stamp, ask) : ask()));
 }
 
-/** A worktree's `.git` is a file, and its settings are elsewhere. */
 function settingsStamp(checkout: string): string | undefined {
-  if (!statSync(join(checkout, '.git'), { throwIfNoEntry: false })?.isDirectory()) return undefined;
-  const stats = statSync(join(checkout, '.git', 'config'), { throwIfNoEntry: false });
+  const folders = gitFoldersOf(checkout);
+  const stats = folders && statSync(join(folders.common, 'config'), { throwIfNoEntry: false });
   return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs} ${Math.floor(Date.now() / TRUSTED_MS)}`;
 }
 
 async function askGit(checkout: string, deadline: number): Promise<Remotes> {
   const settings = await runGit(checkout, ['config', '--list'], deadline);
   const urls = new Map([...settings.matchAll(/^remote\.(\S+)\.url=(.*)$/gm)].map(([, name = '', url]) => [name, url]));
-  return { names: [...urls.keys()], repo: nameRepository(urls.get('origin') ?? [...urls.values()][0] ?? '') };
+  // A fork's issues are those of the repository that it was forked from.
+  const url = urls.get('upstream') ?? urls.get('origin') ?? [...urls.values()][0] ?? '';
+  const singleBranch =
+    /^remote\.\S+\.fetch=[^*\n]*$/m.test(settings) && !/^remote\.\S+\.fetch=.*heads\/\*/m.test(settings);
+  const published = singleBranch ? [...settings.matchAll(/^branch\.(\S+)\.merge=refs\/heads\/\1$/gm)] : [];
+  return {
+    names: [...urls.keys()],
+    repo: nameRepository(url),
+    singleBranch,
+    published: published.map(([, name = '']) => name),
+  };
 }
 
 const GITHUB = /^(?:[a-z+]+:\/\/)?(?:[^/]*@)?(?:ssh\.|www\.)?github\.com(?:-[\w-]+)?(?::\d+)?[:/]+([\w.-]+\/[\w.-]+)$/i;
+const OTHER_FORGE = /^(?:(?:https?|ssh|git):\/\/[^/]+\/|[^/:]+@[^/:]+:)([\w.-]{1,100}(?:\/[\w.-]{1,100}){1,4})$/i;
 
 /** The only parts of a remote's URL that are reported. */
 export function nameRepository(url: string): Remotes['repo'] {
@@ -42,5 +57,10 @@ export function nameRepository(url: string): Remotes['repo'] {
     .replace(/(?:\/?\.git)?\/*$/, '');
   const name = /[/:\\]([^/:\\@]{1,256})$/.exec(bare)?.[1];
   const githubRepo = GITHUB.exec(bare)?.[1];
-  return { ...(name && !name.startsWith('..') && { name }), ...(githubRepo && { githubRepo }) };
+  const fullName = githubRepo ? undefined : OTHER_FORGE.exec(bare)?.[1]?.slice(-256);
+  return {
+    ...(name && !name.startsWith('..') && { name }),
+    ...(githubRepo && { githubRepo }),
+    ...(fullName && { fullName }),
+  };
 }

@@ -4,10 +4,16 @@ import { execFile } from 'node:child_process';
 const REPOSITORY_OVERRIDES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 /** Reads from git without taking a lock. `deadline` is a time on the `Date.now()` clock. */
-export function runGit(dir: string, args: string[], deadline: number): Promise<string> {
+export function runGit(
+  dir: string,
+  args: string[],
+  deadline: number,
+  encoding: BufferEncoding = 'utf8',
+): Promise<string> {
   const options = {
     env: { ...process.env, ...REPOSITORY_OVERRIDES, LC_ALL: 'C' },
     timeout: Math.max(1, Math.ceil(deadline - Date.now())),
+    encoding,
     killSignal: 'SIGKILL',
     maxBuffer: 256 * 1024 * 1024,
     windowsHide: true,
@@ -17,7 +23,7 @@ export function runGit(dir: string, args: string[], deadline: number): Promise<s
       if (!error) resolve(stdout);
       else if (error.code === 'ENOENT') reject(new Error('git is not installed, or not on PATH'));
       else if (error.killed) reject(new Error(`git ${args[0]} did not finish in ${options.timeout} ms`));
-      else reject(new Error(stderr.trim() || error.message));
+      else reject(new Error(Buffer.from(stderr, encoding).toString().trim() || error.message));
     });
   });
 }

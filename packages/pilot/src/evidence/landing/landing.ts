@@ -1,27 +1,8 @@
-import { fingerprint } from '../../system/fingerprint.ts';
+import { PATCH, PATCH_LOG, patchId, patchIdsIn, pathspecsOf } from '../git/patches.ts';
 import { runGit } from '../git/run-git.ts';
 
-/** One line of context is what any merge without a conflict leaves alone. The rest keep the user's settings out. */
-const PATCH = [
-  ...['--patch', '--unified=1', '--inter-hunk-context=0', '--full-index', '--no-renames', '--no-color'],
-  ...['--no-ext-diff', '--no-textconv', '--submodule=short', '--ignore-submodules=none'],
-];
-const LOG = ['log', '--no-merges', '--no-show-signature', '--format=%x00commit', ...PATCH];
 const LIST = ['log', '--no-show-signature', '--no-color', '--max-count=1000'];
 const NAMES = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=none'];
-/** The trunk is searched only where it touches these many of the work's files, which keeps a command line short. */
-const MOST_PATHS = 200;
-
-/** Like `git patch-id`, it ignores line numbers. Unlike it, it heeds white space, which can be the whole of a fix. */
-function patchId(patch: string): string {
-  const files = patch.split(/^diff --git /m).slice(1);
-  const changes = files.map((file) =>
-    /^Binary files /m.test(file) ? file : file.replace(/^(?:index |@@ ).*\n/gm, ''),
-  );
-  return fingerprint(changes.map((change) => change.replace(/\n+$/, '')).join('\0'));
-}
-
-const patchIdsIn = (log: string): string[] => log.split('\0commit').slice(1).map(patchId);
 
 /** What one repository knows of where its commits have got to. It never fetches, and changes nothing. */
 export class Landings {
@@ -113,16 +94,16 @@ export class Landings {
     const differing = new Set((await git(...NAMES, commit, trunk, '--')).split('\0'));
     if (!paths.some((path) => differing.has(path))) return true;
 
-    const near = paths.slice(0, MOST_PATHS).map((path) => `:(top,literal)${path}`);
+    const near = pathspecsOf(paths);
     const onTrunk = new Set(
-      patchIdsIn(await git(...LOG, '--full-history', '--full-diff', `${base}..${trunk}`, '--', ...near)),
+      patchIdsIn(await git(...PATCH_LOG, '--full-history', '--full-diff', `${base}..${trunk}`, '--', ...near)),
     );
     if (onTrunk.size === 0) return false;
     if (onTrunk.has(patchId(await git('diff', ...PATCH, base, commit, '--')))) return true;
     // A merge can hold changes of its own, which no single commit shows.
     if (ahead.some((line) => line.split(' ').length > 2)) return false;
     // Each of the trunk's changes answers for one commit, so that a change made, undone and made again is not missed.
-    return patchIdsIn(await git(...LOG, `${base}..${commit}`, '--')).every((id) => onTrunk.delete(id));
+    return patchIdsIn(await git(...PATCH_LOG, `${base}..${commit}`, '--')).every((id) => onTrunk.delete(id));
   }
 }
 

@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import type { SpoolAgent } from '../delivery/parcels.ts';
+import type { TreeSnapshot } from '../evidence/git/probe.ts';
+import { fingerprint } from '../system/fingerprint.ts';
+import { JsonFile } from '../system/json-file.ts';
+import type { Authorship } from './authorship.ts';
+
+export interface Visitor {
+  agent: SpoolAgent;
+  serverKey: string;
+  firstLookAt: number;
+  /** When it was last seen to change the checkout. */
+  changedAt?: number;
+  /** Its server has been told of the checkout. */
+  reported?: boolean;
+}
+
+/** What all the agents of a machine have seen of one checkout. It is how one knows of another's calls. */
+export interface Ledger extends Authorship {
+  path: string;
+  /** The last good snapshot, but for its files. */
+  tree?: Omit<TreeSnapshot, 'files'>;
+  visitors: Visitor[];
+  /** By branch, the last commit that was seen to be pushed. */
+  pushed?: Record<string, string>;
+}
+
+const stemOf = (dataDir: string, checkout: string): string => join(dataDir, 'checkouts', fingerprint(checkout));
+
+export const ledgerOf = (dataDir: string, path: string): JsonFile<Ledger> =>
+  new JsonFile(`${stemOf(dataDir, path)}.json`, () => ({ path, files: [], departed: [], calls: [], visitors: [] }));
+
+export const hashCacheOf = (dataDir: string, checkout: string): string => `${stemOf(dataDir, checkout)}.hashes.json`;
