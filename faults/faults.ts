@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { queryOnce } from '@muster/db/testing';
 import pg from 'pg';
 import { type Program, until } from './rig/index.ts';
 import { asOps, type World } from './world.ts';
@@ -6,6 +7,7 @@ import { asOps, type World } from './world.ts';
 /** Past the time after which Postgres ends a session that idles in a transaction. */
 const LONG_FREEZE_MS = 17_000;
 const LONG_FREEZE_ONE_IN = 12;
+const CLOCK_FOLLOWS_MS = 1000;
 
 /** It resolves once its cause is gone, and does not wait for Muster to recover. */
 type Fault = (world: World) => Promise<unknown>;
@@ -67,6 +69,38 @@ export const FAULTS: Record<string, Fault> = {
       relays.redis.cut();
       await sleep(chance.between(20, 300));
     }
+  },
+
+  async 'silence connections'(world) {
+    world.relays.postgres.silence();
+    await aWhile(world);
+  },
+
+  async 'fill the disk'(world) {
+    const { host, cluster, chance } = world;
+    await host.withFullDisk(async () => {
+      // Without room for the next segment of its write-ahead log, Postgres stops. Otherwise only some writes fail.
+      if (chance.pick([true, false])) await queryOnce(cluster.url, 'select pg_switch_wal()').catch(() => {});
+      await aWhile(world);
+    });
+    await until('Postgres is back', () => queryOnce(cluster.url, 'select 1'));
+  },
+
+  async "jump Postgres's clock"(world) {
+    world.host.setClock(world.chance.pick(['+1d', '-1d']));
+    await sleep(CLOCK_FOLLOWS_MS);
+    await aWhile(world);
+    world.host.setClock('+0');
+    await sleep(CLOCK_FOLLOWS_MS);
+  },
+
+  async 'fail over to a standby'(world) {
+    const standby = await world.cluster.addStandby(world.standbyIsSynchronous);
+    if (!world.standbyIsSynchronous) await standby.fallBehind();
+    await aWhile(world);
+    await world.cluster.failOver(standby);
+    world.cluster = standby;
+    world.relays.postgres.admit(standby.url);
   },
 
   async 'restart Redis empty'(world) {

@@ -7,12 +7,14 @@ import { FAULTS } from './faults.ts';
 import { Findings } from './findings.ts';
 import { PLANTS } from './plants.ts';
 import { keepReading } from './reader.ts';
-import { until } from './rig/index.ts';
+import { Host, until } from './rig/index.ts';
 import { asOps, inWorld, type World } from './world.ts';
 import { Writer } from './writer.ts';
 
 const WRITERS = 32;
 const VIOLATIONS_SHOWN = 10;
+/** So that a clock that is a day ahead stalls nobody, and every writer must be working throughout. */
+const PATIENT = { stallAfterSeconds: 7 * 86_400, offlineAfterSeconds: 7 * 86_400 };
 const KINDS = Object.keys(FAULTS);
 
 const options = new Command('npm run test:faults --')
@@ -22,6 +24,7 @@ const options = new Command('npm run test:faults --')
   .option('--rate <number>', 'the most reports a second, of all writers together', wholeNumber(1, 5000), 50)
   .option('--only <words>', 'only the faults with this in their name')
   .option('--no-redis', 'run the queue on Postgres')
+  .option('--async-standby', 'fail over to a standby that lags, to see what that loses')
   .addOption(
     new Option('--plant <bug>', 'put a bug in the scratch database, to see the suite fail').choices(
       Object.keys(PLANTS),
@@ -33,13 +36,26 @@ const options = new Command('npm run test:faults --')
   )
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
-  .opts<{ seed: number; faults: number; rate: number; redis: boolean; only?: string; plant?: string }>();
+  .opts<{
+    seed: number;
+    faults: number;
+    rate: number;
+    redis: boolean;
+    asyncStandby?: true;
+    only?: string;
+    plant?: string;
+  }>();
 
 async function hireWriters(world: World): Promise<Writer[]> {
   const writers = await Promise.all(
     Array.from({ length: WRITERS }, async (_, index) => {
       const name = `writer-${index + 1}`;
-      await asOps(world, 'POST', '/v1/instances', { name, instanceId: name, supervisorId: world.access.leadId });
+      await asOps(world, 'POST', '/v1/instances', {
+        name,
+        instanceId: name,
+        supervisorId: world.access.leadId,
+        config: PATIENT,
+      });
       const writer = new Writer(world, name, new Chance(options.seed, name));
       await writer.report();
       return writer;
@@ -85,7 +101,12 @@ async function play(world: World): Promise<void> {
   if (world.findings.violations.length === 0) await checkNotices(world, writers);
 }
 
-const chosen = KINDS.filter((kind) => kind.includes(options.only ?? '') && (options.redis || !kind.includes('Redis')));
+const host = new Host();
+const unavailable = Object.entries({ Redis: options.redis, disk: host.canFillDisk, clock: host.canSetClock }).flatMap(
+  ([word, isAvailable]) => (isAvailable ? [] : KINDS.filter((kind) => kind.includes(word))),
+);
+for (const kind of unavailable) console.log(`Left out: ${kind}`);
+const chosen = KINDS.filter((kind) => kind.includes(options.only ?? '') && !unavailable.includes(kind));
 if (chosen.length === 0) {
   console.error('error: --only matches no fault; --help lists them');
   process.exit(2);
@@ -96,6 +117,8 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.e
 const findings = new Findings();
 await inWorld(
   {
+    host,
+    standbyIsSynchronous: !options.asyncStandby,
     findings,
     chance: new Chance(options.seed, 'faults'),
     usesRedis: options.redis,

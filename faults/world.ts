@@ -8,6 +8,7 @@ import {
   Cluster,
   type Deployment,
   deploy,
+  type Host,
   Receiver,
   type Redis,
   Relay,
@@ -19,6 +20,9 @@ export const WORKSPACE = 'faults';
 
 /** Two APIs and two workers on a Postgres and a Redis of their own, each behind a relay. */
 export interface World extends Deployment {
+  host: Host;
+  /** False only to show what an asynchronous standby loses. */
+  standbyIsSynchronous: boolean;
   cluster: Cluster;
   redis: Redis;
   relays: { postgres: Relay; redis: Relay };
@@ -28,7 +32,7 @@ export interface World extends Deployment {
   chance: Chance;
 }
 
-export interface Setup extends Pick<World, 'findings' | 'chance'> {
+export interface Setup extends Pick<World, 'findings' | 'chance' | 'host' | 'standbyIsSynchronous'> {
   /** SQL to run before Muster starts. */
   plant?: string;
   /** Without it the queue is on Postgres, as under `muster serve`. */
@@ -36,11 +40,11 @@ export interface Setup extends Pick<World, 'findings' | 'chance'> {
 }
 
 export async function inWorld(
-  { findings, chance, plant, usesRedis }: Setup,
+  { plant, usesRedis, ...given }: Setup,
   use: (world: World) => Promise<void>,
 ): Promise<void> {
   const redis = await startRedis();
-  const cluster = await Cluster.start();
+  const cluster = await Cluster.start(given.host.disk);
   const [receiver, relays] = [
     await Receiver.start(),
     { postgres: await Relay.to(cluster.url), redis: await Relay.to(redis.url) },
@@ -52,7 +56,7 @@ export async function inWorld(
     const access = await addWorkspace(cluster.url, WORKSPACE);
     const services = { DATABASE_URL: relays.postgres.url, REDIS_URL: usesRedis ? relays.redis.url : undefined };
     const deployment = await deploy(services, { apis: 2, workers: 2 });
-    world = { ...deployment, cluster, redis, relays, receiver, access, findings, chance };
+    world = { ...deployment, cluster, redis, relays, receiver, access, ...given };
     await asOps(world, 'PUT', '/v1/webhook', { url: receiver.url });
     await use(world);
   } finally {

@@ -7,6 +7,8 @@ export interface Options {
   rounds: number;
   quick: boolean;
   profile: boolean;
+  /** A built checkout of an earlier release, to measure beside this one. */
+  release?: string;
 }
 
 /** From and to, in microseconds of the monotonic clock, which CPU profiles use too. */

@@ -3,9 +3,11 @@ import type { Stage } from '../harness/stage.ts';
 import { measureAgentPage, measureBoard } from './board.ts';
 import { measureCapacity, measureMemory } from './capacity.ts';
 import { measureContext } from './context.ts';
+import { measureFairness } from './fairness.ts';
 import { measureBatches, measureIngest } from './ingest.ts';
 import { measureLongPast } from './long-past.ts';
 import { measureMessages, measureOutputs } from './outputs.ts';
+import { measurePast } from './past.ts';
 import { measureRebuild } from './rebuild.ts';
 import { measureHookCost, measureProbeCost } from './reporting.ts';
 import { measureHistory, measureStatus } from './status.ts';
@@ -37,6 +39,8 @@ export const MEASURES: Record<string, Measure> = {
   memory: { run: measureMemory, section: 'growth' },
   board: { run: measureBoard, section: 'growth' },
   'agent-page': { run: measureAgentPage, section: 'growth' },
+  fairness: { run: measureFairness, section: 'growth' },
+  past: { run: measurePast, section: 'growth', long: true },
   context: { run: measureContext, section: 'context' },
   hook: { run: measureHookCost, section: 'reporting' },
   probe: { run: measureProbeCost, section: 'reporting' },

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { startEarlierRelease } from '../baselines/earlier-release.ts';
 import { EmmettPeer, TUNED } from '../baselines/emmett-peer.ts';
 import { startBaseline } from '../baselines/start-baseline.ts';
 import { saturate } from '../harness/load.ts';
@@ -17,26 +18,30 @@ interface Shape {
 
 interface Figures {
   rate: number;
-  /** From the last reply until the worker had projected it. */
-  catchUpMs?: number;
+  /** Counted until the worker had projected the last event, so that lag buys nothing. */
+  visibleRate: number;
 }
 
 type Turn = () => Promise<Figures>;
 
-/** Each call floods the server for one turn, and gives the events that it acknowledged. */
+/** Each call floods the server for one turn, waits until it has caught up, and gives the events that it acknowledged. */
 function flooder(
   stage: Stage,
   port: number,
   fleet: Fleet,
   { clients, eventsEach }: Shape,
-): () => Promise<{ events: number; rate: number }> {
+  caughtUp = async (): Promise<void> => {},
+): () => Promise<Figures & { events: number }> {
   const feed = new Feed(fleet, clients, eventsEach);
   let mostRequests = clients;
   return async () => {
     const ready = feed.clients(mostRequests * 1.5);
+    const began = performance.now();
     const { requests, seconds } = await stage.timed(() => saturate(port, ready, stage.size(1500, 700)));
+    await stage.timed(caughtUp);
     mostRequests = Math.max(mostRequests, requests);
-    return { events: requests * eventsEach, rate: (requests * eventsEach) / seconds };
+    const events = requests * eventsEach;
+    return { events, rate: events / seconds, visibleRate: (events * 1000) / (performance.now() - began) };
   };
 }
 
@@ -44,16 +49,25 @@ async function musterTurn(stage: Stage, shape: Shape, command: 'serve' | 'api'):
   const fleet = new Fleet(AGENTS);
   const muster = await Muster.start(stage, `muster ${command}`, fleet, command);
   await muster.issueTokens(fleet);
-  const flood = flooder(stage, muster.server.port, fleet, shape);
+  const flood = flooder(
+    stage,
+    muster.server.port,
+    fleet,
+    shape,
+    command === 'serve' ? () => muster.caughtUp() : undefined,
+  );
   return async () => {
     const { head } = await muster.progress();
-    const { events, rate } = await flood();
-    const ended = performance.now();
-    if (command === 'serve') await muster.caughtUp();
-    const catchUpMs = performance.now() - ended;
-    assert.equal(await muster.storedAfter(head), events, 'Muster lost events.');
-    return { rate, catchUpMs };
+    const figures = await flood();
+    assert.equal(await muster.storedAfter(head), figures.events, 'Muster lost events.');
+    return figures;
   };
+}
+
+async function releaseTurn(stage: Stage, shape: Shape, checkout: string): Promise<Turn> {
+  const fleet = new Fleet(AGENTS);
+  const { port, caughtUp } = await startEarlierRelease(stage, checkout, fleet);
+  return flooder(stage, port, fleet, shape, caughtUp);
 }
 
 async function bareTurn(stage: Stage, shape: Shape): Promise<Turn> {
@@ -63,11 +77,11 @@ async function bareTurn(stage: Stage, shape: Shape): Promise<Turn> {
   const flood = flooder(stage, port, new Fleet(AGENTS), shape);
   let stored = 0;
   return async () => {
-    const { events, rate } = await flood();
+    const { events, ...figures } = await flood();
     const { rows } = await client.query('select count(*)::int from bare_events where position > $1', [stored]);
     assert.equal(rows[0].count, events, 'The bare route lost events.');
     stored += events;
-    return { rate };
+    return figures;
   };
 }
 
@@ -76,10 +90,10 @@ async function emmettTurn(stage: Stage, shape: Shape): Promise<Turn> {
   const flood = flooder(stage, emmett.port, new Fleet(AGENTS), shape);
   let stored = 0;
   return async () => {
-    const { events, rate } = await emmett.projecting({ name: 'live', pulling: TUNED }, flood);
+    const { events, ...figures } = await emmett.projecting({ name: 'live', pulling: TUNED }, flood);
     stored += events;
     assert.equal(await emmett.stored(), stored, 'Emmett lost events.');
-    return { rate };
+    return figures;
   };
 }
 
@@ -96,9 +110,7 @@ function rateRow(measure: string, muster: Figures[], label: string, other: Figur
   };
 }
 
-function catchUpRow(measure: string, figures: Figures[]): Row {
-  return { measure, unit: 'ms', muster: figures.map(({ catchUpMs = 0 }) => catchUpMs) };
-}
+const untilVisible = (figures: Figures[]): Figures[] => figures.map((each) => ({ ...each, rate: each.visibleRate }));
 
 export async function measureIngest(stage: Stage): Promise<Outcome> {
   const shape = { clients: 64, eventsEach: 1 };
@@ -111,25 +123,38 @@ export async function measureIngest(stage: Stage): Promise<Outcome> {
   return {
     rows: [
       rateRow('One event a request, worker stopped', stopped, 'bare INSERT route', bare, 1.25),
-      rateRow('One event a request', running, 'bare INSERT route', bare, 0.8),
+      rateRow('One event a request', running, 'bare INSERT route', bare, 1.3),
       rateRow('One event a request', running, 'Emmett with its projector', emmett, 2),
-      catchUpRow('One event a request: projected after the flood', running),
+      rateRow('One event a request, until all is visible', untilVisible(running), 'bare INSERT route', bare),
     ],
   };
 }
 
 export async function measureBatches(stage: Stage): Promise<Outcome> {
   const shape = { clients: 16, eventsEach: 100 };
-  const { stopped, running, bare } = await stage.interleave({
+  const { release } = stage.options;
+  const { stopped, running, bare, earlier } = await stage.interleave({
     stopped: await musterTurn(stage, shape, 'api'),
     running: await musterTurn(stage, shape, 'serve'),
     bare: await bareTurn(stage, shape),
+    earlier: release ? await releaseTurn(stage, shape, release) : async () => ({ rate: 0, visibleRate: 0 }),
   });
   return {
     rows: [
       rateRow('100 events a request, worker stopped', stopped, 'bare multi-row INSERT', bare),
       rateRow('100 events a request', running, 'bare multi-row INSERT', bare, 0.4),
-      catchUpRow('100 events a request: projected after the flood', running),
+      rateRow('100 events a request, until all is visible', untilVisible(running), 'bare multi-row INSERT', bare),
+      ...(release
+        ? [
+            rateRow('100 events a request', running, 'the first release', earlier, 1.3),
+            rateRow(
+              '100 events a request, until all is visible',
+              untilVisible(running),
+              'the first release',
+              untilVisible(earlier),
+            ),
+          ]
+        : []),
     ],
   };
 }

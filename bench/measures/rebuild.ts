@@ -65,5 +65,5 @@ export async function measureRebuild(stage: Stage): Promise<Outcome> {
     emmett: await emmettTurn(stage),
   });
   const baseline = { label: 'Emmett, tuned, with the same fold', values: emmett };
-  return { rows: [{ measure: 'Rebuild', unit: 'events/s', muster, baseline, target: { atLeast: 10 } }] };
+  return { rows: [{ measure: 'Rebuild', unit: 'events/s', muster, baseline, target: { atLeast: 20 } }] };
 }

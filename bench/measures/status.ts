@@ -1,11 +1,20 @@
 import assert from 'node:assert/strict';
 import { startBaseline } from '../baselines/start-baseline.ts';
-import { encodeRequest, sendOnce } from '../harness/connection.ts';
+import { encodeRequest, sendOnce, withConnection } from '../harness/connection.ts';
 import { latency } from '../harness/load.ts';
 import { contentOf } from '../harness/muster.ts';
 import { latencyRow, type Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
-import { busyTeam, checkStatus, statusLatency, substanceOf, type Team, USUAL_HISTORY } from './team.ts';
+import { median } from '../harness/statistics.ts';
+import {
+  busyTeam,
+  checkStatus,
+  readAfterEvents,
+  statusLatency,
+  substanceOf,
+  type Team,
+  USUAL_HISTORY,
+} from './team.ts';
 
 const AGENTS = 1000;
 
@@ -30,10 +39,22 @@ async function foldTurn(stage: Stage, { muster, fleet }: Team): Promise<Turn> {
   return () => latency(port, request, stage.size(3, 1), (body) => checkStatus(contentOf(body), fleet.agents.length));
 }
 
+async function liveTurn(stage: Stage): Promise<Turn> {
+  const team = await busyTeam(stage, AGENTS);
+  await team.muster.issueTokens(team.fleet);
+  return () =>
+    withConnection(team.muster.server.port, async (connection) => {
+      const times: number[] = [];
+      while (times.length < stage.size(100, 25)) times.push(await readAfterEvents(team, connection));
+      return median(times);
+    });
+}
+
 export async function measureStatus(stage: Stage): Promise<Outcome> {
   const [team, tenth] = [await busyTeam(stage, AGENTS), await busyTeam(stage, AGENTS / 10)];
-  const { large, small, names, folded } = await stage.interleave({
+  const { large, live, small, names, folded } = await stage.interleave({
     large: () => statusLatency(stage, team),
+    live: await liveTurn(stage),
     small: () => statusLatency(stage, tenth),
     names: await namesTurn(stage, team),
     folded: await foldTurn(stage, team),
@@ -41,7 +62,8 @@ export async function measureStatus(stage: Stage): Promise<Outcome> {
   const measure = 'Status of 1,000 agents';
   return {
     rows: [
-      latencyRow(measure, large, 'bare SELECT of 1,000 names', names, 5),
+      latencyRow(measure, large, 'bare SELECT of 1,000 names', names, 2.5),
+      latencyRow(`${measure}, five events between reads`, live, 'bare SELECT of 1,000 names', names, 4),
       latencyRow(measure, large, 'the same reply folded at read time', folded, 1 / 20),
       latencyRow(measure, large, 'Muster with 100 agents', small, 5),
     ],

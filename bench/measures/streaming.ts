@@ -5,11 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { encodeRequest, sendOnce, withConnection } from '../harness/connection.ts';
-import { contentOf, Muster } from '../harness/muster.ts';
+import { contentOf, type Muster } from '../harness/muster.ts';
 import type { Outcome, Row } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
 import { median, percentile } from '../harness/statistics.ts';
-import { Fleet } from '../workload/fleet.ts';
+import { loggedTeam } from './team.ts';
 
 const PROGRAM = fileURLToPath(new URL('../../dist/muster.cjs', import.meta.url));
 const AGENTS = 1000;
@@ -70,14 +70,6 @@ async function latencyRows(muster: Muster): Promise<Row[]> {
   return [row('median', median), row('95th percentile', (times) => percentile(times, 0.95))];
 }
 
-async function filled(stage: Stage, events: number): Promise<Muster> {
-  const fleet = new Fleet(AGENTS);
-  const muster = await Muster.start(stage, `${events} events`, fleet);
-  await muster.fill(fleet.history(Math.max(1, Math.round(events / AGENTS) - 1)));
-  await muster.vacuum();
-  return muster;
-}
-
 /** Each command runs alone, as a process of its own, so its figures include starting Node. */
 async function costsOf(stage: Stage, muster: Muster): Promise<Record<string, Cost>> {
   await muster.server.stop();
@@ -94,10 +86,10 @@ async function costsOf(stage: Stage, muster: Muster): Promise<Record<string, Cos
 /** Time and peak memory of each command that streams the log, at `events` against a tenth of that. One round. */
 export async function measureStreaming(stage: Stage): Promise<Outcome> {
   const events = stage.size(1_000_000, 50_000);
-  const shorter = await filled(stage, events / GROWTH);
+  const shorter = (await loggedTeam(stage, AGENTS, events / GROWTH)).muster;
   const latency = await latencyRows(shorter);
   const small = await costsOf(stage, shorter);
-  const large = await costsOf(stage, await filled(stage, events));
+  const large = await costsOf(stage, (await loggedTeam(stage, AGENTS, events)).muster);
   const row = (name: string, what: string, key: keyof Cost, unit: string, atMost: number): Row => ({
     measure: `${name} of ${events.toLocaleString('en')} events, ${what}`,
     unit,

@@ -2,17 +2,14 @@ import assert from 'node:assert/strict';
 import type { PilotEvent } from '@muster/domain';
 import type { StatusReply } from '@muster/payload';
 import { type Connection, withConnection } from '../harness/connection.ts';
-import { timeRequest } from '../harness/load.ts';
-import { contentOf, Muster } from '../harness/muster.ts';
+import { Muster } from '../harness/muster.ts';
 import { latencyRow, type Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
 import { median } from '../harness/statistics.ts';
 import { Fleet } from '../workload/fleet.ts';
-import { checkStatus, USUAL_HISTORY } from './team.ts';
+import { readAfterEvents, USUAL_HISTORY } from './team.ts';
 
 const AGENTS = 1000;
-/** So that every read has changed claims to take in. */
-const EVENTS_BETWEEN_READS = 5;
 
 /** With no checkout, no file can collide, and neither can an item: `#12` means nothing without a repository. */
 const withoutClaims = (event: PilotEvent): PilotEvent =>
@@ -34,16 +31,7 @@ async function contender(stage: Stage, label: string, reported: (event: PilotEve
   );
   await muster.vacuum();
   const { flagged }: StatusReply = JSON.parse(await muster.callTool('subordinate_status'));
-  const request = muster.toolRequest('subordinate_status');
-
-  async function read(connection: Connection): Promise<number> {
-    for (let count = 0; count < EVENTS_BETWEEN_READS; count++) {
-      const agent = fleet.nextAgent();
-      await connection.send(agent.request([reported(agent.next())]));
-    }
-    await muster.caughtUp();
-    return timeRequest(connection, request, (body) => checkStatus(contentOf(body), AGENTS));
-  }
+  const read = (connection: Connection): Promise<number> => readAfterEvents({ muster, fleet }, connection, reported);
   return { warned: flagged.warnings, port: muster.server.port, read };
 }
 

@@ -1,4 +1,5 @@
 export * from './deployment.ts';
+export * from './host.ts';
 export * from './postgres.ts';
 export * from './program.ts';
 export * from './receiver.ts';
