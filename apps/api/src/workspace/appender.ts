@@ -114,6 +114,7 @@ export class Appender {
       withLogLocked(this.db, this.workspaceId, (locked) =>
         decide(locked, async (instanceId, ...events) => {
           await appendEvents(locked, this.workspaceId, [events.map((event) => prepareServerEvent(instanceId, event))]);
+          this.knownRuns.forget(instanceId);
           recorded += events.length;
         }),
       ),
