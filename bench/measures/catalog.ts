@@ -15,6 +15,7 @@ import { measureStreaming } from './streaming.ts';
 import { measureVisibility } from './visibility.ts';
 import { measureWaits } from './waits.ts';
 import { measureWarnings } from './warnings.ts';
+import { measureDigest, measureWorkPage } from './work.ts';
 
 export interface Measure {
   run(stage: Stage): Promise<Outcome>;
@@ -41,6 +42,8 @@ export const MEASURES: Record<string, Measure> = {
   'agent-page': { run: measureAgentPage, section: 'growth' },
   fairness: { run: measureFairness, section: 'growth' },
   past: { run: measurePast, section: 'growth', long: true },
+  work: { run: measureWorkPage, section: 'growth' },
+  digest: { run: measureDigest, section: 'growth' },
   context: { run: measureContext, section: 'context' },
   hook: { run: measureHookCost, section: 'reporting' },
   probe: { run: measureProbeCost, section: 'reporting' },

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { StatusReply } from '@muster/payload';
+import type { DigestReply, StatusReply, WorkReply } from '@muster/payload';
 import type { Muster } from '../harness/muster.ts';
 import type { Outcome, Row } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
@@ -10,12 +10,16 @@ const SIZES = [6, 25, 60, 100, 150, 1000];
 const STATUS = 'subordinate_status';
 /** The agent that the questions are about. */
 const instanceId = 'agent-0';
+const PRICED_ITEM = 'ENG-218';
 
 interface Question {
   asked: string;
   tool: string;
   args: object;
-  answeredBy(reply: StatusReply, agents: Agent[]): unknown;
+  answeredBy(
+    reply: StatusReply & Pick<WorkReply, 'items'> & Pick<DigestReply, 'irreversibleActs'>,
+    agents: Agent[],
+  ): unknown;
 }
 
 const QUESTIONS: Question[] = [
@@ -55,6 +59,24 @@ const QUESTIONS: Question[] = [
     args: { has: 'irreversibleActs', detail: 'line' },
     answeredBy: ({ roster }, agents) => roster.working.includes(agents[0]?.name ?? ''),
   },
+  {
+    asked: 'What is finished but not landed?',
+    tool: 'work_status',
+    args: { has: 'unlanded' },
+    answeredBy: ({ total, items }, agents) => total >= Math.floor(agents.length / 3) && items.length > 0,
+  },
+  {
+    asked: 'What did this issue cost?',
+    tool: 'work_status',
+    args: { key: PRICED_ITEM },
+    answeredBy: ({ items }) => items[0]?.costUsd,
+  },
+  {
+    asked: 'What happened overnight?',
+    tool: 'team_digest',
+    args: { since: '12h' },
+    answeredBy: ({ irreversibleActs }) => irreversibleActs.length > 0,
+  },
   { asked: 'The default call', tool: STATUS, args: {}, answeredBy: ({ total }, agents) => total === agents.length },
 ];
 
@@ -75,7 +97,7 @@ async function kept(muster: Muster): Promise<{ byDefault: number; asLines: numbe
   };
 }
 
-/** The first agent pushes to the trunk, and every third finishes its run. */
+/** The first agent pushes to the trunk, the second takes an item and reports its cost, and every third finishes its run. */
 function* aDayPasses(agents: Agent[]): Generator<Report> {
   for (const [seat, agent] of agents.entries()) {
     if (seat === 0)
@@ -83,6 +105,16 @@ function* aDayPasses(agents: Agent[]): Generator<Report> {
         agent,
         event: { type: 'act.recorded', data: { kind: 'push.trunk', summary: 'Pushed to main', ok: true } },
       };
+    if (seat === 1) {
+      yield {
+        agent,
+        event: { type: 'work.started', data: { key: PRICED_ITEM, title: 'The total ignores the quantity' } },
+      };
+      yield {
+        agent,
+        event: { type: 'usage.reported', data: { inputTokens: 1_200_000, outputTokens: 19_000, costUsd: 1.42 } },
+      };
+    }
     if (seat % 3 === 2) yield { agent, event: { type: 'run.ended', data: { outcome: 'completed' } } };
   }
 }

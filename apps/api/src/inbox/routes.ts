@@ -8,6 +8,7 @@ import { dispatcherOf } from '../backlog/dispatcher.ts';
 import type { ApiContext } from '../context.ts';
 import { addRoute, queryOf, untilGone } from '../http/route.ts';
 import type { Workspace } from '../workspace/workspaces.ts';
+import { readSpent, spent } from './spent.ts';
 
 const poll = z.object({
   waitMs: z.coerce.number().min(0).default(0),
@@ -57,13 +58,14 @@ export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void 
     id: 'readInbox',
     summary: 'Read the orders not yet accepted, oldest first, waiting up to waitMs for one.',
     querystring: poll,
-    replies: { 200: z.object({ orders: z.array(order), config: settings }) },
+    replies: { 200: z.object({ orders: z.array(order), config: settings, spent }) },
     onRequest: allow(context, 'pilot'),
     async handle(request, reply) {
       const { workspace, params } = request;
       const query = queryOf(request, poll);
       await workspace.presence.submit({ instanceId: params.id });
-      return awaitOrders(workspace, params.id, query, untilGone(reply, context.closing));
+      const inbox = await awaitOrders(workspace, params.id, query, untilGone(reply, context.closing));
+      return { ...inbox, spent: await readSpent(workspace, params.id, inbox) };
     },
   });
 }

@@ -136,9 +136,15 @@ test("an estimate stands until the client's own figure comes, and an unknown mod
   };
   await ann.report(begin('r1', '#1'), useModel('claude-sonnet-4-5', 1e6));
   expect(await costOf('1')).toEqual([3, true, undefined]);
+  expect((await muster.http('GET', `/v1/instances/${ann.instanceId}/inbox`)).body.spent).toEqual({
+    runId: 'r1',
+    costUsd: 3,
+  });
   await ann.report(useModel('claude-sonnet-4-5', 1e6, { costUsd: 2.5 }), useModel('claude-sonnet-4-5', 1e6), end());
   expect(await costOf('1')).toEqual([2.5, undefined, undefined]);
-  await ann.report(begin('r2', '#2'), useModel('no-such-model', 1e6), end());
+  await ann.report(begin('r2', '#2'), useModel('no-such-model', 1e6));
+  expect((await lead.see('Ann')).warnings).toMatchObject([{ code: 'limit_cannot_hold' }]);
+  await ann.report(end());
   expect(await costOf('2')).toEqual([undefined, undefined, undefined]);
   await ann.report(begin('r3', '#2'), spend(1));
   expect(await costOf('2')).toEqual([1, undefined, true]);

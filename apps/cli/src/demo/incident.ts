@@ -15,6 +15,8 @@ async function leaveFilesBehind({ pilot, checkout }: Member): Promise<void> {
   const workItem = { key: '#218', title: 'Cart total ignores quantity' };
   const run = await pilot.startRun(objective, { workItem, maxIterations: 10 });
   run.progress('Writing a failing test', { iteration: 2 });
+  const tokens = { inputTokens: 1_200_000, outputTokens: 9000 };
+  run.usage({ ...tokens, models: [{ model: 'claude-sonnet-4-5', ...tokens, cacheReadTokens: 1_000_000 }] });
   checkout.write(['cart/total.ts', 'cart/total.test.ts', 'cart/line.ts']);
   await run.snapshot();
 }

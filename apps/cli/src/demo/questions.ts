@@ -1,6 +1,7 @@
-import type { StatusEntry, StatusReply } from '@muster/payload';
+import type { StatusEntry, StatusReply, WorkReply } from '@muster/payload';
 import { actResult, counted, itemName, phrase, spaced } from '../status/phrases.ts';
 import { timeAndAge } from '../terminal/times.ts';
+import { agentsPhrase, costPhrase, deliveryPhrase } from '../work/phrases.ts';
 import type { Transcript } from './transcript.ts';
 
 const aboutEach =
@@ -51,7 +52,21 @@ const pushes = aboutEach(({ name, acts = [], mergeAuthority }) =>
     }),
 );
 
-const QUESTIONS: [question: string, tool: string, args: object, answer: (reply: StatusReply) => string[]][] = [
+const unlanded = ({ items }: WorkReply): string[] =>
+  items.map(
+    (item) =>
+      `${phrase([item.key, item.title], ' ')}: ${spaced(item.state)}, says ${agentsPhrase(item)}. Its work is ${deliveryPhrase(item)}.`,
+  );
+
+const cost = ({ items }: WorkReply): string[] =>
+  items.map((item) =>
+    `${costPhrase(item)} so far, for ${((item.inputTokens ?? 0) + (item.outputTokens ?? 0)).toLocaleString('en')} tokens used by ${agentsPhrase(item)}.`.replace(
+      /^./,
+      (first) => first.toUpperCase(),
+    ),
+  );
+
+const QUESTIONS: [question: string, tool: string, args: object, answer: (reply: never) => string[]][] = [
   ['How big is the team?', 'subordinate_status', {}, size],
   ['Which are idle?', 'list_subordinates', { activity: ['idle'] }, idle],
   ['Is Billing running?', 'subordinate_status', { instanceId: 'Billing' }, running],
@@ -63,6 +78,8 @@ const QUESTIONS: [question: string, tool: string, args: object, answer: (reply: 
     files,
   ],
   ['Did anyone push or merge?', 'subordinate_status', { has: 'irreversibleActs' }, pushes],
+  ['What is finished but not landed?', 'work_status', { has: 'unlanded' }, unlanded],
+  ['What did #218 cost?', 'work_status', { key: '218' }, cost],
 ];
 
 export async function askQuestions(transcript: Transcript): Promise<void> {

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCli, scratchFolder, spawnCli } from '../support/index.ts';
 
-test('the demo answers the six questions, delegates, and leaves nothing behind', async () => {
+test("the demo answers the owner's questions, delegates, and leaves nothing behind", async () => {
   const [home, TMPDIR] = [scratchFolder(), scratchFolder()];
   const env = { TMPDIR, DATABASE_URL: 'not the database of the demo' };
   const { code, stdout, stderr } = await runCli(['demo'], { home, env });
@@ -15,11 +15,13 @@ test('the demo answers the six questions, delegates, and leaves nothing behind',
     '3 in progress',
     '4 left over from #214',
     'Docs ran `git push origin main`: push.trunk, done, beyond its "pr" authority',
+    '#9 Pin the base image: done, says Infra. Its work is pushed.',
+    'About $1.03 so far, for 1,209,000 tokens used by Shop.',
     'Mobile is idle again: "#131 is committed',
   ]) {
     expect(stdout).toContain(answer);
   }
-  expect(stdout.match(/[\d,]+ of 20,000 bytes/g)).toHaveLength(8);
+  expect(stdout.match(/[\d,]+ of 20,000 bytes/g)).toHaveLength(10);
   expect([readdirSync(TMPDIR), readdirSync(home)]).toEqual([[], []]);
 });
 

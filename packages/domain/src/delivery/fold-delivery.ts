@@ -41,8 +41,8 @@ function revisit(draft: Draft, event: Look): void {
 
 function judged(work: BranchWork, tip: Tip, at: number): BranchWork {
   const { pr, commits, stage, reason } = tip;
-  // Git's last evidence stands where it can no longer be had.
-  const stands = stage === 'unknown' && work.stage === 'pushed';
+  // A landing is final, and the evidence of a push stands where git can no longer say.
+  const stands = work.stage === 'landed' || (stage === 'unknown' && work.stage === 'pushed');
   return {
     ...work,
     ...(!stands && { stage, reason: keptProse(reason), observedAt: at }),
@@ -62,7 +62,8 @@ function tipOf({ head, branch }: BranchWork, tips: Tip[]): Tip | undefined {
 
 function afterLook({ places, branches }: Share, checkoutId: string, { at, data }: Look): Partial<Share> | undefined {
   const after = branches.map((work) => {
-    const isOpen = work.checkoutId === checkoutId && work.stage !== 'landed' && work.observedAt <= at;
+    const isOpen =
+      work.checkoutId === checkoutId && (work.stage !== 'landed' || work.pr?.state === 'open') && work.observedAt <= at;
     const tip = isOpen && tipOf(work, data.tips ?? []);
     return tip ? judged(work, tip, at) : work;
   });

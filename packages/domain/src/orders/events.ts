@@ -34,6 +34,8 @@ export interface Order {
 export interface Inbox {
   orders: Order[];
   config: Settings;
+  /** What the open run has cost, given while `maxCostUsd` is set. */
+  spent?: { runId: string; costUsd: number };
 }
 
 const issued = z.object({

@@ -107,7 +107,7 @@ export interface Delisting {
   removed: true;
 }
 
-/** The items whose work in one checkout has not landed, newest first. A later look finds them by this. */
+/** The items whose work in one checkout has not landed, or whose pull request was last seen open, newest first. A later look finds them by this. */
 export interface Unlanded {
   entries: { id: string; branch?: string; stage: BranchWork['stage'] | 'uncommitted' }[];
 }

@@ -78,10 +78,13 @@ const CHECKS: Record<string, Check> = {
     return `Its last run claims completion of ${done ? listed([done.key]) : 'its goal'}, but no commit and no change of tree was observed.`;
   },
 
-  limit_cannot_hold: ({ config: profile, connectivity: { reportsCost, reportsTokens, enforcesAuthority } }) => {
+  limit_cannot_hold: ({ core, config: profile, connectivity: { reportsCost, reportsTokens, enforcesAuthority } }) => {
     const { maxCostUsd, maxTokens, enforceAuthority } = profile?.config ?? {};
     const gaps = [
       maxCostUsd !== undefined && reportsCost === false && 'Its engine reports no cost, so maxCostUsd cannot hold.',
+      maxCostUsd !== undefined &&
+        core.open?.tally.usage.costIncomplete &&
+        'A model that it uses has no price, so maxCostUsd cannot hold.',
       maxTokens !== undefined && reportsTokens === false && 'Its engine reports no tokens, so maxTokens cannot hold.',
       enforceAuthority && enforcesAuthority === false && 'No hook guards its engine, so enforceAuthority cannot hold.',
     ];

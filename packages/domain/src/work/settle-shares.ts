@@ -108,7 +108,7 @@ function relist(draft: Draft, id: string, share: Share, { position, at }: Logged
 function noteUnlanded(draft: Draft, id: string, { places, branches }: Share): void {
   for (const checkoutId of new Set([...places, ...branches].flatMap((each) => each.checkoutId ?? []))) {
     const own: Unlanded['entries'] = branches
-      .filter((work) => work.checkoutId === checkoutId && work.stage !== 'landed')
+      .filter((work) => work.checkoutId === checkoutId && (work.stage !== 'landed' || work.pr?.state === 'open'))
       .map(({ branch, stage }) => ({ id, branch, stage }));
     if (places.some((place) => place.checkoutId === checkoutId && place.dirty.length > 0))
       own.push({ id, stage: 'uncommitted' });

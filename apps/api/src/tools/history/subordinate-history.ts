@@ -1,16 +1,5 @@
 import { readEventText, readProgress, readSubtree, type Span } from '@muster/db';
-import {
-  between,
-  count,
-  EVENT_TYPES,
-  identifier,
-  type Named,
-  parseInput,
-  quoted,
-  Refusal,
-  storable,
-  timestamp,
-} from '@muster/domain';
+import { between, count, EVENT_TYPES, identifier, type Named, quoted, Refusal, storable } from '@muster/domain';
 import {
   EXCERPT_CHARS,
   type HistoryJson,
@@ -20,6 +9,7 @@ import {
   writeTextPage,
 } from '@muster/payload';
 import { z } from 'zod';
+import { instantMeant } from '../../past/past-moment.ts';
 import { idsOf } from '../../reading/members.ts';
 import { readCurrent } from '../../reading/read-current.ts';
 import { requireInLog } from '../../reading/require-in-log.ts';
@@ -34,7 +24,7 @@ const input = z.object({
   types: z.array(z.string()).optional().describe('Event types or families: message, act, run, work, tree, order'),
   query: z.string().max(200).overwrite(storable).optional().describe('A substring, in any case'),
   runId: identifier.optional(),
-  since: z.string().optional().describe('A time or position'),
+  since: z.string().optional().describe('A time, an age or a position'),
   limit: between(1, 200).default(20),
   before: count.optional(),
   position: count.optional().describe("Read this one entry's whole text"),
@@ -56,9 +46,9 @@ function expandTypes(asked: string[] = []): string[] | undefined {
   return types.length > 0 ? types : undefined;
 }
 
-function parseSince(since: string | undefined): { after: number; since?: number } {
+function parseSince(since: string | undefined, now: number): { after: number; since?: number } {
   if (since === undefined || /^\d{1,15}$/.test(since)) return { after: Number(since ?? 0) };
-  return { after: 0, since: Math.max(0, Date.parse(parseInput(timestamp, since, [], 'since'))) };
+  return { after: 0, since: instantMeant(since, now, 'since') };
 }
 
 async function readWhole(call: ToolCall, agents: Named[], position: number, offset: number): Promise<HistoryJson> {
@@ -89,9 +79,9 @@ function findSpan(call: ToolCall, agents: Named[], runId: string): Promise<Span>
 async function list(call: ToolCall, agents: Named[], args: Arguments, deadline: number): Promise<HistoryJson> {
   const { db, id } = call.workspace;
   const { limit, query, runId } = args;
-  const { after, since } = parseSince(args.since);
   const span = runId === undefined ? undefined : await findSpan(call, agents, runId);
-  const { head } = await readProgress(db, id);
+  const { head, now } = await readProgress(db, id);
+  const { after, since } = parseSince(args.since, now);
   requireInLog('since', after, head);
   const newest = span?.last ?? head;
   const { hits, unsearchedBefore } = await searchHistory(
