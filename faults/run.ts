@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { wholeNumber } from '../apps/cli/src/terminal/whole-number.ts';
 import { Chance } from './chance.ts';
 import { checkNotices, checkRound } from './checks.ts';
+import { Crew } from './crew.ts';
 import { FAULTS } from './faults.ts';
 import { Findings } from './findings.ts';
 import { PLANTS } from './plants.ts';
@@ -79,11 +80,12 @@ async function strike(world: World, kinds: string[]): Promise<void> {
   }
 }
 
-async function playRound(world: World, writers: Writer[], kinds: string[]): Promise<void> {
+async function playRound(world: World, writers: Writer[], crew: Crew, kinds: string[]): Promise<void> {
   const over = new AbortController();
   await Promise.all([
     strike(world, kinds).finally(() => over.abort()),
     ...writers.map((writer) => writer.write(Math.ceil((WRITERS * 1000) / options.rate), over.signal)),
+    crew.work(over.signal),
     ...world.apis.map((api) => keepReading(world, api, writers, over.signal)),
   ]);
   await checkRound(world, writers);
@@ -92,11 +94,13 @@ async function playRound(world: World, writers: Writer[], kinds: string[]): Prom
 
 async function play(world: World): Promise<void> {
   const writers = await hireWriters(world);
+  const crew = new Crew(world, new Chance(options.seed, 'crew'));
+  await crew.hire();
   const deck = world.chance.deal(chosen);
   for (let done = 0; done < options.faults && world.findings.violations.length === 0; done += KINDS.length) {
     const kinds = Array.from({ length: Math.min(KINDS.length, options.faults - done) }, () => deck.next().value);
     console.error(`Faults ${done + 1} to ${done + kinds.length}, at ${Math.round(process.uptime())} s`);
-    await playRound(world, writers, kinds);
+    await playRound(world, writers, crew, kinds);
   }
   if (world.findings.violations.length === 0) await checkNotices(world, writers);
 }

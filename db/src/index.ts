@@ -4,6 +4,7 @@ export * from './clock/clock.ts';
 export * from './connection/index.ts';
 export * from './history/read-event-text.ts';
 export * from './history/search-events.ts';
+export * from './log/agents-with-event.ts';
 export * from './log/append-events.ts';
 export * from './log/apply-effects.ts';
 export * from './log/has-moved-since.ts';

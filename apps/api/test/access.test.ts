@@ -44,6 +44,7 @@ const ROUTES: Record<string, Row> = {
   'GET /v1/instances': { may: OPS },
   'POST /v1/instances': { may: [...OPS, 'runner', 'otherRunner', 'foreignRunner'], body: () => ({ name: 'New' }) },
   'PATCH /v1/instances/{id}': { ...ofShop, may: ['ops'], absentFor: ['foreignOps'], body: () => ({ config: {} }) },
+  'GET /v1/instances/{id}/config': { ...ofShop, may: ['ops'], absentFor: ['foreignOps'] },
   'POST /v1/instances/{id}/events': { ...ofShop, may: PILOT, body: () => event('run.progressed') },
   'POST /v1/instances/{id}/heartbeat': { ...ofShop, may: PILOT, body: () => ({ everySeconds: 60 }) },
   'GET /v1/instances/{id}/inbox': { ...ofShop, may: PILOT },

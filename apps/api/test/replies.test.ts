@@ -147,6 +147,14 @@ test('real replies of every tool are as OpenAPI says', async () => {
   await tool('acknowledge_acts', { instanceId: 'Shop', upTo: position });
   await tool('orchestration_close_agent', { batch: 'b' });
   await tool('orchestration_close_agent', { instanceId: 'Docs' });
+  const held = await tool('delegate_goal', { repo: 'shop', objective: 'Test', workItem: { key: '#5' }, after: ['#2'] });
+  await tool('check_delegation', { runId: held.runId });
+  await tool('work_status', { state: ['queued'] });
+  await twin.report(event('agent.disconnected'));
+  await tool('reassign_work', { instanceId: 'Shop twin', to: 'Shop' });
+  await call('readInbox', { params: [shop.instanceId] });
+  await tool('set_direction', { instructions: 'Bugs first', mergeAuthority: 'merge' });
+  await tool('ask_lead', { question: 'Which first?' });
   await tool('report_work', { key: '#9' });
   await tool('subordinate_status');
 
@@ -167,6 +175,7 @@ test('real replies of every route are as OpenAPI says', async () => {
   await call('reportEvents', { ...agent, body: [start(), event('run.ended', { outcome: 'no such' })], status: 400 });
   await call('sendHeartbeat', { ...agent, body: { everySeconds: 30 } });
   await call('readInbox', agent);
+  await call('readRules', agent);
   await call('callToolAsLead', { params: ['routes', 'list_subordinates'] });
   await call('callTool', { params: ['list_subordinates'], token: muster.leadToken });
   await call('listAgents');

@@ -5,6 +5,7 @@ export {
   readDependents,
   readGoals,
   readHeldGoals,
+  readNewestKeys,
 } from './read-goals.ts';
 export * from './ready-goals.ts';
 export * from './unbegun-goals.ts';

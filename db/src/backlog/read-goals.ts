@@ -1,6 +1,7 @@
 import { type GoalLinks, OWNER, type QueuedGoal } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { milliseconds } from '../log/milliseconds.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
 
 /** A goal of a backlog, without its long texts. */
@@ -28,7 +29,7 @@ async function describeGoals(db: Database, chosen: RawBuilder<unknown>): Promise
   const { rows } = await sql<{ goals: BacklogGoal[] | null }>`
     select json_strip_nulls(json_agg(json_build_object(
       'leadId', instance_id, 'runId', run_id, 'state', state, 'position', position, 'since', since, 'changedAt', changed_at,
-      'queuedAt', floor(extract(epoch from recorded_at) * 1000), 'notFor', not_for, 'afterLanded', after_landed, 'batch', batch,
+      'queuedAt', ${milliseconds('recorded_at')}, 'notFor', not_for, 'afterLanded', after_landed, 'batch', batch,
       'repo', data->'repo', 'for', data->'for', 'needs', data->'needs', 'key', data->'workItem'->'key',
       'title', data->'workItem'->'title', 'objective', left(data->>'objective', ${OBJECTIVE_CHARS})) order by since)) as goals
     from (${chosen} offset 0) goal, lateral (
@@ -110,4 +111,17 @@ export async function countWaitingGoals(db: Database, workspaceId: number): Prom
   const { rows } = await sql<{ count: number }>`
     select count(*) from goals where workspace_id = ${workspaceId} and ${IS_WAITING}`.execute(db);
   return rows[0]?.count ?? 0;
+}
+
+export async function readNewestKeys(
+  db: Database,
+  workspaceId: number,
+  leadId: string,
+  most: number,
+): Promise<string[]> {
+  const { rows } = await sql<{ key: string }>`
+    select key from goals where workspace_id = ${workspaceId} and ${IS_WAITING} and key is not null
+      and ${givenUnder(workspaceId, leadId)}
+    order by position desc limit ${most}`.execute(db);
+  return rows.map(({ key }) => key);
 }

@@ -1,6 +1,7 @@
 import { OWNER, type ServerData, typesWhere } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { milliseconds } from '../log/milliseconds.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
 
 const STARTS = typesWhere(({ effects }) => 'start' in effects);
@@ -8,11 +9,11 @@ const STARTS = typesWhere(({ effects }) => 'start' in effects);
 /** A goal with a work item that is in an agent's inbox. */
 export interface UnbegunGoal {
   instanceId: string;
-  name: string;
+  position: number;
   runId: string;
   key: string;
-  title: string | null;
-  repo: string | null;
+  title?: string;
+  repo?: string;
   queuedAt: number;
 }
 
@@ -27,9 +28,10 @@ export async function readUnbegunGoals(
     leadId === OWNER
       ? sql`true`
       : sql`supervisor_id in (${withLeadsUnder(workspaceId, leadId)} select lead_id from leads)`;
-  const { rows } = await sql<UnbegunGoal>`
-    select goal.instance_id as "instanceId", name, run_id as "runId", data->'workItem'->>'key' as key,
-      data->'workItem'->>'title' as title, data->>'repo' as repo, floor(extract(epoch from recorded_at) * 1000)::bigint as "queuedAt"
+  const { rows } = await sql<{ goal: UnbegunGoal }>`
+    select json_strip_nulls(json_build_object(
+      'instanceId', goal.instance_id, 'runId', run_id, 'position', position, 'key', data->'workItem'->'key',
+      'title', data->'workItem'->'title', 'repo', data->'repo', 'queuedAt', ${milliseconds('recorded_at')})) as goal
     from (
       select instance_id, run_id, position from orders where workspace_id = ${workspaceId} and pending and kind = 'goal'
       union
@@ -41,11 +43,11 @@ export async function readUnbegunGoals(
         where workspace_id = ${workspaceId} and run_id = started collate "C" and kind = 'goal' offset 0
       ) begun
     ) goal,
-      lateral (select name, supervisor_id from agents where workspace_id = ${workspaceId} and instance_id = goal.instance_id limit 1) agent,
+      lateral (select supervisor_id from agents where workspace_id = ${workspaceId} and instance_id = goal.instance_id limit 1) agent,
       lateral (select data, recorded_at from events where workspace_id = ${workspaceId} and position = goal.position limit 1) issued
     where data->'workItem' is not null and ${isBelow}
     order by goal.position`.execute(db);
-  return rows;
+  return rows.map(({ goal }) => goal);
 }
 
 export interface GoalOrder {

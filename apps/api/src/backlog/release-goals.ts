@@ -34,7 +34,12 @@ async function dueAmong(reading: Reading, held: BacklogGoal[]): Promise<Release[
     for (const goal of goals) {
       const standings = needsOf(goal).map(standingOf);
       if (!standings.every((standing) => isMet(standing, goal))) continue;
-      const after = standings.map(({ branch, landed }, index) => ({ key: goal.needs?.[index] ?? '', branch, landed }));
+      const after = standings.map(({ branch, delivery }, index) => ({
+        key: goal.needs?.[index] ?? '',
+        branch,
+        landed: delivery === 'landed' || undefined,
+        uncommitted: delivery === 'uncommitted' || undefined,
+      }));
       due.push({ leadId, data: { runId: goal.runId, after } });
     }
   }

@@ -4,6 +4,7 @@ import { askLead } from './orders/ask-lead.ts';
 import { checkDelegation } from './orders/check-delegation.ts';
 import { closeAgent } from './orders/close-agent.ts';
 import { delegateGoal } from './orders/delegate-goal.ts';
+import { reassignWork } from './orders/reassign-work.ts';
 import { reportWork } from './orders/report-work.ts';
 import { sendPrompt } from './orders/send-prompt.ts';
 import { setDirection } from './orders/set-direction.ts';
@@ -31,6 +32,7 @@ export const TOOLS: readonly Tool[] = [
   checkDelegation,
   sendPrompt,
   stopWork,
+  reassignWork,
   setDirection,
   acknowledgeActs,
   closeAgent,

@@ -124,8 +124,17 @@ test('a question stays through progress, until a prompt answers it, and returns 
   expect((await lead.see('Shop')).activity).toBe('idle');
 
   await pilot.report(start('r2'), event('question.asked', { question: 'And the index?' }), end(), start('r3'));
-  expect(await lead.see('Shop')).toMatchObject({ activity: 'working' });
+  expect(await lead.see('Shop')).toMatchObject({ activity: 'working', warnings: [{ code: 'unanswered_question' }] });
   await verify();
+});
+
+test("the top Lead's question is the owner's to answer, and the Lead fetches the answer", async () => {
+  const { lead, leadId, http } = await workspace();
+  expect(await lead.tool('ask_lead', { question: 'Drop the table?' })).toMatchObject({ asked: 'owner' });
+  expect(await lead.tool('ask_lead')).toMatchObject({ state: 'asked' });
+  await http('POST', '/v1/board/orders', { action: 'prompt', instanceId: leadId, key: 'k', text: 'No.' });
+  expect(await lead.tool('ask_lead')).toEqual({ state: 'answered', answer: 'No.' });
+  expect(await lead.tool('ask_lead')).toEqual({ state: 'nothing_asked' });
 });
 
 test('only an agent that left nothing behind retires, and any contact brings it back', async () => {

@@ -59,7 +59,7 @@ export function addServerCommands(program: Command): void {
 
   withExample(program.command('mcp'), 'claude mcp add muster -- muster mcp')
     .description("Serve the Lead's tools to a coding client, over MCP on stdio.")
-    .option('--pilot', "serve only a Pilot's report_work, which needs no token")
+    .option('--pilot', "serve only a Pilot's report_work and ask_lead, which need no token")
     .option('--ceiling <bytes>', 'the largest result that the client hands its model whole', wholeNumber(4000))
     .option('--ignore-argument <name>', "an argument that the client adds to every tool's own")
     .action(async ({ pilot, ...client }: { pilot?: boolean } & ClientHabits) => {

@@ -199,7 +199,7 @@ test("the installed hook and servers reach another machine's Muster, and no sett
   const roster = await (await toolsOf(servers.muster)).callTool({ name: 'list_subordinates', arguments: {} });
   expect(JSON.parse(roster.content[0].text).roster.idle).toEqual(['shop']);
   const pilot = await toolsOf(servers.muster_pilot);
-  expect((await pilot.listTools()).tools.map(({ name }) => name)).toEqual(['report_work']);
+  expect((await pilot.listTools()).tools.map(({ name }) => name)).toEqual(['report_work', 'ask_lead']);
   expect((await pilot.callTool({ name: 'report_work', arguments: { key: '#4' } })).content[0].text).toContain('#4');
 
   await muster('disconnect');

@@ -159,3 +159,15 @@ test('a command is judged in the folder where it began', async () => {
   await agent.hook('PostToolUse', { ...push, cwd: other.dir, tool_response: {} });
   expect(await agent.sent('act.recorded')).toMatchObject([{ kind: 'push.trunk', ok: true }]);
 });
+
+test("the Pilot's ask_lead makes it need input past the end of its turn, and the Lead's own does not", async () => {
+  const agent = converse();
+  const ask = (server: string) =>
+    agent.hook('PostToolUse', { tool_name: `mcp__${server}__ask_lead`, tool_input: { question: 'Which cart?' } });
+  await agent.prompt('Fix #42');
+  await ask('muster');
+  expect((await agent.see()).activity).toBe('working');
+  await ask('muster_pilot');
+  await agent.stop();
+  expect(await agent.see()).toMatchObject({ activity: 'needs_input', question: 'Which cart?' });
+});

@@ -28,6 +28,15 @@ describe.concurrent('with two workers', () => {
     expect(reasons).toEqual(['question', 'question', 'needs_human', 'needs_human']);
   });
 
+  test('a question to a Lead is told only once it has reached the top', async (context) => {
+    const workspace = await muster.workspace();
+    const owner = await listenTo(workspace, context);
+    await (await workspace.register('Shop')).tool('ask_lead', { question: 'Drop the table?' });
+    await workspace.lead.tool('ask_lead', { question: 'May Shop drop the table?' });
+    await owner.heard(1);
+    expect(await owner.settled()).toMatchObject([{ data: { name: 'Lead', question: 'May Shop drop the table?' } }]);
+  });
+
   test('a stall is told with no event to announce it, and again only after progress', async (context) => {
     const workspace = await muster.workspace();
     const owner = await listenTo(workspace, context);

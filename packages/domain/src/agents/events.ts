@@ -126,8 +126,10 @@ export const AGENT_EVENTS = [
       if (connection.conversationId !== state.connectivity.conversationId) state.core.background = undefined;
       if (connection.actsAsLead && !state.connectivity.actsAsLead) forgetPromptedWork(draft);
       state.connectivity = connection;
+      if (connection.repo !== undefined) state.core.closed = undefined;
     },
-    effects: {},
+    // A closed Pilot takes no goal, so it could never open the run that would reopen it.
+    effects: { retire: ({ repo }) => (repo === undefined ? undefined : { retired: false }) },
     progress: false,
     wakes: true,
     milestone: true,

@@ -1,8 +1,9 @@
 import type { Awaited, GoalTerms, Handover } from '../orders/goal.ts';
 
-function whereItIs({ key, branch, landed }: Awaited): string {
+function whereItIs({ key, branch, landed, uncommitted }: Awaited): string {
   if (landed) return `- ${key} has landed on the trunk.`;
-  return `- ${key} is ${branch ? `on the branch ${branch}` : 'done, on a branch that Muster does not know'}.`;
+  const caveat = uncommitted ? ' Some of its work was left uncommitted.' : '';
+  return `- ${key} is ${branch ? `on the branch ${branch}` : 'done, and Muster saw no branch of it'}.${caveat}`;
 }
 
 function howToReach({ host, path, files, unpushed }: Handover, heirHost: string | undefined): string {

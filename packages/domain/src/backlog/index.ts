@@ -1,4 +1,5 @@
 export * from './briefing.ts';
 export type { QueuedGoal } from './events.ts';
+export * from './handover.ts';
 export * from './queues.ts';
 export * from './waiting.ts';

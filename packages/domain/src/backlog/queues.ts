@@ -8,9 +8,12 @@ export interface ItemRef {
   repo?: string;
 }
 
-/** `12` is `#12`, and a key that names no repository is in that of its goal. */
+/** `12` is `#12`. */
+export const typedKey = (typed: string): string => typed.trim().replace(/^(?=\d+$)/, '#');
+
+/** A key that names no repository is in that of its goal. */
 export function itemOf(typed: string, goalRepo?: string): ItemRef {
-  const key = typed.trim().replace(/^(?=\d+$)/, '#');
+  const key = typedKey(typed);
   return { key: bareKey(key), repo: isTrackerKey(key) ? undefined : (namedRepo({ key }) ?? goalRepo) };
 }
 

@@ -19,7 +19,12 @@ export const handover = z.object({
 export type Handover = z.infer<typeof handover>;
 
 /** An item that a goal waited for, and where its work is. */
-export const awaited = z.object({ key: z.string(), branch: z.string().optional(), landed: z.boolean().optional() });
+export const awaited = z.object({
+  key: z.string(),
+  branch: z.string().optional(),
+  landed: z.boolean().optional(),
+  uncommitted: z.boolean().optional(),
+});
 export type Awaited = z.infer<typeof awaited>;
 
 /** What a goal is, whether it waits in the backlog or in an inbox. */

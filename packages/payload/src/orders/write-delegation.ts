@@ -16,6 +16,8 @@ export interface Delegation {
   /** Set while this run is the open one. */
   open?: OpenRun;
   item?: WorkItem;
+  /** What the run asked its Lead. */
+  question?: string;
 }
 
 const NOTE =
@@ -43,8 +45,9 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): Json<Deleg
     activity: member.verdict.activity,
     reason: member.verdict.reason,
     closed,
-    question: clip(open?.pause?.question, shape.prose),
+    question: clip(delegation.question ?? open?.pause?.question, shape.prose),
     ...outline,
+    reassignedAs: run.outline.reassignedAs,
     iteration: open?.iteration,
     stopRequestedAt: wholeSeconds(open?.stopRequestedAt),
     workItem: itemOf(delegation, shape),

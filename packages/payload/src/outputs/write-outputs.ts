@@ -85,9 +85,9 @@ export class OutputsDraft {
     this.candidates = this.remaining.slice(0, Math.max(1, most));
   }
 
-  /** For a wait that expired: who is doing what, and no outputs. */
-  writeExpired(): OutputsJson {
-    const note = 'Not settled yet. This is no failure: call again to go on waiting.';
+  /** For a wait that expired, or for which nothing is left: who is doing what, and no outputs. */
+  writeExpired(isFinal = false): OutputsJson {
+    const note = isFinal ? undefined : 'Not settled yet. This is no failure: call again to go on waiting.';
     const reply = (names: number): OutputsJson => toJson(outputsReply, { ...this.head(names), note });
     return reply(this.roster.fit(this.query.budget - bytesOf(reply(0))).count);
   }
@@ -134,6 +134,7 @@ export class OutputsDraft {
       roster: this.roster.names(names),
       rosterOmitted: members.length - names || undefined,
       done,
+      position: done === undefined ? undefined : moment.position,
       ...caveatsOf(moment),
     };
   }

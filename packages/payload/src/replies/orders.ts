@@ -1,13 +1,19 @@
 import { z } from 'zod';
+import { wait } from './backlog.ts';
 import { activity, caveats, marked, warningList } from './common.ts';
 import { actView, runView, workItemView } from './status.ts';
 
 export const delegationReply = runView.extend({
-  instanceId: z.string(),
+  instanceId: z.string().optional().describe('Absent while any Pilot may take it'),
+  repo: z.string().optional(),
   state: z.string(),
-  activity,
+  activity: activity.optional().describe('Absent for a goal in the backlog'),
   reason: z.string().optional(),
+  waitingFor: wait.shape.waitingFor,
+  waitingForOmitted: z.int().optional(),
+  noPilot: wait.shape.noPilot,
   closed: marked,
+  reassignedAs: z.string().optional().describe('The goal that carries its work on'),
   question: z.string().optional(),
   iteration: z.int().optional(),
   stopRequestedAt: z.string().optional(),

@@ -48,6 +48,7 @@ export const agentOutputReply = z.object({ asOf: z.string(), ...caveats, ...cuts
 
 export const outputsReply = teamHead.extend({
   done: z.boolean().optional().describe('Given by a wait. With false, its time ran out and there are no outputs'),
+  position: z.int().optional().describe('Given by a wait, for the next one to take as after'),
   ...caveats,
   truncated: z.boolean().optional(),
   ...cuts,

@@ -1,5 +1,6 @@
 import { ACT_KINDS, DELIVERIES, WORK_STATUSES } from '@muster/domain';
 import { z } from 'zod';
+import { wait } from './backlog.ts';
 import { activity, type caveats, marked } from './common.ts';
 
 export const workState = z.enum(WORK_STATUSES);
@@ -53,6 +54,10 @@ export const briefItem = z.object({
 });
 
 export const wholeItem = briefItem.extend({
+  /** Of the goal that a queued item waits as. */
+  runId: text,
+  ...wait.partial().shape,
+  waitingForOmitted: omitted,
   url: text,
   runs: z
     .array(

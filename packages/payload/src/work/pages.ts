@@ -18,6 +18,7 @@ export const workPage = new Page({
   legend: [
     'total, counts and deliveries are of the items that match.',
     ...ITEM_RULES,
+    'A queued item with a reason is in the backlog; check_delegation with its runId explains.',
     'Call with key for one item whole.',
   ],
 });

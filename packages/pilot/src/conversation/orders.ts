@@ -26,10 +26,10 @@ function accept(step: Step, order: Order): void {
   step.emit('order.accepted', { orderId: order.orderId });
 }
 
-function fromLead({ kind, text, objective, workItem }: Order): string {
+function fromLead({ kind, text, objective, workItem, briefing }: Order): string {
   if (kind === 'prompt') return `Message from your Lead, through Muster:\n${text}`;
   const item = workItem ? `\nWork item: ${Object.values(workItem).join(' ')}` : '';
-  return `A new goal from your Lead, through Muster:\n${objective}${item}`;
+  return `A new goal from your Lead, through Muster:\n${objective}${item}${briefing ? `\n\n${briefing}` : ''}`;
 }
 
 export const isFromLead = (text: string): boolean =>

@@ -1,5 +1,6 @@
 import { cleanProse, type MergeAuthority } from '@muster/domain';
 import type { CallResult } from '../evidence/calls/judge.ts';
+import { questionForLead } from '../evidence/calls/question.ts';
 import { type CallSignal, describeCall, isLeadTool, type ToolCall } from '../evidence/calls/tool-call.ts';
 import { referenceInCommand } from '../evidence/references/command.ts';
 import { enforcedAuthority, reportActs, reportProgress } from './calls.ts';
@@ -71,6 +72,8 @@ export function afterCall(step: Step, signal: SignalOf<'call.finished'>): void {
     if (item && ok !== false && step.openRun) takeItem(step, item, 'command');
   }
   for (const event of declaredWork) if (step.openRun || event.type !== 'work.started') declare(step, event);
+  const question = questionForLead(signal);
+  if (question) step.emit('question.asked', { question });
   reportTree(step);
   noteStops(step);
   if (enforceHalt(step) || signal.replyIgnored) return;

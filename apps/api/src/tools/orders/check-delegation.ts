@@ -1,7 +1,8 @@
 import { readFacts, readSummaries } from '@muster/db';
 import { type Core, factKey, identifier, type Run, type WorkItem } from '@muster/domain';
-import { delegationReply, writeDelegation } from '@muster/payload';
+import { delegationReply, writeBacklogGoal, writeDelegation } from '@muster/payload';
 import { z } from 'zod';
+import { explainWaits, stillWaits } from '../../reading/backlog.ts';
 import { readCurrent } from '../../reading/read-current.ts';
 import { agentRef, maxBytes } from '../arguments.ts';
 import { chooseSubjects, type RunSubject } from '../outputs/choose-subjects.ts';
@@ -17,14 +18,18 @@ export const checkDelegation = defineTool({
   run: ({ runId, instanceId: wanted }, call) =>
     readCurrent(call.workspace, call.warnings, async (reading) => {
       const { db, scope, moment } = reading;
-      const { subjects } = await chooseSubjects(reading, call, {
+      const { subjects, goals } = await chooseSubjects(reading, call, {
         runIds: [runId],
         instanceIds: wanted === undefined ? [] : [wanted],
       });
+      const [goal] = goals;
+      if (goal) {
+        const [wait] = stillWaits(goal, reading) ? await explainWaits(reading, [goal]) : [];
+        return writeBacklogGoal(moment, goal, wait, call.budget);
+      }
       const { member, closed, run } = subjects[0] as RunSubject & { run: Run };
       const { instanceId } = member;
-      const core =
-        run.state === 'open' ? (await readSummaries(db, scope, 'core', [instanceId])).get(instanceId) : undefined;
+      const stored = (await readSummaries(db, scope, 'core', [instanceId])).get(instanceId);
       // Rows of the first fold version, which serve during an upgrade, file an item under its key alone.
       const workId = run.workId ?? run.workKey;
       const [item] = await readFacts<WorkItem>(
@@ -32,7 +37,9 @@ export const checkDelegation = defineTool({
         scope,
         workId === undefined ? [] : [{ instanceId, key: factKey('work', workId) }],
       );
-      const open = core === undefined ? undefined : (JSON.parse(core) as Core).open;
-      return writeDelegation(moment, { member, closed, run, open, item: item ?? undefined }, call.budget);
+      const core: Core | undefined = stored && JSON.parse(stored);
+      const open = run.state === 'open' ? core?.open : undefined;
+      const question = member.pulse?.askedAt && core?.asked?.runId === runId ? core.asked.text : undefined;
+      return writeDelegation(moment, { member, closed, run, open, question, item: item ?? undefined }, call.budget);
     }),
 });

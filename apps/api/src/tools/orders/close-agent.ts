@@ -1,9 +1,11 @@
-import { findOrders, readSubtree, type Subordinate } from '@muster/db';
+import { findOrders, readGoals, readSubtree, type Subordinate } from '@muster/db';
 import {
   type AgentState,
   identifier,
   listed,
   type Named,
+  OWNER,
+  queueOf,
   Refusal,
   type ServerEvent,
   unacknowledged,
@@ -19,7 +21,7 @@ import { decideOnState } from './decide-on-state.ts';
 import { presentVerdict } from './present-state.ts';
 import { queuedGoals, stopOrder } from './stop-work.ts';
 
-type Obstacle = 'run_open' | 'has_subordinates' | 'orders_waiting' | 'already_closed';
+type Obstacle = 'run_open' | 'has_subordinates' | 'orders_waiting' | 'serves_backlog' | 'already_closed';
 
 const REFUSALS: Partial<Record<Obstacle, string>> = {
   run_open:
@@ -65,17 +67,23 @@ function close(
   return decideOnState<Closing>(workspace, instanceId, async (present, db, scope) => {
     const { state } = present.replay;
     const { core } = state;
-    const abandons = force && (await presentVerdict(present, db, scope, instanceId)).activity === 'stalled';
+    const verdict = await presentVerdict(present, db, scope, instanceId);
+    const abandons = force && verdict.activity === 'stalled';
     return async (locked, record) => {
       if (core.closed) return { reason: 'already_closed' };
       if (core.open && !abandons) return { reason: 'run_open' };
-      if (core.pending.length > 0 && !cancelGoals) return { reason: 'orders_waiting' };
+      const held = await readGoals(locked, workspace.id, OWNER, { queue: queueOf({ for: instanceId }) });
+      if (core.pending.length + held.length > 0 && !cancelGoals) return { reason: 'orders_waiting' };
+      // A closed Pilot takes nothing from a backlog, so closing a batch must not empty the pool that ran it.
+      if (state.connectivity.repo && verdict.canWork && !cancelGoals) return { reason: 'serves_backlog' };
       if ((await readSubtree(locked, workspace.id, instanceId)).length > 0) return { reason: 'has_subordinates' };
       const events: ServerEvent[] = queuedGoals(core).map((runId) => stopOrder(leadId, runId));
       if (core.open) {
         const stopReason = 'Its agent had stalled, and was closed by force. How far the work got is unknown.';
         events.push({ type: 'run.abandoned', data: { runId: core.open.runId, by: leadId, stopReason } });
       }
+      for (const { leadId: holder, runId } of held)
+        await record(holder, { type: 'goal.withdrawn', data: { runId, by: leadId } });
       await record(instanceId, ...events, { type: 'agent.closed', data: { by: leadId } });
       return { state };
     };

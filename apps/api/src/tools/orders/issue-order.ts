@@ -19,11 +19,15 @@ export interface Issued {
   warnings: Warning[];
 }
 
-const REPEATED: Warning = {
+export const REPEATED: Warning = {
   code: 'already_issued',
   message: 'An order with this idempotencyKey exists, so no new one was made.',
 };
-const SHORTENED: Warning = { code: 'text_shortened', message: `The text was cut at ${LIMITS.orderChars} characters.` };
+
+export const shortenedWarnings = (text: string): Warning[] =>
+  countChars(text) > LIMITS.orderChars
+    ? [{ code: 'text_shortened', message: `The text was cut at ${LIMITS.orderChars} characters.` }]
+    : [];
 
 /** The open subordinate that an order is for. Part of a name is never enough. */
 export async function orderTarget(db: Database, call: ToolCall, wanted: string): Promise<{ instanceId: string }> {
@@ -52,8 +56,12 @@ export async function issueOrder(call: ToolCall, wanted: string, order: NewOrder
     }
     const orderId = newId('ord');
     await record(instanceId, { type: 'order.issued', data: { orderId, by: leadId, ...order } });
-    const cut = countChars(order.objective ?? order.text ?? '') > LIMITS.orderChars;
-    return { instanceId, orderId, runId: order.runId, warnings: cut ? [SHORTENED] : [] };
+    return {
+      instanceId,
+      orderId,
+      runId: order.runId,
+      warnings: shortenedWarnings(order.objective ?? order.text ?? ''),
+    };
   });
   const delivery = await deliveryWarnings(workspace, issued.instanceId, order.kind, order.conversationId);
   return { ...issued, warnings: [...call.warnings, ...issued.warnings, ...delivery] };

@@ -1,4 +1,4 @@
-import { newId, pendingOrders } from '@muster/db';
+import { findGoals, newId, pendingOrders, readGoals } from '@muster/db';
 import {
   type AgentState,
   type Core,
@@ -55,7 +55,7 @@ function stillToDo(core: Core, stopped: string | undefined): Omit<Reply, 'state'
   };
 }
 
-const withdrawal = (by: string, orderId: string, stops?: string): ServerEvent => ({
+export const withdrawal = (by: string, orderId: string, stops?: string): ServerEvent => ({
   type: 'order.withdrawn',
   data: { orderId, by, stops },
 });
@@ -105,12 +105,42 @@ async function withdraw(call: ToolCall, instanceId: string, orderId: string): Pr
     : { state: 'withdrawn', orderId };
 }
 
+/** Withdraws a goal that is in the caller's backlog, or in one below. It gives nothing for any other run. */
+function withdrawFromBacklog({ workspace, leadId }: ToolCall, runId: string): Promise<Reply | undefined> {
+  return workspace.appender.command(async (locked, record) => {
+    const [goal] = await readGoals(locked, workspace.id, leadId, { runIds: [runId] });
+    if (!goal || goal.state === 'given') return undefined;
+    if (goal.state === 'withdrawn') return { state: 'nothing_running', runId };
+    await record(goal.leadId, { type: 'goal.withdrawn', data: { runId, by: leadId } });
+    return { state: 'cancelled', runId };
+  });
+}
+
+/** The agent that a call names, else the one that was given the run. */
+async function targetOf(call: ToolCall, wanted: string | undefined, runId: string | undefined): Promise<string> {
+  const { db, id } = call.workspace;
+  if (wanted !== undefined) return (await orderTarget(db, call, wanted)).instanceId;
+  if (runId === undefined)
+    throw new Refusal('invalid_field', 'instanceId is missing; send it, or the runId of a goal.', {
+      field: 'instanceId',
+    });
+  const [goal] = await findGoals(db, id, [runId]);
+  const holder = goal && (await orderTarget(db, call, goal.instanceId).catch(onlyRefusals));
+  if (!holder) throw runNotFound(runId);
+  return holder.instanceId;
+}
+
+/** A refusal would name an agent that may be outside the caller's team. */
+function onlyRefusals(error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error;
+}
+
 export const stopWork = defineTool({
   name: 'stop_work',
   description:
-    'Ask an agent to stop its open run, or withdraw an order that waits. requested is not stopped: the run ends only when the agent ends it.',
+    'Ask an agent to stop its open run, or withdraw an order or goal that waits. requested is not stopped: the run ends only when the agent ends it.',
   input: z.object({
-    instanceId: agentRef,
+    instanceId: agentRef.optional(),
     runId: identifier.optional().describe('Default: the open run, else the next goal'),
     orderId: identifier.optional(),
   }),
@@ -120,7 +150,9 @@ export const stopWork = defineTool({
     if (runId !== undefined && orderId !== undefined)
       throw new Refusal('invalid_field', 'Send either runId or orderId, and not both.');
     const { workspace } = call;
-    const { instanceId } = await orderTarget(workspace.db, call, wanted);
+    const withdrawn = runId === undefined ? undefined : await withdrawFromBacklog(call, runId);
+    if (withdrawn) return toJson(reply, withWarnings(withdrawn, call.warnings));
+    const instanceId = await targetOf(call, wanted, runId);
     const stopped = await (orderId === undefined
       ? stopRun(call, instanceId, runId)
       : withdraw(call, instanceId, orderId));

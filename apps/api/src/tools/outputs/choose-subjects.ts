@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { findOrders, readMembers, readSubtree } from '@muster/db';
+import { type BacklogGoal, findOrders, readGoals, readMembers, readSubtree } from '@muster/db';
 import { type Named, quoted, Refusal, type Run } from '@muster/domain';
 import {
   inAttentionOrder,
@@ -9,6 +9,7 @@ import {
   type PackedPulse,
   type Subject,
 } from '@muster/payload';
+import { stillWaits } from '../../reading/backlog.ts';
 import { idsOf, readTeamView } from '../../reading/members.ts';
 import type { Reading } from '../../reading/read-current.ts';
 import { toMember } from '../../reading/team-cache.ts';
@@ -28,6 +29,8 @@ export interface RunSubject extends Subject {
 
 export interface Chosen {
   subjects: RunSubject[];
+  /** The chosen goals that have no agent: those in a backlog, and those withdrawn from one. */
+  goals: BacklogGoal[];
   label: Labeller;
   /** The same for every call that makes the same choice. */
   selection: string;
@@ -55,8 +58,20 @@ async function runsOfBatch(
   const goals = (await findOrders(db, workspace.id, leadId, 'batch', batch)).filter(({ instanceId }) =>
     ids.has(instanceId),
   );
-  if (goals.length === 0) throw batchNotFound(batch);
   return goals.flatMap(({ runId }) => runId ?? []);
+}
+
+async function goalsWithNoAgent(
+  reading: Reading,
+  { workspace, leadId }: ToolCall,
+  { runIds = [], batch }: Choice,
+): Promise<BacklogGoal[]> {
+  const found = [
+    ...(runIds.length > 0 ? await readGoals(reading.db, workspace.id, leadId, { runIds }) : []),
+    ...(batch === undefined ? [] : await readGoals(reading.db, workspace.id, leadId, { batch })),
+  ];
+  const goals = [...new Map(found.map((goal) => [goal.runId, goal])).values()];
+  return goals.filter((goal) => goal.state === 'withdrawn' || stillWaits(goal, reading));
 }
 
 async function chooseRuns(reading: Reading, runIds: string[], agents: Named[]): Promise<RunSubject[]> {
@@ -87,7 +102,7 @@ export async function chooseSubjects(
   const asSubject = (member: Judged): Subject => ({ member, seq: member.seq });
   if (instanceIds.length === 0 && runIds.length === 0 && batch === undefined) {
     const { team, label } = await readTeamView(reading, call.leadId);
-    return { subjects: team.map(asSubject), label, selection: '' };
+    return { subjects: team.map(asSubject), goals: [], label, selection: '' };
   }
   const { db } = reading;
   const selection = createHash('sha1')
@@ -99,11 +114,18 @@ export async function chooseSubjects(
   const agents = named
     ? [...new Map(named.map((agent) => [agent.instanceId, agent])).values()]
     : [...open, ...(await readSubtree(db, call.workspace.id, call.leadId, true))];
-  const wanted = new Set([...runIds, ...(batch === undefined ? [] : await runsOfBatch(reading, call, batch, agents))]);
+  const goals = await goalsWithNoAgent(reading, call, { runIds, batch });
+  const ofBatch = batch === undefined ? [] : await runsOfBatch(reading, call, batch, agents);
+  if (batch !== undefined && ofBatch.length === 0 && !goals.some((goal) => goal.batch === batch))
+    throw batchNotFound(batch);
+  const wanted = new Set([...runIds, ...ofBatch]);
+  for (const { runId } of goals) wanted.delete(runId);
   const subjects =
-    wanted.size > 0 ? await chooseRuns(reading, [...wanted], agents) : (await judge(reading, agents)).map(asSubject);
+    wanted.size + goals.length > 0
+      ? await chooseRuns(reading, [...wanted], agents)
+      : (await judge(reading, agents)).map(asSubject);
   const closed = new Set(idsOf(agents.filter(isClosed)));
   for (const subject of subjects) if (closed.has(subject.member.instanceId)) subject.closed = true;
   const closedMembers = new Set(subjects.flatMap((subject) => (subject.closed ? subject.member : [])));
-  return { subjects, label: labellerFor([...open, ...closedMembers]), selection };
+  return { subjects, goals, label: labellerFor([...open, ...closedMembers]), selection };
 }

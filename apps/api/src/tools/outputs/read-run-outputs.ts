@@ -5,6 +5,7 @@ import { cursor } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 import { capArguments, choiceArguments } from './arguments.ts';
 import { chooseSubjects } from './choose-subjects.ts';
+import { backlogOf, tellingOf } from './chosen-backlog.ts';
 import { readOutputs } from './read-transcripts.ts';
 
 export const readRunOutputs = defineTool({
@@ -15,12 +16,14 @@ export const readRunOutputs = defineTool({
   reply: outputsReply,
   effect: 'reads',
   run: (args, call) =>
-    readCurrent(call.workspace, call.warnings, async (reading) =>
-      readOutputs(reading, {
-        ...(await chooseSubjects(reading, call, args)),
+    readCurrent(call.workspace, call.warnings, async (reading) => {
+      const chosen = await chooseSubjects(reading, call, args);
+      const { waits } = await backlogOf(reading, call, args, chosen);
+      return readOutputs(tellingOf(reading, waits), {
+        ...chosen,
         cursor: args.cursor,
         caps: args,
         budget: call.budget,
-      }),
-    ),
+      });
+    }),
 });

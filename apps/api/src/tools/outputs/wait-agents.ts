@@ -1,12 +1,16 @@
-import { between, isSettled, Refusal } from '@muster/domain';
+import { between, count, isSettled, Refusal, type Warning } from '@muster/domain';
 import { OutputsDraft, type OutputsJson, outputsReply } from '@muster/payload';
 import { z } from 'zod';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
+import { requireInLog } from '../../reading/require-in-log.ts';
+import { ANYONE } from '../../workspace/wake-watch.ts';
 import { cursor } from '../arguments.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
 import { capArguments, choiceArguments } from './arguments.ts';
 import { type Chosen, chooseSubjects, type RunSubject } from './choose-subjects.ts';
+import { backlogOf, namesRuns, tellingOf } from './chosen-backlog.ts';
 import { readOutputs } from './read-transcripts.ts';
+import { settledAfter } from './settled-after.ts';
 
 /** A first heartbeat can bring a stall forward, and writes no event to wake on. */
 const LOOK_AGAIN_MS = 30_000;
@@ -14,9 +18,19 @@ const LOOK_AGAIN_MS = 30_000;
 const input = z.object({
   ...choiceArguments,
   mode: z.enum(['all', 'any']).default('all'),
+  after: count.optional().describe("The last reply's position: only what settles later counts"),
   timeoutMs: between(0, 600_000).default(30_000),
   cursor,
   ...capArguments,
+});
+
+const NOTHING_LEFT: Warning = {
+  code: 'nothing_to_wait_for',
+  message: 'Every one of these runs had ended by that position, and no goal of them can begin. Do not call again.',
+};
+const stillWorking = (others: number): Warning => ({
+  code: 'more_to_come',
+  message: `${others} more have not settled. For the next, call again with this position as after.`,
 });
 
 type Arguments = z.infer<typeof input>;
@@ -53,15 +67,34 @@ async function look(reading: Reading, call: ToolCall, args: Arguments, deadline:
   // A conversation that calls this tool may be one of the team, and would wait for itself.
   if (chosen.selection === '') chosen.subjects = chosen.subjects.filter(({ member }) => !member.pulse?.actsAsLead);
   const query = { ...chosen, cursor: args.cursor, caps: args, budget: call.budget };
+  const { after, mode } = args;
+  if (after !== undefined) requireInLog('after', after, reading.scope.head);
   const waiting = chosen.subjects.filter((subject) => !settled(subject));
-  const done = waiting.length === 0 || (args.mode === 'any' && waiting.length < chosen.subjects.length);
-  if (done && !moment.stale)
-    return readOutputs(reading, { ...query, subjects: [...chosen.subjects.filter(settled), ...waiting], done });
-  if (last) return new OutputsDraft({ ...query, moment, done: false }).writeExpired();
+  const atRest = chosen.subjects.filter(settled);
+  const results = after === undefined ? atRest : await settledAfter(reading, atRest, after);
+  const backlog = await backlogOf(reading, call, args, chosen);
+  const isOver = waiting.length === 0 && !backlog.moves;
+  const wantsNews = mode === 'any' && after !== undefined;
+  const done = (mode === 'any' && results.length > 0) || (isOver && !wantsNews);
+  if (done && !moment.stale) {
+    const subjects = after === undefined ? [...results, ...waiting] : results;
+    const rest = after !== undefined && waiting.length > 0 ? [stillWorking(waiting.length)] : [];
+    return readOutputs(tellingOf(reading, backlog.waits, ...rest), { ...query, subjects, done });
+  }
+  const isFinal = isOver && !moment.stale && namesRuns(args) && atRest.every(({ run }) => run?.state === 'ended');
+  if (last || isFinal) {
+    const told = tellingOf(reading, backlog.waits, ...(isFinal ? [NOTHING_LEFT] : []));
+    // This reply shows no outputs, so its position must not pass over a result.
+    const position = results.length > 0 ? (after ?? 0) : moment.position;
+    return new OutputsDraft({ ...query, moment: { ...told.moment, position }, done: false }).writeExpired(isFinal);
+  }
   // All cannot settle before any one of them does, so one is enough to sleep on.
-  const watched = args.mode === 'all' ? waiting.slice(0, 1) : waiting;
-  const dueInMs = watched.reduce((soonest, subject) => Math.min(soonest, dueIn(subject, moment.asOf)), Infinity);
-  return { instanceIds: watched.map(({ member }) => member.instanceId), position: moment.position, dueInMs };
+  const watched = mode === 'all' && waiting.length > 0 ? waiting.slice(0, 1) : waiting;
+  const dueInMs = watched.reduce((soonest, subject) => Math.min(soonest, dueIn(subject, moment.asOf)), LOOK_AGAIN_MS);
+  const instanceIds = [...watched, ...(wantsNews ? atRest : [])].map(({ member }) => member.instanceId);
+  // Any agent may take a goal, or fail the item that it waits for.
+  const waitsOnGoals = backlog.waits.length > 0 && (mode === 'any' || waiting.length === 0);
+  return { instanceIds: waitsOnGoals ? [ANYONE] : instanceIds, position: moment.position, dueInMs };
 }
 
 export const waitAgents = defineTool({

@@ -15,7 +15,8 @@ import {
 import { z } from 'zod';
 import { pastMoment } from '../../past/past-moment.ts';
 import { readPastWork } from '../../work/past-work.ts';
-import { readShares, readStory } from '../../work/read-items.ts';
+import { type QueuedWork, readQueuedWork, showGoal, withQueuedWork } from '../../work/queued-work.ts';
+import { namerFor, readShares, readStory } from '../../work/read-items.ts';
 import { readTeamWork, type TeamWork } from '../../work/team-work.ts';
 import { agentRef, pageArguments } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
@@ -39,21 +40,30 @@ const input = z.object({
   ...pageArguments,
 });
 
-export async function writeWork(work: TeamWork, args: z.infer<typeof input>, budget: number): Promise<Json<object>> {
+export async function writeWork(
+  work: TeamWork,
+  args: z.infer<typeof input>,
+  budget: number,
+  goals: QueuedWork[] = [],
+): Promise<Json<object>> {
   const after = workPage.after(args).items;
   const since = args.since === undefined ? undefined : await pastMoment(work.db, work.workspaceId, args.since, 'since');
   const agent = args.instanceId === undefined ? undefined : resolveName(args.instanceId, work.agents, true);
-  const items = selectItems(work.items.all(), { ...args, instanceId: agent?.instanceId, since: since?.position });
+  const { items: all, goalOf } = withQueuedWork(work.items.all(), goals);
+  const items = selectItems(all, { ...args, instanceId: agent?.instanceId, since: since?.position });
   const page = pageOfItems(items, after, Math.min(MOST_PAGE_ROWS, budget / LEAST_ITEM_BYTES));
   const room = (budget - FRAME_BYTES) / Math.min(page.length, MOST_STORIES);
   const shared = await readShares(
     work,
     page.map(({ item }) => item),
   );
+  const nameOf = namerFor(work);
   const views: WholeItem[] = [];
   for (const each of shared) {
     const isWhole = args.key !== undefined && views.length < MOST_STORIES;
-    views.push(isWhole ? viewStory(await readStory(work, each), room) : viewBriefItem(each));
+    const view = isWhole ? viewStory(await readStory(work, each), room) : viewBriefItem(each);
+    const goal = goalOf.get(each.item.id);
+    views.push(goal ? showGoal(view, goal, goal.instanceId && nameOf(goal.instanceId)) : view);
   }
   const rows = page.map(({ key }, index) => ({ key, item: views[index] as WholeItem }));
   return workPage.write(
@@ -72,7 +82,10 @@ export const workStatus = defineTool({
   effect: 'reads',
   run(args, { workspace, leadId, budget, warnings, signal }) {
     const { asOf } = args;
-    if (asOf === undefined) return readTeamWork(workspace, leadId, warnings, (work) => writeWork(work, args, budget));
+    if (asOf === undefined)
+      return readTeamWork(workspace, leadId, warnings, async (work, reading) =>
+        writeWork(work, args, budget, await readQueuedWork(reading, leadId)),
+      );
     return readPastWork(workspace, { asOf, leadId, signal }, (work) =>
       writeWork(
         {

@@ -116,7 +116,7 @@ export const unaskedLeadTools = (connection?: Connection): string[] =>
 
 /** For the clients that name a tool `mcp__server__tool`. */
 export const prefixedAllowRules = (connection?: Connection): string[] => [
-  ...(reportsAsPilot(connection) ? [`mcp__${PILOT_SERVER}__report_work`] : []),
+  ...(reportsAsPilot(connection) ? ['report_work', 'ask_lead'].map((tool) => `mcp__${PILOT_SERVER}__${tool}`) : []),
   ...unaskedLeadTools(connection).map((tool) => `mcp__${LEAD_SERVER}__${tool}`),
 ];
 
