@@ -80,7 +80,7 @@ export async function measureHook({
       (await time('sh', ['-c', `git --no-optional-locks ${STATUS_ARGS.join(' ')}\n`.repeat(rounds)])) / rounds;
     const [bareNodeMs, beforeToolMs, afterToolMs] = [median(bare), median(before), median(after)];
     const ratio = Math.max(beforeToolMs, afterToolMs - gitMs) / bareNodeMs;
-    return { bareNodeMs, beforeToolMs, afterToolMs, gitMs, ratio, target: 2.5 };
+    return { bareNodeMs, beforeToolMs, afterToolMs, gitMs, ratio, target: 2.2 };
   } finally {
     standIn.close();
     rmSync(home, { recursive: true, force: true });

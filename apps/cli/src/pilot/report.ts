@@ -69,7 +69,7 @@ function addAct(report: Command): void {
       if (kind) {
         const ok = options.ok || exitCode === 0 ? true : options.failed ? false : null;
         const data = { kind, summary: summary ?? command ?? kind, ok, command, irreversible, repo, ref, number, url };
-        return (await openReport(options)).send({ type: 'act.recorded', data });
+        return (await openReport(options)).act(data);
       }
       if (!command) return self.error('error: give a kind of act, or --command');
       if (options.ok || options.failed || irreversible || repo || ref || number || url)

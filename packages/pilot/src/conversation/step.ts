@@ -1,5 +1,6 @@
 import type { Inbox, PilotData, PilotEvent } from '@muster/domain';
-import type { Act } from '../evidence/acts/record.ts';
+import type { Act } from '../evidence/acts/act.ts';
+import type { Observation } from '../evidence/acts/record.ts';
 import type { CallEvidence } from '../evidence/calls/judge.ts';
 import type { Probe } from '../evidence/git/probe.ts';
 import { type PlainEventType, Reporter } from '../reporter/reporter.ts';
@@ -13,6 +14,8 @@ export interface Evidence extends CallEvidence {
   inbox?: Inbox;
   /** The acts of calls that never reported back, by the call's id. */
   strays?: Map<string, Act[]>;
+  /** What else is known of such calls, and of commands in the background. */
+  unseen?: Observation[];
   /** The conversation's transcript, read up to its end. */
   transcript?: TranscriptCursor;
 }

@@ -49,6 +49,7 @@ export function takeStep(step: Step, abandonedRunId?: string): void {
   }
   reportUsage(step);
   settleStrayCalls(step);
+  for (const seen of evidence.unseen ?? []) step.reporter.recordActs(seen, conversation.run?.id);
   // What has changed before a call is not that call's doing.
   if (signal.kind === 'call.starting') reportTree(step);
   handle(step, signal.kind, signal);

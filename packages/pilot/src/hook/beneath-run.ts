@@ -1,6 +1,7 @@
 import type { MergeAuthority, PilotEvent } from '@muster/domain';
 import { enforcedAuthority, reportActs, reportCallInRun } from '../conversation/calls.ts';
 import { type Abilities, isCallSignal, type Reply, type Signal } from '../conversation/signal.ts';
+import { PushLedger } from '../evidence/acts/push-ledger.ts';
 import { gatherCallEvidence } from '../evidence/calls/judge.ts';
 import { Reporter } from '../reporter/reporter.ts';
 import type { ServerLink } from './server-link.ts';
@@ -15,14 +16,17 @@ export async function hookBeneathRun(
   env: NodeJS.ProcessEnv,
   link: ServerLink,
   deadline: number,
+  dataDir: string,
 ): Promise<Reply> {
   const { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: instanceId, MUSTER_ENGINE_STREAM: parentReads } = env;
   if (!isCallSignal(signal) || (parentReads && signal.kind !== 'call.starting')) return { context: [] };
-  const evidence = await gatherCallEvidence(signal, { guarded: can.deny, deadline });
+  const ledger = instanceId && !parentReads ? new PushLedger(dataDir, instanceId) : undefined;
+  const evidence = await gatherCallEvidence(signal, { guarded: can.deny, deadline, ledger });
   const authority = evidence.planned?.length ? await parentAuthority(env, link) : undefined;
   const events: PilotEvent[] = [];
   const reporter = new Reporter({ send: (event) => events.push(event), runId });
   const deny = (parentReads ? reportActs : reportCallInRun)(reporter, signal, { ...evidence, authority });
+  if (deny) ledger?.end(signal.call.id ?? '');
   if (instanceId) link.keep({ instanceId, name: instanceId }, events);
   return { context: [], deny };
 }

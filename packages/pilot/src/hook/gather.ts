@@ -3,18 +3,19 @@ import type { ClientHooks, Heard } from '../clients/common/client.ts';
 import { needsOf } from '../conversation/needs.ts';
 import { isCallSignal } from '../conversation/signal.ts';
 import type { Evidence } from '../conversation/step.ts';
-import { type Act, observedActs } from '../evidence/acts/record.ts';
+import type { PushLedger } from '../evidence/acts/push-ledger.ts';
 import { type CallEvidence, gatherCallEvidence } from '../evidence/calls/judge.ts';
-import type { Conversation } from '../state/conversation.ts';
 import type { Seat, Seats } from '../state/seats.ts';
 import { followCheckouts } from './follow-checkouts.ts';
 import type { ServerLink } from './server-link.ts';
+import { strayActs } from './stray-acts.ts';
 
 /** Where a hook finds its evidence. */
 interface Sources {
   client: ClientHooks;
   seats: Seats;
   link: ServerLink;
+  pushes: PushLedger;
   follower: Follower;
   /** For the questions put to git. */
   deadline: number;
@@ -35,6 +36,7 @@ export async function gatherEvidence(heard: Heard, { agent, conversation }: Seat
     return gatherCallEvidence(signal, {
       start: conversation.calls[signal.call.id ?? ''],
       guarded: guarded === true,
+      ledger: sources.pushes,
       deadline,
     });
   };
@@ -45,24 +47,5 @@ export async function gatherEvidence(heard: Heard, { agent, conversation }: Seat
     judging,
     needs.strays ? strayActs(heard, conversation, sources) : undefined,
   ]);
-  return { inbox, probe, strays, ...call };
+  return { inbox, probe, ...strays, ...call };
 }
-
-/** A command that is interrupted gives no result, nor does one that outlives its client's wait, yet either may have pushed. */
-async function strayActs(
-  { signal, transcript }: Heard,
-  known: Conversation,
-  { client, deadline }: Sources,
-): Promise<Evidence['strays']> {
-  const strays = new Map<string, Act[]>();
-  for (const [id, { command, cwd, startedAt, agentId, asked, settled }] of Object.entries(known.calls)) {
-    if (settled || (agentId && agentId in known.subagents && signal.kind !== 'session.ended')) continue;
-    const exitCode = client.exitCodeInTranscript?.(transcript, id);
-    const acts = await observedActs({ command, cwd, exitCode, startedAt, deadline });
-    strays.set(id, asked && exitCode === undefined ? doneBySomeone(acts) : acts);
-  }
-  return strays;
-}
-
-/** A call that waited for permission may never have run, and the person who was asked may have done it by hand. */
-const doneBySomeone = (acts: Act[]): Act[] => acts.filter(({ ok }) => ok).map((act) => ({ ...act, ok: null }));

@@ -6,6 +6,7 @@ import { isCallSignal, type Reply, type Signal } from '../conversation/signal.ts
 import { type Circumstances, Step } from '../conversation/step.ts';
 import { takeStep } from '../conversation/take-step.ts';
 import type { SpoolAgent } from '../delivery/parcels.ts';
+import { PushLedger } from '../evidence/acts/push-ledger.ts';
 import { findCheckout } from '../evidence/git/checkout.ts';
 import { type Connection, connectionFor, destinationOf } from '../state/connections.ts';
 import type { Conversation } from '../state/conversation.ts';
@@ -19,6 +20,7 @@ import { gatherEvidence } from './gather.ts';
 import { readTranscripts } from './read-transcripts.ts';
 import { ServerLink } from './server-link.ts';
 import { startWaiter } from './wake.ts';
+import { hookWithoutSeat, type Progress } from './without-seat.ts';
 
 interface HookCall {
   client: ClientHooks;
@@ -64,34 +66,60 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
   const link = new ServerLink(dataDir, server, startedAt + SEND_DEADLINE_MS);
   const followerOf = (agent: SpoolAgent): Follower =>
     new Follower({ dataDir, agent, serverKey, deadline, holds: (id) => link.holdsSnapshot(agent.instanceId, id) });
+  const log = (error: Error): void => logTrouble(dataDir, error.message);
   if (env.MUSTER_RUN_ID) {
     const { MUSTER_INSTANCE_ID: instanceId } = env;
-    if (instanceId && isCallSignal(signal)) await followerOf({ instanceId, name: instanceId }).noteReach(signal.call);
-    answer(await hookBeneathRun(signal, client.can, env, link, deadline));
-    return env.MUSTER_ENGINE_STREAM ? undefined : link.send();
+    if (instanceId && isCallSignal(signal))
+      await followerOf({ instanceId, name: instanceId }).noteReach(signal.call).catch(log);
+    answer(await hookBeneathRun(signal, client.can, env, link, deadline, dataDir));
+    return env.MUSTER_ENGINE_STREAM && !link.mustSend ? undefined : link.send();
   }
-  if (origin?.serverKey !== serverKey) writeOrigin(dataDir, sessionId, { checkout, serverKey });
-  if (connection?.role === 'lead') return;
+  const remember = (): void => {
+    if (origin?.serverKey !== serverKey) writeOrigin(dataDir, sessionId, { checkout, serverKey });
+  };
+  if (connection?.role === 'lead') return remember();
 
   const seats = new Seats(dataDir, checkout, serverKey);
   const held = seats.find(sessionId);
   if (!held && signal.kind === 'session.ended') return link.send();
-  const seat = held ?? (await seats.occupy(sessionId, (taken) => taken));
-  const follower = followerOf(seat.agent);
-  const gathered = await gatherEvidence(heard, seat, { client, seats, link, follower, deadline });
-  const isPrivate = [findCheckout(heard.cwd), seat.conversation.focus?.path].some(
-    (other) => other && other !== checkout && connectionFor(dataDir, client.name, other)?.private,
-  );
-  const reply = await seats.occupy(sessionId, ({ agent, conversation }) => {
-    const evidence = { ...gathered, transcript: readTranscripts(client, heard, conversation.transcript) };
-    const step = new Step(signal, conversation, evidence, circumstancesOf(call, connection, isPrivate));
-    if (!isEcho(conversation, call)) takeStep(step, seat.abandonedRunId);
-    link.keep(agent, step.events);
-    return step.reply;
+  const progress: Progress = {};
+  const inSeat = async (): Promise<Reply> => {
+    remember();
+    const seat = held ?? (await seats.occupy(sessionId, (taken) => taken));
+    const follower = followerOf(seat.agent);
+    const pushes = new PushLedger(dataDir, seat.agent.instanceId);
+    const gathered = await gatherEvidence(heard, seat, { pushes, client, seats, link, follower, deadline });
+    const isPrivate = [findCheckout(heard.cwd), seat.conversation.focus?.path].some(
+      (other) => other && other !== checkout && connectionFor(dataDir, client.name, other)?.private,
+    );
+    progress.evidence = gathered;
+    const reply = await seats.occupy(sessionId, ({ agent, conversation }) => {
+      const evidence = { ...gathered, transcript: readTranscripts(client, heard, conversation.transcript) };
+      const step = new Step(signal, conversation, evidence, circumstancesOf(call, connection, isPrivate));
+      if (!isEcho(conversation, call)) takeStep(step, seat.abandonedRunId);
+      link.keep(agent, step.events);
+      progress.reply = step.reply;
+      return step.reply;
+    });
+    if (reply.deny && signal.kind === 'call.starting') {
+      pushes.end(signal.call.id ?? '');
+      await follower.dropCall(signal.call, sessionId);
+    }
+    return reply;
+  };
+  const reply = await inSeat().catch((error: Error) => {
+    log(error);
+    return hookWithoutSeat(signal, {
+      ...progress,
+      error,
+      seat: seats.peek(sessionId),
+      can: client.can,
+      link,
+      deadline,
+    });
   });
   answer(reply);
-  if (reply.deny && signal.kind === 'call.starting') await follower.dropCall(signal.call, sessionId);
-  const probeError = signal.kind === 'session.started' && gathered.probe?.snapshot.error;
+  const probeError = signal.kind === 'session.started' && progress.evidence?.probe?.snapshot.error;
   if (probeError) logTrouble(dataDir, `The tree of ${checkout} is reported as unknown: ${probeError}`);
   const idles = signal.kind === 'turn.ended' || signal.kind === 'turn.interrupted';
   if (connection?.wake && idles && client.waking?.waiter === 'process') startWaiter(client, sessionId, dataDir);

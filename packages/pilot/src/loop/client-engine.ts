@@ -47,8 +47,10 @@ class StreamedCalls {
       this.open.delete(call.id);
       this.quietSince = Date.now();
     }
+    const start = begun && { ...begun.start, cwd: call.cwd };
+    const { ledger, since } = this.run.acts;
     // It is too late to refuse a call that the stream shows; the client's hook does that.
-    const evidence = gatherCallEvidence(signal, { start: begun?.start, guarded: false });
+    const evidence = gatherCallEvidence(signal, { start, guarded: false, ledger, since });
     // A failure is warned of when its place in the order is reached.
     evidence.catch(() => {});
     this.reported = this.run.inOrder(async (reporter) => {

@@ -1,4 +1,5 @@
 import { countChars, cutMarker, LIMITS, maskCredentials } from '@muster/domain';
+import { LiveRun } from '../reporter/live-run.ts';
 import type { Engine } from '../sdk-types/api.ts';
 import { runInGroup } from '../system/process-group.ts';
 
@@ -21,6 +22,7 @@ export function commandEngine(argv: string[], variables: Record<string, string> 
       run.progress(maskCredentials(text).trimEnd().split('\n').at(-1) ?? '');
     };
     const env = { ...run.env, ...variables, MUSTER_OBJECTIVE: objective, MUSTER_ITERATION: String(iteration) };
+    if (run instanceof LiveRun) run.acts.begin({ command: '', cwd });
     const { code, account } = await runInGroup(argv, { cwd, env, input: prompt, signal, onStdout });
     const answer = omitted > 0 ? `${head}${cutMarker(omitted)}\n${tail}` : head + tail;
     return code === 0 ? { answer } : { answer, status: 'failed', reason: account };

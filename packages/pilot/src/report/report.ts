@@ -10,8 +10,9 @@ import {
   workEvent,
   workKeyOf,
 } from '../evidence/acts/declared-work.ts';
-import { observedActs } from '../evidence/acts/record.ts';
+import { PushLedger } from '../evidence/acts/push-ledger.ts';
 import type { Ending } from '../evidence/acts/verdict.ts';
+import { RunWatch } from '../evidence/calls/run-watch.ts';
 import { shellCall } from '../evidence/calls/tool-call.ts';
 import type { Probe } from '../evidence/git/probe.ts';
 import { type PlainEvent, Reporter } from '../reporter/reporter.ts';
@@ -55,10 +56,12 @@ export class Report {
     this.reporter.openRun({ ...start, runId });
     this.reporter.sendTree(await this.probe('openRun'));
     await this.send(...item);
+    (await this.watch()).begin();
     return runId;
   }
 
   async endRun(end: PilotData<'run.ended'>): Promise<void> {
+    await this.sweep(true);
     const last = await this.probe('closeRun');
     if (this.caller.enclosing) {
       this.reporter.sendTree(last);
@@ -76,14 +79,31 @@ export class Report {
 
   /** Gives the acts found in a shell command that has run. */
   async command(command: string, ending: Ending): Promise<PilotData<'act.recorded'>[]> {
-    const acts = await observedActs({ command, cwd: this.caller.site.cwd, ...ending });
     const { site, agentFor } = this.caller;
     await followerAt(site, await agentFor([])).noteReach(shellCall(command, site.cwd));
-    await this.send(...acts.map((data): PlainEvent => ({ type: 'act.recorded', data })));
-    return acts;
+    const seen = await (await this.watch()).command({ command, cwd: this.caller.site.cwd, ...ending });
+    this.reporter.recordActs(seen);
+    await this.send();
+    return seen.acts;
+  }
+
+  async act(data: PilotData<'act.recorded'>): Promise<void> {
+    (await this.watch()).told(data);
+    await this.send({ type: 'act.recorded', data });
+  }
+
+  private async watch(): Promise<RunWatch> {
+    const { site, agentFor } = this.caller;
+    return new RunWatch(new PushLedger(site.dataDir, (await agentFor([])).instanceId), site.checkout);
+  }
+
+  /** A run around the call looks for pushes by itself. */
+  private async sweep(last: boolean): Promise<void> {
+    if (!this.caller.enclosing) this.reporter.recordActs(await (await this.watch()).sweep({ last }));
   }
 
   async tree(): Promise<void> {
+    await this.sweep(false);
     this.reporter.sendTree(await this.probe('lookInRun'));
     await this.send();
   }

@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { PilotEvent } from '@muster/domain';
 import type { Follower } from '../checkouts/follower.ts';
-import { observedActs } from '../evidence/acts/record.ts';
+import { PushLedger } from '../evidence/acts/push-ledger.ts';
+import type { ShellCall } from '../evidence/acts/record.ts';
+import type { Ending } from '../evidence/acts/verdict.ts';
+import { RunWatch } from '../evidence/calls/run-watch.ts';
 import { shellCall, type ToolCall } from '../evidence/calls/tool-call.ts';
 import type {
   ActReport,
@@ -32,6 +35,7 @@ export class LiveRun implements Run {
   readonly env: Record<string, string>;
   /** Called when a snapshot differs from the one before. */
   onTreeChange?: () => void;
+  readonly acts: RunWatch;
   private readonly reporter: Reporter;
   private readonly follower: Follower;
   /** Steps that ask git run one after another, so that their events keep the order of the calls. */
@@ -44,6 +48,7 @@ export class LiveRun implements Run {
     runId: string = randomUUID(),
   ) {
     this.runId = runId;
+    this.acts = new RunWatch(new PushLedger(owner.site.dataDir, owner.instanceId), owner.site.checkout);
     this.env = { MUSTER_RUN_ID: runId, MUSTER_INSTANCE_ID: owner.instanceId };
     // Whatever comes after the run's end is still this run's.
     const send = ({ data, ...event }: PilotEvent): void =>
@@ -59,6 +64,7 @@ export class LiveRun implements Run {
     everyMs: number,
   ): Promise<void> {
     this.reporter.openRun({ runId: this.runId, objective, maxIterations, continues, conversationId });
+    this.acts.begin();
     if (workItem) this.startWork(workItem);
     await this.inOrder(
       async () => void this.reporter.sendTree(await this.follower.openRun(this.owner.site.checkout, process.pid)),
@@ -99,18 +105,24 @@ export class LiveRun implements Run {
   }
 
   act(act: ActReport): void {
+    this.acts.told(act);
     this.reporter.emit('act.recorded', act);
   }
 
   command(command: string, { cwd = this.owner.site.cwd, ...ending }: CommandResult = {}): Promise<void> {
     const ok = ending.exitCode === undefined ? undefined : ending.exitCode === 0;
     this.reporter.emit('run.progressed', { note: command, command, ok });
-    const acts = observedActs({ command, cwd, ...ending });
+    const seen = this.acts.command({ command, cwd, ...ending });
     return this.inOrder(async () => {
-      for (const act of await acts) this.act(act);
+      this.reporter.recordActs(await seen);
       await this.follower.noteReach(shellCall(command, cwd));
       await this.observe();
     });
+  }
+
+  /** Records the acts of the program that was the whole run. */
+  programEnded(call: ShellCall & Ending): Promise<void> {
+    return this.inOrder(async () => this.reporter.recordActs(await this.acts.command(call)));
   }
 
   snapshot(): Promise<void> {
@@ -119,6 +131,7 @@ export class LiveRun implements Run {
 
   end(outcome: RunOutcome = 'completed', details: { summary?: string; stopReason?: string } = {}): Promise<void> {
     clearTimeout(this.watch);
+    if (!this.ending) void this.sweep(true);
     this.ending ??= this.inOrder(async () =>
       this.reporter.endRun({ outcome, ...details }, await this.follower.closeRun(this.owner.site.checkout)),
     );
@@ -130,9 +143,16 @@ export class LiveRun implements Run {
     return this.inOrder(() => this.follower.noteReach(call));
   }
 
+  private sweep(last: boolean): Promise<void> {
+    return this.inOrder(async () => this.reporter.recordActs(await this.acts.sweep({ last })));
+  }
+
   private keepWatch(everyMs: number): void {
     if (this.ending) return;
-    this.watch = setTimeout(() => this.snapshot().then(() => this.keepWatch(everyMs)), everyMs).unref();
+    this.watch = setTimeout(
+      () => Promise.all([this.sweep(false), this.snapshot()]).then(() => this.keepWatch(everyMs)),
+      everyMs,
+    ).unref();
   }
 
   /** Gives `step` the reporter once the steps before it are done. */

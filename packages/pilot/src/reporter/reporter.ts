@@ -1,4 +1,5 @@
 import type { PilotData, PilotEvent, PilotEventType } from '@muster/domain';
+import type { Observation } from '../evidence/acts/record.ts';
 import type { Look, Probe } from '../evidence/git/probe.ts';
 import type { Focus, Whereabouts } from '../state/conversation.ts';
 import { snapshotToSend } from './snapshots.ts';
@@ -38,6 +39,12 @@ export class Reporter {
   /** The event belongs to the open run, if there is one, unless `data` names another. */
   emit<Type extends PlainEventType>(type: Type, data: PilotData<Type>): void {
     this.pass({ type, data } as PilotEvent);
+  }
+
+  /** Records what was seen, and where Muster was blind. `runId` is for a run that is not the open one. */
+  recordActs({ acts, blind }: Observation, runId?: string): void {
+    for (const act of acts) this.emit('act.recorded', { runId, ...act });
+    if (blind) this.emit('events.lost', { runId, reason: blind });
   }
 
   /** Unless the run continues another, the next snapshot is its baseline. */

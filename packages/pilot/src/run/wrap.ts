@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
-import { observedActs } from '../evidence/acts/record.ts';
 import { quoteForShell } from '../evidence/shell/arguments.ts';
 import { identify } from '../reporter/identity.ts';
 import { LiveAgent } from '../reporter/live-agent.ts';
@@ -39,6 +38,7 @@ export async function wrapProgram(argv: string[], wrapping: Wrapping): Promise<P
     const run = await pilot.startRun(wrapping.objective ?? command, { workItem: wrapping.workItem });
     if (received) return await run.end('cancelled', { stopReason: `Ended by ${received}.` }).then(() => received ?? 1);
     run.onTreeChange = () => run.progress('Files changed');
+    run.acts.begin({ command, cwd: site.cwd });
     const startedAt = Date.now();
     const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ...run.env } });
     // A terminal sends Ctrl-C and Ctrl-\ to the child itself, and many programs take a second one as "quit now".
@@ -51,7 +51,7 @@ export async function wrapProgram(argv: string[], wrapping: Wrapping): Promise<P
     }
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     const exitCode = code ?? 128 + constants.signals[signal];
-    for (const act of await observedActs({ command, cwd: site.cwd, exitCode, startedAt })) run.act(act);
+    await run.programEnded({ command, cwd: site.cwd, exitCode, startedAt });
     const interrupted = INTERRUPTIONS.includes(signal ?? received ?? '');
     const stopReason = code === null ? `Ended by ${signal}.` : `Exit code ${code}.`;
     await (code === 0 ? run.end() : run.end(interrupted ? 'cancelled' : 'failed', { stopReason }));

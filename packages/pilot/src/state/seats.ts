@@ -69,6 +69,16 @@ export class Seats {
     });
   }
 
+  /** The seat that a conversation holds or would take, for a hook that can write nothing. */
+  peek(sessionId: string): Seat {
+    const seats = this.read();
+    const now = Date.now();
+    const free = seats.holders.findIndex((holder) => isFree(holder, now));
+    const index = free < 0 ? seats.holders.length : free;
+    const conversation = { ...newConversation(sessionId, now), ...inheritance(seats.holders[index]) };
+    return this.find(sessionId) ?? { agent: this.agentAt(seats, index), conversation };
+  }
+
   private read(): SeatsFile {
     try {
       return JSON.parse(readText(this.file) ?? '');

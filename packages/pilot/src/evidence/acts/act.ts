@@ -38,8 +38,8 @@ export const addressOf = (remote: string, config: Map<string, string>): string =
   config.get(`remote.${remote}.pushurl`) ?? config.get(`remote.${remote}.url`) ?? remote;
 
 export function repositoryAt(address: string): string | undefined {
-  const { githubRepo, name } = nameRepository(address);
-  return githubRepo ?? name;
+  const { githubRepo, fullName, name } = nameRepository(address);
+  return githubRepo ?? fullName ?? name;
 }
 
 /** A fork's clone is named after its upstream, as a snapshot names it. */

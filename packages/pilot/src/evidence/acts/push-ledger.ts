@@ -59,6 +59,12 @@ export class PushLedger {
     attempt(() => rmSync(this.fileOf(id), { force: true }));
   }
 
+  /** For an agent that has stopped. It is also the time to forget what no agent needs any more. */
+  endAll(): void {
+    for (const { id } of this.own()) this.end(id);
+    this.forgetOld();
+  }
+
   own(): Stretch[] {
     return this.files((name) => name.startsWith(this.prefix)).flatMap((file) => readJson<Stretch>(file) ?? []);
   }
@@ -88,7 +94,7 @@ export class PushLedger {
     return written ? earlier : this.claimOn(push);
   }
 
-  forgetOld(): void {
+  private forgetOld(): void {
     for (const folder of [this.stretches, this.claims]) {
       attempt(() => {
         const files = namesIn(folder).map((name) => join(folder, name));

@@ -1,13 +1,12 @@
 import { join, resolve } from 'node:path';
 import { splitCut } from '@muster/domain';
-import { findCheckout } from '../git/checkout.ts';
+import { findCheckout, gitFoldersOf } from '../git/checkout.ts';
 import { type LoggedPush, pushesSince } from '../git/push-log.ts';
 import { reflogSince } from '../git/reflog.ts';
 import type { GitFolders, Refs } from '../git/refs.ts';
 import { isInert } from '../shell/inert.ts';
 import { readLine, type SimpleCommand } from '../shell/simple-commands.ts';
 import { type Act, actOf, addressOf, type PlannedAct, repositoryAt, repositoryOf } from './act.ts';
-import { gitFoldersOf } from './checkouts.ts';
 import type { ActStep, Push } from './classify.ts';
 import type { Finding } from './finding.ts';
 import { pullRequestsIn } from './forge-acts.ts';
@@ -90,9 +89,6 @@ export async function observeCommand(call: ShellCall & Ending, watch?: Watch): P
     blind: line.unread ? UNREAD : unseen.some(({ unclear }) => unclear) ? UNCLEAR : undefined,
   };
 }
-
-export type { Act };
-export const observedActs = async (call: ShellCall & Ending): Promise<Act[]> => (await observeCommand(call)).acts;
 
 type FindingStep = Extract<ActStep, { finding: Finding }>;
 

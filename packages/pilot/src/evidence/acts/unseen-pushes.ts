@@ -1,7 +1,7 @@
+import { gitFoldersOf } from '../git/checkout.ts';
 import { headsSince, type LoggedPush, pushesSince, worktreesOf } from '../git/push-log.ts';
 import { runGit } from '../git/run-git.ts';
 import { addressOf, repositoryAt } from './act.ts';
-import { gitFoldersOf } from './checkouts.ts';
 import type { Finding } from './finding.ts';
 import type { RefsReader } from './lookups.ts';
 import type { PushLedger } from './push-ledger.ts';

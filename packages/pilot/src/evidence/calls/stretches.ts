@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { checkoutsOfCommand } from '../acts/checkouts.ts';
 import { LONGEST_CALL_MS, type PushLedger } from '../acts/push-ledger.ts';
 import { mayPush, type Observation, observeCommand } from '../acts/record.ts';
 import type { Watch } from '../acts/unseen-pushes.ts';
 import { findCheckout } from '../git/checkout.ts';
 import { readLine } from '../shell/simple-commands.ts';
 import { foldersOfTool } from './mcp.ts';
-import { mayChangeTree, type ToolCall } from './tool-call.ts';
+import { reachOf } from './reach.ts';
+import { type CallEnding, mayChangeTree, type ToolCall } from './tool-call.ts';
 
 // The time from a call's start to its end is the stretch in which a push counts as that call's.
 
@@ -16,13 +16,17 @@ const TYPED_PUSH = /\bgit\b.{0,200}\bpush\b/;
 
 function callMayPush(call: ToolCall): boolean {
   if (call.command) return mayPush(call.command);
-  if (call.mcp) return mayChangeTree(call) && call.mcp.tool !== 'report_work';
+  if (call.mcp) return mayChangeTree(call) && !['report_work', 'ask_lead'].includes(call.mcp.tool);
   return mayChangeTree(call) && call.files.length === 0 && !call.question && !DELEGATES.test(call.name);
 }
 
-function checkoutsOf({ command = '', cwd, mcp }: ToolCall): string[] {
+/** Where a call may push from. */
+export function checkoutsOf({ command, cwd, mcp }: Pick<ToolCall, 'command' | 'cwd' | 'mcp'>): string[] {
+  const reach = reachOf({ name: '', files: [], readsOnly: false, command, cwd, mcp });
   const named = mcp ? foldersOfTool(mcp, cwd).map(findCheckout) : [];
-  return [...new Set([...checkoutsOfCommand({ command, cwd }), ...named])];
+  // A path that is only mentioned may be a script's, and what is pushed from around it another agent's.
+  const entered = reach.filter(({ onlyMentioned }) => mcp || !onlyMentioned).map(({ checkout }) => checkout);
+  return [...new Set([...entered, ...named, ...(entered.length > 0 ? [] : [findCheckout(cwd)])])];
 }
 
 export function openStretch(ledger: PushLedger, call: ToolCall): void {
@@ -32,11 +36,16 @@ export function openStretch(ledger: PushLedger, call: ToolCall): void {
 }
 
 /** Gives where to look for the call's pushes, if it may have made any and its start is known. */
-export function closeStretch(ledger: PushLedger, call: ToolCall, startedAt: number | undefined): Watch | undefined {
+export function closeStretch(
+  ledger: PushLedger,
+  call: ToolCall,
+  startedAt: number | undefined,
+  ending: CallEnding = {},
+): Watch | undefined {
   const { id = randomUUID(), command = '' } = call;
   if (!callMayPush(call)) return undefined;
   const stretch = ledger.find(id);
-  const runsOn = readLine(command).commands.some(({ background }) => background);
+  const runsOn = ending.runsOn || readLine(command).commands.some(({ background }) => background);
   // A typed push is on record as unconfirmed already.
   if (stretch && runsOn && !stretch.typed) ledger.note({ ...stretch, kind: 'background' });
   else if (stretch) ledger.end(id);

@@ -29,6 +29,8 @@ export interface CallEnding {
   succeeded?: boolean;
   /** Left out unless the command is known to have run to its end. */
   exitCode?: number;
+  /** The call has returned, and its command runs on. */
+  runsOn?: boolean;
   output?: string;
 }
 

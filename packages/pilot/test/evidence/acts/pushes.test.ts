@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PushLedger } from '../../../src/evidence/acts/push-ledger.ts';
-import { RunWatch } from '../../../src/evidence/acts/run-watch.ts';
 import { gatherCallEvidence } from '../../../src/evidence/calls/judge.ts';
+import { RunWatch } from '../../../src/evidence/calls/run-watch.ts';
 import { lingeringPushes } from '../../../src/evidence/calls/stretches.ts';
 import { repository } from '../git/repository.ts';
 

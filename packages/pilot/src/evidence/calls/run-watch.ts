@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { type PushLedger, REMEMBERED_MS, type Stretch } from '../acts/push-ledger.ts';
+import { type Observation, observeCommand, type ShellCall } from '../acts/record.ts';
+import type { Ending } from '../acts/verdict.ts';
+import { gitFoldersOf } from '../git/checkout.ts';
 import { pushesSince } from '../git/push-log.ts';
-import { checkoutsOfCommand, gitFoldersOf } from './checkouts.ts';
-import { type PushLedger, REMEMBERED_MS, type Stretch } from './push-ledger.ts';
-import { type Observation, observeCommand, type ShellCall } from './record.ts';
-import type { Ending } from './verdict.ts';
+import { checkoutsOf } from './stretches.ts';
 
 const RUN = 'run';
 /** A program tells of its command just after it has run, and knows more than git's log does. */
@@ -27,9 +28,9 @@ export class RunWatch {
 
   /** With a `program`, the run is that one command, and so a push from its checkouts is its own. */
   begin(program?: ShellCall): void {
-    const checkouts = [this.checkout, ...(program ? checkoutsOfCommand(program) : [])];
+    const checkouts = [this.checkout, ...(program ? checkoutsOf(program) : [])];
     const startedAt = this.stretch?.startedAt ?? Date.now();
-    if (!this.stretch) for (const { id } of this.ledger.own()) this.ledger.end(id);
+    if (!this.stretch) this.ledger.endAll();
     this.program = program;
     this.stretch = { id: RUN, checkouts, startedAt, kind: program ? 'program' : 'run' };
     this.ledger.note(this.stretch);
@@ -39,7 +40,7 @@ export class RunWatch {
   command(call: ShellCall & Ending): Promise<Observation> {
     const since = call.startedAt ?? this.since;
     if (since === undefined) return observeCommand(call);
-    return observeCommand(call, { id: randomUUID(), checkouts: checkoutsOfCommand(call), since, ledger: this.ledger });
+    return observeCommand(call, { id: randomUUID(), checkouts: checkoutsOf(call), since, ledger: this.ledger });
   }
 
   /** A push that the run reports in its own words must not be recorded again. */
@@ -58,7 +59,7 @@ export class RunWatch {
     if (!stretch || since === undefined) return { acts: [] };
     const calls = this.ledger.own().filter(({ id }) => id !== RUN);
     const until = last ? undefined : Math.min(Date.now() - GRACE_MS, ...calls.map(({ startedAt }) => startedAt - 1000));
-    if (last) for (const { id } of [stretch, ...calls]) this.ledger.end(id);
+    if (last) this.ledger.endAll();
     else this.ledger.note(stretch);
     if (last) this.stretch = undefined;
     const checkouts = [stretch, ...calls].flatMap((each) => each.checkouts);
