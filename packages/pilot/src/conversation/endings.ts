@@ -1,5 +1,8 @@
+import { LIMITS } from '@muster/domain';
+import { fingerprint } from '../system/fingerprint.ts';
 import { carryOn, noteStops } from './orders.ts';
-import { endRun, endStrandedRun, hasLiveSubagents, pauseRun, reportTree } from './runs.ts';
+import { endOwnPauses, pauseRun } from './pauses.ts';
+import { endRun, endStrandedRun, hasLiveSubagents, reportTree } from './runs.ts';
 import type { SignalOf } from './signal.ts';
 import type { Step } from './step.ts';
 
@@ -7,35 +10,41 @@ export function endTurn(step: Step, signal: SignalOf<'turn.ended'>): void {
   const { conversation } = step;
   const answer = step.words(signal.answer);
   if (answer) step.emit('message.recorded', { runId: conversation.run?.id, role: 'assistant', text: answer });
-  if (signal.runningSubagents) {
-    conversation.subagents = Object.fromEntries(signal.runningSubagents.map((id) => [id, step.now]));
-  }
+  noteWhatGoesOn(step, signal);
   reportTree(step);
   const run = step.openRun;
   // A stop first heard of now came too late to cut anything short.
   const cutShort = run?.halt;
   noteStops(step);
-  if (run?.pause && !run.pause.agentId) {
-    run.pause = undefined;
-    step.emit('run.resumed', {});
-  }
+  endOwnPauses(step);
   if (run && !run.halt && carryOn(step, 'prompt')) return;
   if (run) run.turnOver = true;
   if (run && hasLiveSubagents(step)) {
-    if (!run.pause) step.emit('run.progressed', { note: 'The turn has ended; a sub-agent is still at work.' });
+    if (!run.pause)
+      step.emit('run.progressed', { note: 'The turn has ended; a sub-agent or a workflow is still at work.' });
     return;
   }
   endRun(step, { outcome: 'completed', ...cutShort, summary: answer });
   if (!carryOn(step, 'prompt')) carryOn(step, 'goal');
 }
 
+function noteWhatGoesOn(step: Step, { runningSubagents, workflows = [], background }: SignalOf<'turn.ended'>): void {
+  const { conversation } = step;
+  if (runningSubagents) {
+    conversation.subagents = Object.fromEntries([...runningSubagents, ...workflows].map((id) => [id, step.now]));
+    conversation.workflows = workflows;
+  }
+  if (!background) return;
+  const commands = background.slice(0, LIMITS.backgroundCommands);
+  const digest = commands.length > 0 ? fingerprint(JSON.stringify(commands)) : undefined;
+  if (digest !== conversation.background) step.emit('background.listed', { commands });
+  conversation.background = digest;
+}
+
 export function endSubagent(step: Step): void {
   const run = step.openRun;
   delete step.conversation.subagents[step.signal.subagentId ?? ''];
-  if (run?.pause?.agentId && run.pause.agentId === step.signal.subagentId) {
-    run.pause = undefined;
-    step.emit('run.resumed', {});
-  }
+  if (step.signal.subagentId) endOwnPauses(step);
   if (run?.turnOver && !hasLiveSubagents(step)) endStrandedRun(step, 'The last sub-agent ended.');
 }
 

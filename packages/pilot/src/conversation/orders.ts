@@ -1,4 +1,5 @@
 import type { Order } from '@muster/domain';
+import type { Conversation } from '../state/conversation.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { AUTHORITY_RULES } from './calls.ts';
 import { endRun, startRun } from './runs.ts';
@@ -12,9 +13,19 @@ const REMEMBERED_ORDERS = 200;
 export const WAKE_CALL =
   'Muster: your Lead has sent an order. If it does not come with this message, end your turn, and it will follow.';
 
+/** The server leaves out the prompts of other conversations, but not those about a run that was of none. */
+export function isOpenTo({ acceptedOrders, named, run }: Conversation, order: Order): boolean {
+  const { orderId, continues, conversationId } = order;
+  const isOthers = named && conversationId === undefined && continues !== undefined && continues !== run?.id;
+  return !isOthers && !acceptedOrders.includes(orderId);
+}
+
 function waiting({ evidence, conversation }: Step, kind: Order['kind']): Order[] {
   const orders = evidence.inbox?.orders ?? [];
-  return orders.filter((order) => order.kind === kind && !conversation.acceptedOrders.includes(order.orderId));
+  const open = orders.filter((order) => isOpenTo(conversation, order));
+  const awaitsItsGoal = ({ continues }: Order): boolean =>
+    open.some((each) => each.kind === 'goal' && each.runId === continues);
+  return open.filter((order) => order.kind === kind && !awaitsItsGoal(order));
 }
 
 function remember({ conversation }: Step, { orderId }: Order): void {
@@ -116,7 +127,7 @@ function takeUp(step: Step, order: Order): void {
 }
 
 export const REPORT_WORK_HINT =
-  'This session reports to Muster. When you pick up an issue or ticket that the prompt did not single out, call the ' +
+  'When you pick up an issue or ticket that the prompt did not single out, call the ' +
   'report_work tool with its key (such as #42); call it again with an outcome when you are done with the item.';
 
 /** Tells the model its standing instructions, once, and again whenever they change. */

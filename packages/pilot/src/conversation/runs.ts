@@ -78,13 +78,6 @@ export function reportTree(step: Step): void {
   if (conversation.tree?.branch !== before) takeBranchItem(step);
 }
 
-export function pauseRun(step: Step, pause: PilotData<'run.paused'>): void {
-  const run = step.openRun;
-  if (!run) return;
-  run.pause = { reason: pause.reason, agentId: step.signal.subagentId };
-  step.emit('run.paused', pause);
-}
-
 export function hasLiveSubagents({ conversation, now }: Step): boolean {
   const live = Object.entries(conversation.subagents).filter(([, heardAt]) => now - heardAt < SUBAGENT_SILENCE_MS);
   conversation.subagents = Object.fromEntries(live);

@@ -5,7 +5,8 @@ import { type CallSignal, describeCall, isLeadTool, type ToolCall } from '../evi
 import { referenceInCommand } from '../evidence/references/command.ts';
 import { enforcedAuthority, reportActs, reportProgress } from './calls.ts';
 import { brief, deliverPrompts, enforceHalt, noteStops } from './orders.ts';
-import { pauseRun, reportTree, startRun } from './runs.ts';
+import { followCall, pauseRun } from './pauses.ts';
+import { reportTree, startRun } from './runs.ts';
 import type { SignalOf } from './signal.ts';
 import type { Step } from './step.ts';
 import { declare, NO_ITEMS, repositoryOf, takeItem } from './work-item.ts';
@@ -19,13 +20,13 @@ export function beforeCall(step: Step, signal: SignalOf<'call.starting'>): void 
   noteStops(step);
   if (enforceHalt(step)) return;
   continueEndedTurn(step);
-  progress(step, call);
+  progress(step, signal);
   step.reply.deny = reportActs(step.reporter, signal, { ...step.evidence, authority: authorityOf(step) });
   if (step.reply.deny) return;
   rememberCall(step, call);
   brief(step);
   // The model would not see a prompt until the question had been answered.
-  if (call.question) pauseRun(step, { reason: 'question', question: step.words(call.question) });
+  if (call.question) pauseRun(step, { reason: 'question', question: step.words(call.question) }, call);
   else deliverPrompts(step);
 }
 
@@ -45,11 +46,11 @@ export function askPermission(step: Step, { call }: SignalOf<'permission.asked'>
   const command = cleanProse(call.command ?? '', REMEMBERED_CHARS);
   const begun = Object.values(step.conversation.calls).findLast((open) => open.command === command);
   if (begun) begun.asked = true;
-  pauseRun(step, { reason: 'permission', question: `Allow ${describeCall(call)}?` });
+  pauseRun(step, { reason: 'permission', question: `Allow ${describeCall(call)}?` }, call);
 }
 
 export function noteRefusal(step: Step, signal: SignalOf<'call.refused'>): void {
-  progress(step, signal.call);
+  progress(step, signal);
   closeCall(step, signal);
 }
 
@@ -64,7 +65,7 @@ function closeCall(step: Step, signal: CallSignal): void {
 export function afterCall(step: Step, signal: SignalOf<'call.finished'>): void {
   const { result } = step.evidence;
   const { ok, commands = [], declaredWork = [] } = result ?? {};
-  progress(step, signal.call, result);
+  progress(step, signal, result);
   closeCall(step, signal);
   for (const argv of commands) {
     if (argv[0] === 'muster' && argv[1] === 'tool') noteActingAsLead(step);
@@ -99,19 +100,19 @@ function continueEndedTurn(step: Step): void {
     startRun(step, { objective: run.objective, named: NO_ITEMS });
 }
 
-/** One agent's work does not answer the question that another has put. */
-function progress(step: Step, call: ToolCall, result?: CallResult): void {
+/** Progress would end a pause on the server, so none is reported while one holds. */
+function progress(step: Step, signal: CallSignal, result?: CallResult): void {
   const run = step.openRun;
-  const asking = run?.pause && run.pause.reason !== 'rate_limit';
-  if (!run || (asking && run.pause?.agentId !== step.signal.subagentId)) return;
-  run.pause = undefined;
+  followCall(step, signal);
+  if (!run || run.pause) return;
   if (!step.signal.subagentId) run.turnOver = false;
   if (!step.signal.subagentId && !step.can.countsPastCalls) run.blocksInARow = 0;
-  reportProgress(step.reporter, call, result);
+  reportProgress(step.reporter, signal.call, result);
 }
 
 function noteActingAsLead(step: Step): void {
   if (step.conversation.actsAsLead) return;
   step.conversation.actsAsLead = true;
+  if (step.conversation.item?.source === 'prompt') step.conversation.item = undefined;
   step.announce();
 }

@@ -13,16 +13,24 @@ import type { Step } from './step.ts';
 import { reportCost } from './usage.ts';
 import { itemsNamedIn, NO_ITEMS, takePromptedItem } from './work-item.ts';
 
+const REPORTING = 'This session reports to Muster.';
+const SERVER_AWAY =
+  "Muster's server did not answer. This session's events wait on this machine until it does, and no order can arrive. `muster doctor` says why.";
+
 export function startSession(step: Step, { compacted, withPrompt, contextIgnored }: SignalOf<'session.started'>): void {
   if (!compacted && !withPrompt) {
     endStrandedRun(step, 'The client restarted before the turn ended.');
     step.conversation.subagents = {};
+    if (step.conversation.background) step.emit('background.listed', { commands: [] });
+    step.conversation.background = undefined;
+    if (step.evidence.serverAway) step.reply.notice = SERVER_AWAY;
     reportCost(step);
   }
   reportTree(step);
   step.conversation.briefed = undefined;
   if (contextIgnored) return;
-  if (step.circumstances.canReportWork) step.reply.context.push(REPORT_WORK_HINT);
+  if (step.circumstances.canReportWork)
+    step.reply.context.push(`${step.evidence.serverAway ? SERVER_AWAY : REPORTING} ${REPORT_WORK_HINT}`);
   brief(step);
 }
 
@@ -64,5 +72,5 @@ export function endSession(step: Step, { reason = 'other' }: SignalOf<'session.e
   endStrandedRun(step, 'The session ended before the turn did.');
   reportCost(step);
   step.emit('agent.disconnected', { reason: `The session ended (${reason}).` });
-  Object.assign(step.conversation, { connected: false, ended: true, subagents: {} });
+  Object.assign(step.conversation, { connected: false, ended: true, subagents: {}, background: undefined });
 }

@@ -31,8 +31,8 @@ type Happening =
   | { kind: 'dialog'; about: 'permission' | 'question'; text?: string }
   /** A usage limit holds the model up. `turnOver`: the client has given up, and will not try again. */
   | { kind: 'limit.reached'; until?: string; turnOver: boolean }
-  /** `runningSubagents` is left out by a client that does not list them. */
-  | { kind: 'turn.ended'; answer?: string; runningSubagents?: string[] }
+  /** What still runs, left out by a client that does not list it: sub-agents and workflows by id, and commands. */
+  | { kind: 'turn.ended'; answer?: string; runningSubagents?: string[]; workflows?: string[]; background?: string[] }
   | { kind: 'turn.failed'; reason: string; needsPerson: boolean }
   | { kind: 'turn.interrupted' }
   /** The client has waited a while for a prompt. */
@@ -67,6 +67,8 @@ export interface Reply {
   halt?: string;
   /** Keeps a finished turn going, with this as the next instruction. */
   carryOn?: string;
+  /** For the person, and not the model. */
+  notice?: string;
 }
 
 export const joinContext = (paragraphs: string[]): string => paragraphs.join('\n\n');

@@ -4,7 +4,7 @@ import type { Observation } from '../evidence/acts/record.ts';
 import type { CallEvidence } from '../evidence/calls/judge.ts';
 import type { Probe } from '../evidence/git/probe.ts';
 import { type PlainEventType, Reporter } from '../reporter/reporter.ts';
-import type { Conversation, RunState } from '../state/conversation.ts';
+import { type Conversation, conversationIdOf, type RunState } from '../state/conversation.ts';
 import type { TranscriptCursor } from '../state/tokens.ts';
 import type { Abilities, Reply, Signal } from './signal.ts';
 
@@ -12,6 +12,8 @@ import type { Abilities, Reply, Signal } from './signal.ts';
 export interface Evidence extends CallEvidence {
   probe?: Probe;
   inbox?: Inbox;
+  /** The inbox was asked for, and no server answered. */
+  serverAway?: boolean;
   /** The acts of calls that never reported back, by the call's id. */
   strays?: Map<string, Act[]>;
   /** What else is known of such calls, and of commands in the background. */
@@ -74,7 +76,7 @@ export class Step {
   }
 
   announce(): void {
-    Object.assign(this.conversation, { connected: true, ended: false, listening: false });
+    Object.assign(this.conversation, { connected: true, named: true, ended: false, listening: false });
     this.emit('agent.connected', describeConversation(this.circumstances, this.conversation));
   }
 }
@@ -88,6 +90,7 @@ export function describeConversation(
   return {
     host,
     engine,
+    conversationId: conversationIdOf(conversation),
     actsAsLead: conversation.actsAsLead ?? false,
     orders: conversation.listening ? 'loop' : takesOrders ? 'hooks' : 'none',
     reportsCost: can.cost,

@@ -47,6 +47,9 @@ export function takeStep(step: Step, abandonedRunId?: string): void {
   if (subagentId && (signal.kind === 'subagent.started' || subagentId in conversation.subagents)) {
     conversation.subagents[subagentId] = step.now;
   }
+  for (const id of (subagentId && conversation.workflows) || []) {
+    if (id in conversation.subagents) conversation.subagents[id] = step.now;
+  }
   reportUsage(step);
   settleStrayCalls(step);
   for (const seen of evidence.unseen ?? []) step.reporter.recordActs(seen, conversation.run?.id);

@@ -24,7 +24,11 @@ export function noteTrackers({ conversation }: Step, items: WorkItemRef[]): void
 
 /** Reads a prompt. A mention may be a request that was not understood, so the model is reminded that it can say so. */
 export function itemsNamedIn(step: Step, prompt: string): PromptItems {
-  const { asked, mentions: all } = readPrompt(prompt, repositoryOf(step));
+  const read = readPrompt(prompt, repositoryOf(step));
+  // What a Lead is asked about an item is for its team to do.
+  const { asked, mentions: all } = step.conversation.actsAsLead
+    ? { asked: [], mentions: [...read.asked, ...read.mentions] }
+    : read;
   noteTrackers(step, [...asked, ...all]);
   const mentions = all.filter(({ key }) => key !== step.conversation.item?.key).slice(0, LIMITS.mentions);
   if (asked.length === 0 && mentions.length > 0 && step.circumstances.canReportWork) {

@@ -4,7 +4,7 @@ import type { Server } from './locate.ts';
 import type { Loss } from './losses.ts';
 import { type Contents, type Parcel, readParcel, removeFile, type SpoolAgent } from './parcels.ts';
 import { agentRoute, RequestError, request } from './request.ts';
-import type { StampedEvent } from './stamp.ts';
+import { type StampedEvent, stamp } from './stamp.ts';
 
 export interface Delivery {
   server: Server;
@@ -22,14 +22,17 @@ const REFUSED_FOR_GOOD = new Set([400, 403, 409, 413, 422]);
  * Sends one agent's parcels, removes them and gives the agent. No lock is needed: every sender starts from the oldest
  * parcel and the server stores an id once, so senders that overlap or are killed change neither order nor count.
  */
-export async function deliver(parcels: Parcel[], delivery: Delivery): Promise<SpoolAgent | undefined> {
+export async function deliver(parcels: Parcel[], delivery: Delivery, waiting = 0): Promise<SpoolAgent | undefined> {
   const contents = parcels.flatMap((parcel) => open(parcel, delivery) ?? []);
   const agent = contents[0]?.agent;
   const events = contents.flatMap((parcel) => parcel.events);
-  if (agent) await sendAcceptable(agent, events, delivery);
+  if (agent) await sendAcceptable(agent, waiting > 0 ? [...events, backlogNote(waiting)] : events, delivery);
   parcels.forEach(removeFile);
   return agent;
 }
+
+/** Tells the server how many newer events wait, so that it does not show an old state as the present. */
+export const backlogNote = (count: number): StampedEvent => stamp({ type: 'events.waiting', data: { count } });
 
 function open(parcel: Parcel, delivery: Delivery): Contents | undefined {
   try {
@@ -48,10 +51,12 @@ export async function sendAcceptable(agent: SpoolAgent, events: StampedEvent[], 
   if (events.length === 0) return;
   try {
     await send(agent, events, delivery);
-    delivery.onSent(events.length);
+    delivery.onSent(events.filter(({ type }) => type !== 'events.waiting').length);
   } catch (error) {
     if (!isFinal(error)) throw error;
     const refuse = (event: StampedEvent): void => {
+      // A server of the first release does not know it, and nothing is lost with it.
+      if (event.type === 'events.waiting') return;
       const { instanceId } = agent;
       delivery.onLoss({ kind: 'refused', count: 1, reason: error.message, instanceId, event });
       // Word of these would be refused in its turn.

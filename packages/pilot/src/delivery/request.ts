@@ -74,9 +74,10 @@ export async function fetchInbox(
   server: Server,
   instanceId: string,
   waitMs: number,
-  options?: RequestOptions,
+  { conversationId, ...options }: RequestOptions & { conversationId?: string } = {},
 ): Promise<Inbox> {
-  const route = agentRoute(instanceId, waitMs > 0 ? `inbox?waitMs=${waitMs}` : 'inbox');
+  const query = new URLSearchParams({ waitMs: String(waitMs), ...(conversationId && { conversationId }) });
+  const route = agentRoute(instanceId, `inbox?${query}`);
   const inbox = await request<Partial<Inbox> | undefined>(server, 'GET', route, options);
   if (Array.isArray(inbox?.orders)) return { ...inbox, orders: inbox.orders, config: inbox.config ?? {} };
   throw new RequestError(`${server.url} gave no inbox. Is it a Muster server?`, 'unexpected_reply');

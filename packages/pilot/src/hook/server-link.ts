@@ -9,6 +9,8 @@ const SERVER_ALLOWANCE_MS = 1000;
 
 /** A hook's dealings with the server, which gets one second for all of them. */
 export class ServerLink {
+  /** Whether the server answered when the inbox was asked for. */
+  answered = false;
   private readonly spool: Spool;
   private allowanceMs = SERVER_ALLOWANCE_MS;
 
@@ -21,15 +23,18 @@ export class ServerLink {
   }
 
   /** Takes at most half of the allowance, so that a slow server still gets the events. */
-  async inbox(instanceId: string): Promise<Inbox | undefined> {
+  async inbox(instanceId: string, conversationId?: string): Promise<Inbox | undefined> {
     if (!this.server) return undefined;
     const began = Date.now();
-    const inbox = await fetchInbox(this.server, instanceId, 0, { timeoutMs: SERVER_ALLOWANCE_MS / 2 }).catch(
-      (error: RequestError) => {
-        if (error.status && error.code !== 'agent_not_found') logTrouble(this.dir, `No orders read: ${error.message}`);
-      },
-    );
+    const inbox = await fetchInbox(this.server, instanceId, 0, {
+      conversationId,
+      timeoutMs: SERVER_ALLOWANCE_MS / 2,
+    }).catch((error: RequestError) => {
+      this.answered = error.code === 'agent_not_found';
+      if (error.status && error.code !== 'agent_not_found') logTrouble(this.dir, `No orders read: ${error.message}`);
+    });
     this.allowanceMs -= Math.min(Date.now() - began, SERVER_ALLOWANCE_MS / 2);
+    if (inbox) this.answered = true;
     return inbox ?? undefined;
   }
 

@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Inbox } from '@muster/domain';
 import { type ClientHooks, LONGEST_WAIT_SECONDS } from '../clients/common/client.ts';
-import { WAKE_CALL } from '../conversation/orders.ts';
+import { isOpenTo, WAKE_CALL } from '../conversation/orders.ts';
 import { describeConversation } from '../conversation/step.ts';
 import type { Server } from '../delivery/locate.ts';
 import { fetchInbox } from '../delivery/request.ts';
 import { connectionFor, destinationOf } from '../state/connections.ts';
+import { conversationIdOf } from '../state/conversation.ts';
 import { readOrigin } from '../state/origins.ts';
 import { Seats } from '../state/seats.ts';
 import { readText, writeWhole } from '../system/files.ts';
@@ -61,11 +62,11 @@ async function orderArrives(waiter: Waiter): Promise<boolean> {
     const present = seat?.conversation.connected;
     if (!present && Date.now() - began > SEATING_MS) return false;
     const idle = present && !seat.conversation.run?.open;
-    const accepted = seat?.conversation.acceptedOrders ?? [];
-    if (idle && inbox?.orders.some(({ kind, orderId }) => kind !== 'stop' && !accepted.includes(orderId))) return true;
+    if (idle && inbox?.orders.some((order) => order.kind !== 'stop' && isOpenTo(seat.conversation, order))) return true;
     if (idle && seats && server && !inbox) {
       if (!seat.conversation.listening) await sayListening(waiter, seats, server);
-      inbox = await fetchInbox(server, seat.agent.instanceId, POLL_MS).catch(() => undefined);
+      const conversationId = conversationIdOf(seat.conversation);
+      inbox = await fetchInbox(server, seat.agent.instanceId, POLL_MS, { conversationId }).catch(() => undefined);
       if (inbox) continue;
     }
     inbox = undefined;

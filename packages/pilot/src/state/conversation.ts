@@ -1,8 +1,20 @@
 import type { AgentConfig, PilotData } from '@muster/domain';
 import type { Repository } from '../evidence/references/keys.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 import type { Tokens, TranscriptCursor } from './tokens.ts';
 
 export type WorkSource = NonNullable<PilotData<'work.started'>['source']>;
+
+/** What a run waits for. */
+export interface Pause {
+  reason: PilotData<'run.paused'>['reason'];
+  question?: string;
+  /** The sub-agent that asked. */
+  agentId?: string;
+  /** The calls that it may belong to; none where that is unknown. */
+  callIds?: string[];
+  at?: number;
+}
 
 export interface RunState {
   id: string;
@@ -12,8 +24,11 @@ export interface RunState {
   /** The transcript's totals when the run began, and the run's own share as last reported. */
   tokensBefore: Tokens;
   tokens?: Tokens;
-  /** `agentId` is the sub-agent that asked. */
-  pause?: { reason: PilotData<'run.paused'>['reason']; agentId?: string };
+  /** The newest, which the Lead is shown, and those that still hold beside it. */
+  pause?: Pause;
+  earlierPauses?: Pause[];
+  /** The calls that have started and not reported back. */
+  running?: { id: string; look: string }[];
   /** The turn came to its own end. A run that is still open waits only for its sub-agents. */
   turnOver?: boolean;
   /** Why the run must stop. It outlasts the run, since calls made in parallel must be refused too. */
@@ -51,6 +66,8 @@ export interface Conversation extends Whereabouts {
   sessionId: string;
   heardAt: number;
   connected?: boolean;
+  /** The server has been told its id. One that connected under the first release has not. */
+  named?: boolean;
   ended?: boolean;
   actsAsLead?: boolean;
   /** It is idle, and the server knows that an order would wake it. */
@@ -65,6 +82,10 @@ export interface Conversation extends Whereabouts {
   calls: Record<string, OpenCall>;
   /** When each running sub-agent was last heard. */
   subagents: Record<string, number>;
+  /** The keys of `subagents` that are workflows, which are heard only through the agents that they start. */
+  workflows?: string[];
+  /** A digest of the commands in the background, as last reported. */
+  background?: string;
   transcript?: TranscriptCursor;
   /** The conversation's cost as last known, and how many runs have shared what it has cost since. */
   cost?: { usd: number; runsSince: number };
@@ -86,3 +107,6 @@ export const newConversation = (sessionId: string, now: number): Conversation =>
   acceptedOrders: [],
   echoes: [],
 });
+
+/** What the server calls a conversation. */
+export const conversationIdOf = ({ sessionId }: Conversation): string => fingerprint(sessionId);

@@ -71,6 +71,10 @@ const TELLERS: { [Type in EventType]?: (data: StoredData<Type>, body: string | n
     `${who(by)} ${ORDERS[kind]}${workItem ? ` for ${workItem.key}` : ''}`,
     objective ?? text ?? runId,
   ],
+  'order.withdrawn': ({ by }) => [`${who(by)} withdrew an order`],
+  'run.abandoned': ({ by, runId, stopReason }) => [`${who(by)} gave up on run ${runId}`, stopReason],
+  'background.listed': ({ commands }) => [`Left ${counted(commands.length, 'command')} running`, ...commands],
+  'events.waiting': ({ count }) => [`Had ${counted(count, 'newer event')} still to send`],
   'order.accepted': () => ['Received an order'],
 };
 

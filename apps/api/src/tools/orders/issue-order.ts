@@ -63,6 +63,6 @@ export async function issueOrder(call: ToolCall, wanted: string, order: NewOrder
       warnings: shortenedWarnings(order.objective ?? order.text ?? ''),
     };
   });
-  const delivery = await deliveryWarnings(workspace, issued.instanceId, order.kind, order.conversationId);
+  const delivery = await deliveryWarnings(workspace, issued.instanceId, order.kind, issued.orderId);
   return { ...issued, warnings: [...call.warnings, ...issued.warnings, ...delivery] };
 }

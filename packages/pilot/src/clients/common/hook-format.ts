@@ -84,9 +84,11 @@ export const commonEvents = (names: ToolNames): EventReaders => ({
 });
 
 /** All that a response tells but the exit code, which each client gives in its own way. */
-export const endingOf = ({ tool_response: response, error }: Payload): CallEnding => ({
+export const endingOf = ({ tool_input: input, tool_response: response, error }: Payload): CallEnding => ({
   succeeded: asRecord(response).isError !== true,
   output: outputOf(response, asText(error)),
+  // A model may describe the same command anew each time.
+  digest: fingerprint(JSON.stringify([asRecord(input).command ?? input, response, error])),
 });
 
 /** A failed request to the model as a usage limit, if it is one. */
@@ -100,13 +102,18 @@ export function limitIn({ error, last_assistant_message: message }: Payload, tur
  * Uses no key that is not needed, because a client may drop a whole reply for one that it does not know. `own` holds
  * the keys that one client alone reads.
  */
-export function writeReply({ context, deny, halt, carryOn }: Reply, payload: Payload, own: Payload = {}): string {
+export function writeReply(
+  { context, deny, halt, carryOn, notice }: Reply,
+  payload: Payload,
+  own: Payload = {},
+): string {
   const specific = {
     ...(deny && { permissionDecision: 'deny', permissionDecisionReason: deny }),
     ...(context.length > 0 && { additionalContext: joinContext(context) }),
   };
   const output = {
     ...own,
+    ...(notice && { systemMessage: notice }),
     ...(halt && { continue: false, stopReason: halt }),
     ...(carryOn && { decision: 'block', reason: carryOn }),
     ...(Object.keys(specific).length > 0 && {

@@ -32,6 +32,8 @@ export interface CallEnding {
   /** The call has returned, and its command runs on. */
   runsOn?: boolean;
   output?: string;
+  /** Of all that the call was given and gave back. */
+  digest?: string;
 }
 
 export const LEAD_READING_TOOLS = [
