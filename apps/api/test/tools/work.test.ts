@@ -108,6 +108,11 @@ test('filters narrow the counts with the list, and the past is as it was', async
 
   await ann.report(landing);
   expect(await found({ has: 'unlanded' })).toEqual([]);
+  const pullRequest = async () => (await lead.tool('work_status', { key: 'shop#1' })).items[0].pr;
+  expect(await pullRequest()).toEqual({ number: 231, observedAt: expect.any(String) });
+  const merged = { head: 'b', stage: 'landed', pr: { number: 231, state: 'merged' } };
+  await ann.report(event('delivery.observed', { repo: repoOf(), tips: [merged] }));
+  expect((await pullRequest()).state).toBe('merged');
   expect((await lead.tool('work_status', { key: '1', asOf: position })).items).toEqual(then.items);
   await muster.verify();
 });
@@ -136,6 +141,7 @@ test("an estimate stands until the client's own figure comes, and an unknown mod
   };
   await ann.report(begin('r1', '#1'), useModel('claude-sonnet-4-5', 1e6));
   expect(await costOf('1')).toEqual([3, true, undefined]);
+  expect((await lead.see('Ann')).usage).toMatchObject({ costUsd: 3, costEstimated: true });
   expect((await muster.http('GET', `/v1/instances/${ann.instanceId}/inbox`)).body.spent).toEqual({
     runId: 'r1',
     costUsd: 3,

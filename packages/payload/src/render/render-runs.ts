@@ -5,8 +5,15 @@ import type { EntryFields, RunView, UsageView } from '../replies/status.ts';
 import { listed, omitted, wholeSeconds } from '../replies/values.ts';
 
 export function viewUsage(usage: Usage | undefined): UsageView | undefined {
-  const { inputTokens, outputTokens, costUsd } = usage ?? {};
-  return (inputTokens ?? outputTokens ?? costUsd) === undefined ? undefined : { inputTokens, outputTokens, costUsd };
+  const { inputTokens, outputTokens, costUsd, costEstimated, costIncomplete } = usage ?? {};
+  if ((inputTokens ?? outputTokens ?? costUsd) === undefined) return undefined;
+  return {
+    inputTokens,
+    outputTokens,
+    costUsd,
+    costEstimated: costEstimated || undefined,
+    costIncomplete: (costUsd !== undefined && costIncomplete) || undefined,
+  };
 }
 
 export function viewRun(run: RunOutline, prose: number): RunView {

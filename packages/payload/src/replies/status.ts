@@ -76,6 +76,8 @@ const usageView = z.object({
   inputTokens: z.number().optional(),
   outputTokens: z.number().optional(),
   costUsd: z.number().optional(),
+  costEstimated: marked,
+  costIncomplete: marked,
 });
 export type UsageView = z.infer<typeof usageView>;
 

@@ -18,7 +18,8 @@ const cost = {
 const pullRequest = z.object({
   number: z.int().optional(),
   url: text,
-  state: z.enum(['open', 'merged', 'closed']),
+  /** Left out where the work has landed since it was last seen open. */
+  state: z.enum(['open', 'merged', 'closed']).optional(),
   checks: z.enum(['passing', 'failing', 'pending']).optional(),
   observedAt: z.string(),
 });

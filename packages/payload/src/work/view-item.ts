@@ -1,4 +1,4 @@
-import { addUsage, type BranchWork, type PullRequest, type Share, type TeamItem, type Usage } from '@muster/domain';
+import { addUsage, type BranchWork, type Share, type TeamItem, type Usage } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
 import { omitted, wholeSeconds } from '../replies/values.ts';
 import type { BriefItem, PullRequestView } from '../replies/work.ts';
@@ -19,14 +19,12 @@ export const newestFirst = <Value>(values: Value[], timeOf: (value: Value) => nu
 /** A cut URL leads nowhere, so a long one is left out. */
 export const shortUrl = (url: string | undefined): string | undefined => (clip(url, 200) === url ? url : undefined);
 
-export const viewPullRequest = (pr: PullRequest | undefined): PullRequestView | undefined =>
-  pr && {
-    number: pr.number,
-    url: shortUrl(pr.url),
-    state: pr.state,
-    checks: pr.checks,
-    observedAt: wholeSeconds(pr.observedAt),
-  };
+export function viewPullRequest(work: BranchWork | undefined): PullRequestView | undefined {
+  if (!work?.pr) return undefined;
+  const { number, url, state, checks, observedAt } = work.pr;
+  const isOutdated = work.stage === 'landed' && state === 'open' && observedAt < work.observedAt;
+  return { number, url: shortUrl(url), ...(!isOutdated && { state, checks }), observedAt: wholeSeconds(observedAt) };
+}
 
 /** Work that has not landed comes first, since it is what the delivery speaks of. */
 export function branchesOf({ item, shares }: SharedItem): BranchWork[] {
@@ -64,7 +62,7 @@ export function viewBriefItem(shared: SharedItem): BriefItem {
     agents,
     agentsOmitted: omitted(agents, shares.length),
     branch: clip(part?.branch, NAME_BYTES),
-    pr: viewPullRequest(branches.find(({ pr }) => pr)?.pr),
+    pr: viewPullRequest(branches.find(({ pr }) => pr)),
     lastCheck: check && {
       command: clip(check.command, PROSE_BYTES),
       ok: check.ok ?? null,

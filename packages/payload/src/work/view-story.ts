@@ -84,7 +84,7 @@ function tell(story: Story, { entries, prose }: (typeof LENGTHS)[number]): Whole
       head: work.head,
       delivery: deliveryOfBranch(work),
       reason: clip(work.reason, prose),
-      pr: branches.length > 1 ? viewPullRequest(work.pr) : undefined,
+      pr: branches.length > 1 ? viewPullRequest(work) : undefined,
       observedAt: wholeSeconds(work.observedAt),
     })),
     branchesOmitted: left(branches.length, entries),
