@@ -23,4 +23,6 @@ export { Report } from './report/report.ts';
 export { wrapProgram } from './run/wrap.ts';
 export * from './sdk/index.ts';
 export type { ConnectRole } from './state/connections.ts';
-export { judgeRemoval, removeWorktree } from './tidy/removal.ts';
+export { Forge } from './tidy/forge.ts';
+export { lookAgain } from './tidy/look.ts';
+export { type TidiedCheckout, tidy } from './tidy/tidy.ts';

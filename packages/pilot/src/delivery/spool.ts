@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { PilotEvent } from '@muster/domain';
 import { namesIn } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
@@ -20,6 +20,7 @@ import {
 } from './parcels.ts';
 import { RequestError } from './request.ts';
 import { stamp, WORTHS } from './stamp.ts';
+import { noteVisits } from './visits.ts';
 
 export interface FlushOptions {
   /** Milliseconds since the epoch. */
@@ -51,7 +52,7 @@ const SPOOL_BOUNDS = { files: 5000, bytes: 64 * 1024 * 1024 };
 /** Batches kept in memory while the disk takes none. */
 const MOST_UNSAVED = 1000;
 /** Holds what was reported before the local server's first start. */
-const UNADDRESSED = 'unaddressed';
+export const UNADDRESSED = 'unaddressed';
 
 const keyOf = ({ instanceId }: SpoolAgent): string => fingerprint(instanceId);
 const eventsIn = (parcels: Parcel[]): number => parcels.reduce((sum, parcel) => sum + parcel.events, 0);
@@ -67,14 +68,14 @@ export class Spool {
   private unsaved: Contents[] = [];
   private unsavedGap: string | undefined;
 
-  /** With no `server`, events wait for the one that will write `local.json` in `dataDir`. */
+  /** With no `server`, events wait for the one that will write `local.json` in `dataDir`. A string is a folder's name. */
   constructor(
     private readonly dataDir: string,
-    server: Server | undefined,
+    server: Server | string | undefined,
     private readonly bounds = SPOOL_BOUNDS,
   ) {
     this.root = join(dataDir, 'spool');
-    this.folder = join(this.root, server ? fingerprint(server.token) : UNADDRESSED);
+    this.folder = join(this.root, typeof server === 'object' ? fingerprint(server.token) : (server ?? UNADDRESSED));
     this.lossFile = join(dataDir, 'spool-losses.ndjson');
   }
 
@@ -89,6 +90,7 @@ export class Spool {
    */
   append(agent: SpoolAgent, events: PilotEvent[]): Loss[] {
     const { instanceId, name } = agent;
+    noteVisits(this.dataDir, basename(this.folder), { instanceId, name }, events);
     let bytes = 0;
     const loads = inLoads(events.map(stamp), (event) => {
       const size = { events: 1, bytes: Buffer.byteLength(JSON.stringify(event)) };

@@ -14,8 +14,13 @@ const KEPT_FOR_MS = 90 * 86_400_000;
 
 const originFile = (dir: string, sessionId: string): string => join(dir, 'sessions', fingerprint(sessionId));
 
-export function readOrigin(dir: string, sessionId: string): Origin | undefined {
-  const [serverKey, ...path] = readText(originFile(dir, sessionId))?.split('\n') ?? [];
+export const readOrigin = (dir: string, sessionId: string): Origin | undefined => originIn(originFile(dir, sessionId));
+
+export const listOrigins = (dir: string): Origin[] =>
+  namesIn(join(dir, 'sessions')).flatMap((name) => originIn(join(dir, 'sessions', name)) ?? []);
+
+function originIn(file: string): Origin | undefined {
+  const [serverKey, ...path] = readText(file)?.split('\n') ?? [];
   return serverKey && path.length > 0 ? { serverKey, checkout: path.join('\n') } : undefined;
 }
 

@@ -12,6 +12,8 @@ export interface JudgedTip {
   carriers: string[];
   /** Its branch's name on the remote. Absent for work done on the trunk. */
   pushedAs?: string;
+  /** git could not be read. */
+  failed?: boolean;
 }
 
 type Finding = Omit<JudgedTip, 'tip'> & Pick<Tip, 'stage' | 'reason'>;
@@ -23,7 +25,7 @@ const ON_NO_BRANCH = 'Its commit is on no branch any more, and no trunk that was
 const remoteBranchOf = (ref: string): string | undefined => /^refs\/remotes\/[^/]+\/(?!HEAD$)(.+)$/.exec(ref)?.[1];
 
 /**
- * How far the work up to each head has come. `heads` are oldest first, and `current` is the one that is checked out.
+ * How far the work up to each head has come. `heads` are oldest first, and `current` is one that is checked out on no branch.
  * What git cannot tell is the stage `unknown`.
  */
 export async function judgeTips(landings: Landings, heads: Head[], current?: string): Promise<JudgedTip[]> {
@@ -51,6 +53,7 @@ export async function judgeTips(landings: Landings, heads: Head[], current?: str
         tip: { ...seen, stage: 'unknown', reason: (error as Error).message },
         carriers: [seen.head],
         pushedAs: seen.branch,
+        failed: true,
       });
     }
   }

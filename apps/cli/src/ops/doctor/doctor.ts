@@ -55,7 +55,9 @@ async function runChecks(): Promise<SetupCheck[]> {
     checks.push(await check('postgres', 'Run `muster setup`.', binariesFinding));
   if (!MUSTER_URL && (readLocalFile(folder) || readInstallation(folder)))
     checks.push(await check('service', 'Run `muster service install` again.', () => serviceFinding(folder)));
-  return [...checks, ...(await checkPilotSetup())];
+  // Muster works without gh, so its trouble is named and fails nothing.
+  const forge = { name: 'pull requests', ...sound(await new Forge(dataDir()).diagnose()) };
+  return [...checks, ...(await checkPilotSetup()), forge];
 }
 
 async function checkOwnCluster(folder: string): Promise<SetupCheck[]> {
