@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listDumps, takeDump } from '@muster/db/dumps';
+import { lookAgain } from '@muster/pilot';
 import type { Logger } from 'pino';
 import { rotateLog, serviceLog } from './log-file.ts';
 
@@ -8,8 +9,12 @@ import { rotateLog, serviceLog } from './log-file.ts';
 const LOOK_MS = 60_000;
 const DUMP_EVERY_MS = 86_400_000;
 const LOOKS_AFTER_FAILURE = 15;
+const CHECKOUTS_EVERY_LOOKS = 3;
 
-/** Rotates the data folder's logs and, given its own cluster, dumps that daily. Gives the way to stop. */
+/**
+ * Rotates the data folder's logs, looks again at this machine's checkouts and, given its own cluster, dumps that daily.
+ * Gives the way to stop.
+ */
 export function startUpkeep(
   dataDir: string,
   clusterUrl: string | undefined,
@@ -36,9 +41,15 @@ export function startUpkeep(
     }
   }
 
-  const running = keepUp();
-  return () => {
+  async function watchCheckouts(): Promise<void> {
+    while (await sleep(CHECKOUTS_EVERY_LOOKS * lookMs, true, { signal }).catch(() => false)) {
+      await lookAgain(dataDir, { signal }).catch(complain);
+    }
+  }
+
+  const running = Promise.all([keepUp(), watchCheckouts()]);
+  return async () => {
     stopping.abort();
-    return running;
+    await running;
   };
 }

@@ -38,6 +38,7 @@ export function scratchEnv(home: string): NodeJS.ProcessEnv {
     HOME: home,
     LANG: 'C.UTF-8',
     MUSTER_DATA_DIR: join(home, 'data'),
+    MUSTER_FORGE: 'off',
     MUSTER_PG_BIN: postgresBin,
   };
 }

@@ -1,6 +1,7 @@
 import { type AgentConfig, exceedsAuthority, type MergeAuthority } from '@muster/domain';
 import type { Act, PlannedAct } from '../evidence/acts/act.ts';
 import type { Observation } from '../evidence/acts/record.ts';
+import { stepsOfCommand } from '../evidence/calls/checks.ts';
 import type { CallEvidence, CallResult } from '../evidence/calls/judge.ts';
 import { type CallSignal, describeCall, type ToolCall } from '../evidence/calls/tool-call.ts';
 import type { Reporter } from '../reporter/reporter.ts';
@@ -22,10 +23,8 @@ export const enforcedAuthority = (
 ): MergeAuthority | undefined => (config.enforceAuthority ? config.mergeAuthority : undefined);
 
 export function reportProgress(reporter: Reporter, call: ToolCall, result?: CallResult): void {
-  reporter.emit('run.progressed', {
-    note: describeCall(call),
-    ...(result && { command: call.command, ok: result.ok }),
-  });
+  const steps = result && call.command ? stepsOfCommand(call.command, result) : [{}];
+  for (const step of steps) reporter.emit('run.progressed', { note: describeCall(call), ...step });
 }
 
 /** Records what was seen, and where Muster was blind. `runId` is for a run that is not the open one. */

@@ -40,6 +40,8 @@ const REFRESH_MS = 60 * MINUTE;
 const MOST_TIPS = 120;
 /** With its commits a tip can take 5 KB, and an event must fit a request. */
 const TIPS_PER_EVENT = 40;
+/** The agent's snapshots may have overruled what was said of its newest heads. */
+const REPEATED_TIPS = 5;
 const GONE_WITH_ITS_REPOSITORY = 'Its repository is gone from this machine.';
 
 export const reviewsFolder = (dataDir: string, instanceId: string): string =>
@@ -126,7 +128,9 @@ export class Review {
 
   private tell(tips: JudgedTip[], standing?: Standing): void {
     const { repo } = this.visit;
-    const before = new Set(this.told.tips.map(({ tip }) => JSON.stringify(tip)));
+    const before = new Set(
+      (standing ? this.told.tips.slice(0, -REPEATED_TIPS) : this.told.tips).map(({ tip }) => JSON.stringify(tip)),
+    );
     const changed = tips.map(({ tip }) => tip).filter((tip) => !before.has(JSON.stringify(tip)));
     if (standing) this.send({ repo, ...standing, tips: changed.splice(-TIPS_PER_EVENT) });
     while (changed.length > 0) this.send({ repo, tips: changed.splice(-TIPS_PER_EVENT) });

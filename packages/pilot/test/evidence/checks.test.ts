@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkIn } from '../../src/evidence/calls/checks.ts';
+import { simpleCommands } from '../../src/evidence/shell/simple-commands.ts';
 
 const CHECKS = `npm test · npm run -s test:unit · npm --prefix web run build · npm run ci · pnpm -r --filter web test · yarn typecheck
   npx vitest run cart · pnpm jest · CI=1 timeout 60 ./node_modules/.bin/tsc -b · python3 -m pytest -x · uv run pytest · make -j8
@@ -10,8 +11,8 @@ const OTHERS = `npm ci · npm install jest · npm run dev · npm run deploy · m
 const each = (list) => list.split(/ · |\n +/);
 
 test('tests and builds are told from other commands', () => {
-  expect(each(CHECKS).filter((line) => checkIn(line, 0)?.ok !== true)).toEqual([]);
-  expect(each(OTHERS).filter((line) => checkIn(line, 0))).toEqual([]);
+  expect(each(CHECKS).filter((line) => checkIn(simpleCommands(line), 0)?.ok !== true)).toEqual([]);
+  expect(each(OTHERS).filter((line) => checkIn(simpleCommands(line), 0))).toEqual([]);
 });
 
 test.each([
@@ -25,5 +26,5 @@ test.each([
   ['timeout 5 npm test', 124, undefined],
   ['npm test', undefined, undefined],
 ])('%s, exiting with %s, has passed: %s', (line, exitCode, ok) => {
-  expect(checkIn(line, exitCode)).toEqual({ ok });
+  expect(checkIn(simpleCommands(line), exitCode)).toEqual({ ok });
 });

@@ -2,6 +2,7 @@ import { clusterMajor, findBinaries } from '@muster/db/launcher';
 import {
   checkPilotSetup,
   dataDir,
+  Forge,
   locateServer,
   readLocalFile,
   readRemotes,

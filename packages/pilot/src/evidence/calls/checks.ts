@@ -1,5 +1,6 @@
+import type { PilotData } from '@muster/domain';
 import { proven, refused } from '../acts/verdict.ts';
-import { simpleCommands } from '../shell/simple-commands.ts';
+import type { SimpleCommand } from '../shell/simple-commands.ts';
 
 /** A test or a build that a shell line ran. `ok` is left out where the exit code is another command's, as after `| tail`. */
 export interface Check {
@@ -28,9 +29,18 @@ const isCheck = (argv: string[]): boolean =>
   CHECKS.some((check) => check.test(argv.slice(0, WORDS_READ).join(' '))) &&
   !argv.some((word) => RUNS_NOTHING.test(word));
 
-export function checkIn(line: string, exitCode: number | undefined): Check | undefined {
-  const checks = simpleCommands(line).filter(({ argv, background }) => !background && isCheck(argv));
+export function checkIn(commands: SimpleCommand[], exitCode: number | undefined): Check | undefined {
+  const checks = commands.filter(({ argv, background }) => !background && isCheck(argv));
   if (checks.length === 0) return undefined;
   if (checks.every((check) => proven(check, { exitCode }))) return { ok: true };
   return checks.some((check) => refused(check, { exitCode })) ? { ok: false } : {};
+}
+
+/** The progress that a finished line is. A check gets a step of its own where the line's verdict is not the check's. */
+export function stepsOfCommand(
+  command: string,
+  { ok, check }: { ok?: boolean; check?: Check },
+): PilotData<'run.progressed'>[] {
+  const plain = !check || check.ok !== ok ? [{ command, ok }] : [];
+  return check ? [...plain, { command, ok: check.ok, check: true }] : plain;
 }

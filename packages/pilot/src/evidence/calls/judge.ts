@@ -3,6 +3,7 @@ import { declaredWork, type WorkEvent } from '../acts/declared-work.ts';
 import type { PushLedger } from '../acts/push-ledger.ts';
 import { type Observation, observeCommand, plannedActs } from '../acts/record.ts';
 import { simpleCommands } from '../shell/simple-commands.ts';
+import { type Check, checkIn } from './checks.ts';
 import { commandsOfTool, mcpActs, workReported } from './mcp.ts';
 import { closeStretch, openStretch } from './stretches.ts';
 import type { CallEnding, CallSignal, ToolCall } from './tool-call.ts';
@@ -11,6 +12,8 @@ import type { CallEnding, CallSignal, ToolCall } from './tool-call.ts';
 export interface CallResult extends Observation {
   /** Whether its command exited with 0, where that is known. */
   ok?: boolean;
+  /** Set if it ran a test or a build. */
+  check?: Check;
   /** The words of each simple command in it. */
   commands: string[][];
   declaredWork: WorkEvent[];
@@ -67,10 +70,12 @@ async function judgeCall(call: ToolCall, ending: CallEnding, inquiry: Inquiry): 
     const acts = [...(mcp ? mcpActs(mcp, ending) : []), ...seen.acts];
     return { ...seen, acts, commands: [], declaredWork: mcp && succeeded ? workReported(mcp) : [] };
   }
+  const commands = simpleCommands(command);
   return {
     ...seen,
     ok: exitCode === undefined ? undefined : exitCode === 0,
-    commands: simpleCommands(command).map(({ argv }) => argv),
+    check: checkIn(commands, exitCode),
+    commands: commands.map(({ argv }) => argv),
     declaredWork: declaredWork(command),
   };
 }
