@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
 import { Follower } from '../checkouts/follower.ts';
 import type { ClientHooks, Heard, Payload } from '../clients/common/client.ts';
 import { isCallSignal, type Reply, type Signal } from '../conversation/signal.ts';
@@ -11,6 +10,7 @@ import { findCheckout } from '../evidence/git/checkout.ts';
 import { type Connection, connectionFor, destinationOf } from '../state/connections.ts';
 import type { Conversation } from '../state/conversation.ts';
 import { logTrouble } from '../state/hook-log.ts';
+import { lastingHostName } from '../state/host.ts';
 import { forgetOldOrigins, readOrigin, writeOrigin } from '../state/origins.ts';
 import { Seats } from '../state/seats.ts';
 import { fingerprint } from '../system/fingerprint.ts';
@@ -128,12 +128,12 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
 }
 
 function circumstancesOf(
-  { client, env }: HookCall,
+  { client, dataDir, env }: HookCall,
   connection: Connection | undefined,
   inPrivateCheckout: boolean,
 ): Circumstances {
   return {
-    host: hostname(),
+    host: lastingHostName(dataDir),
     engine: client.name,
     can: client.can,
     now: Date.now(),

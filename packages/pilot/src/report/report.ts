@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
 import type { PilotData, PilotEvent } from '@muster/domain';
 import { describeLoss } from '../delivery/losses.ts';
 import { Spool } from '../delivery/spool.ts';
@@ -18,6 +17,7 @@ import type { Probe } from '../evidence/git/probe.ts';
 import { type PlainEvent, Reporter } from '../reporter/reporter.ts';
 import { followerAt } from '../reporter/site.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
+import { lastingHostName } from '../state/host.ts';
 import { type Caller, findCaller } from './caller.ts';
 
 export interface RunStart extends Omit<PilotData<'run.started'>, 'runId'> {
@@ -52,7 +52,7 @@ export class Report {
       await this.send({ type: 'run.progressed', data: { note: start.objective } }, ...item);
       return enclosing.runId;
     }
-    this.reporter.emit('agent.connected', { host: hostname(), orders: 'none' });
+    this.reporter.emit('agent.connected', { host: lastingHostName(this.caller.site.dataDir), orders: 'none' });
     this.reporter.openRun({ ...start, runId });
     this.reporter.sendTree(await this.probe('openRun'));
     await this.send(...item);

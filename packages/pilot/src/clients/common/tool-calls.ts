@@ -41,6 +41,7 @@ export function readCall(names: ToolNames, { id, name, input }: NamedCall, cwd: 
     files: names.files(name, input),
     readsOnly: names.readers.includes(name),
     question: names.question(name, input),
+    ...((input.run_in_background || input.is_background || /^monitor$/i.test(name)) && { runsOn: true }),
     mcp: tool ? { tool, input } : undefined,
   };
 }

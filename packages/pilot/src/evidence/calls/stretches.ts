@@ -6,7 +6,7 @@ import { findCheckout } from '../git/checkout.ts';
 import { readLine } from '../shell/simple-commands.ts';
 import { foldersOfTool } from './mcp.ts';
 import { reachOf } from './reach.ts';
-import { type CallEnding, mayChangeTree, type ToolCall } from './tool-call.ts';
+import { mayChangeTree, type ToolCall } from './tool-call.ts';
 
 // The time from a call's start to its end is the stretch in which a push counts as that call's.
 
@@ -36,16 +36,11 @@ export function openStretch(ledger: PushLedger, call: ToolCall): void {
 }
 
 /** Gives where to look for the call's pushes, if it may have made any and its start is known. */
-export function closeStretch(
-  ledger: PushLedger,
-  call: ToolCall,
-  startedAt: number | undefined,
-  ending: CallEnding = {},
-): Watch | undefined {
+export function closeStretch(ledger: PushLedger, call: ToolCall, startedAt: number | undefined): Watch | undefined {
   const { id = randomUUID(), command = '' } = call;
   if (!callMayPush(call)) return undefined;
   const stretch = ledger.find(id);
-  const runsOn = ending.runsOn || readLine(command).commands.some(({ background }) => background);
+  const runsOn = call.runsOn || readLine(command).commands.some(({ background }) => background);
   // A typed push is on record as unconfirmed already.
   if (stretch && runsOn && !stretch.typed) ledger.note({ ...stretch, kind: 'background' });
   else if (stretch) ledger.end(id);

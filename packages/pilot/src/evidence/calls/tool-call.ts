@@ -20,6 +20,8 @@ export interface ToolCall {
   readsOnly: boolean;
   /** What it asks the person, who must answer before the turn goes on. */
   question?: string;
+  /** It returns at once, and its command runs on. */
+  runsOn?: boolean;
   mcp?: McpCall;
 }
 
@@ -29,8 +31,6 @@ export interface CallEnding {
   succeeded?: boolean;
   /** Left out unless the command is known to have run to its end. */
   exitCode?: number;
-  /** The call has returned, and its command runs on. */
-  runsOn?: boolean;
   output?: string;
   /** Of all that the call was given and gave back. */
   digest?: string;
