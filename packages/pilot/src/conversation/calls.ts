@@ -3,8 +3,9 @@ import type { Act, PlannedAct } from '../evidence/acts/act.ts';
 import type { Observation } from '../evidence/acts/record.ts';
 import { stepsOfCommand } from '../evidence/calls/checks.ts';
 import type { CallEvidence, CallResult } from '../evidence/calls/judge.ts';
-import { type CallSignal, describeCall, type ToolCall } from '../evidence/calls/tool-call.ts';
+import { type CallSignal, describeCall } from '../evidence/calls/tool-call.ts';
 import type { Reporter } from '../reporter/reporter.ts';
+import { fingerprint } from '../system/fingerprint.ts';
 
 export interface CallContext extends CallEvidence {
   /** The authority that is enforced, if one is. */
@@ -22,9 +23,21 @@ export const enforcedAuthority = (
   config: Pick<AgentConfig, 'enforceAuthority' | 'mergeAuthority'>,
 ): MergeAuthority | undefined => (config.enforceAuthority ? config.mergeAuthority : undefined);
 
-export function reportProgress(reporter: Reporter, call: ToolCall, result?: CallResult): void {
+/** Where a client gives only a command's output, that stands for all that the call was given and gave. */
+function digestOf(signal: CallSignal): string | undefined {
+  if (signal.kind !== 'call.finished') return undefined;
+  const { digest, exitCode, output } = signal.ending;
+  const { command } = signal.call;
+  return digest ?? (command && output !== undefined ? fingerprint(`${command}\n${exitCode}\n${output}`) : undefined);
+}
+
+export function reportProgress(reporter: Reporter, signal: CallSignal, result?: CallResult): void {
+  const { call } = signal;
   const steps = result && call.command ? stepsOfCommand(call.command, result) : [{}];
-  for (const step of steps) reporter.emit('run.progressed', { note: describeCall(call), ...step });
+  for (const step of steps) {
+    const digest = step === steps.at(-1) ? digestOf(signal) : undefined;
+    reporter.emit('run.progressed', { note: describeCall(call), result: digest, ...step });
+  }
 }
 
 /** Records what was seen, and where Muster was blind. `runId` is for a run that is not the open one. */
@@ -66,7 +79,7 @@ const denied = ({ untold, ...act }: PlannedAct): Act => ({
 /** All that is said of a call in a run that `muster run`, the SDK or the loop has opened, where no seat is held. */
 export function reportCallInRun(reporter: Reporter, signal: CallSignal, context: CallContext): string | undefined {
   const { result } = context;
-  if (signal.kind !== 'call.refused') reportProgress(reporter, signal.call, result);
+  if (signal.kind !== 'call.refused') reportProgress(reporter, signal, result);
   const denial = reportActs(reporter, signal, context);
   // `muster report work` reports to the run by itself.
   if (!signal.call.command) for (const { type, data } of result?.declaredWork ?? []) reporter.emit(type, data);

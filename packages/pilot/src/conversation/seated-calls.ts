@@ -107,7 +107,7 @@ function progress(step: Step, signal: CallSignal, result?: CallResult): void {
   if (!run || run.pause) return;
   if (!step.signal.subagentId) run.turnOver = false;
   if (!step.signal.subagentId && !step.can.countsPastCalls) run.blocksInARow = 0;
-  reportProgress(step.reporter, signal.call, result);
+  reportProgress(step.reporter, signal, result);
 }
 
 function noteActingAsLead(step: Step): void {

@@ -212,3 +212,18 @@ test('credentials never reach the disk', () => {
   new Spool(dir, undefined).append(shop, [note(`git push https://me:hunter2@example.com/r ghp_${'a'.repeat(36)}`)]);
   expect(readFileSync(spooledFiles()[0], 'utf8')).toContain('git push https://me:[masked]@example.com/r [masked]"');
 });
+
+test.each([
+  [60_000, ['events.waiting', 'run.progressed']],
+  [0, ['run.progressed', 'run.progressed']],
+])('of events that waited %i ms, only a part of a backlog ends by saying that more wait', async (age, lasts) => {
+  const ends = [];
+  const server = await listen(({ events }) => void ends.push(events.at(-1).type));
+  const spool = new Spool(dir, server);
+  const now = Date.now();
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(now - age);
+  onTestFinished(() => clock.mockRestore());
+  spool.append(shop, Array(600).fill(note('a')));
+  clock.mockReturnValue(now);
+  expect([(await spool.flush(server)).sent, ends]).toEqual([600, lasts]);
+});

@@ -1,3 +1,4 @@
+import type { SignalOf } from '../../conversation/signal.ts';
 import { asRecord, asRecords, asText } from '../../system/loose-json.ts';
 import type { ClientHooks, Payload } from '../common/client.ts';
 import {
@@ -36,6 +37,18 @@ export function ranToEnd(input: unknown, response: unknown): boolean {
 export const exitCodeOfFailure = (error = ''): number | undefined =>
   Number(/^Exit code (\d+)/.exec(error)?.[1]) || undefined;
 
+function stillRunning(tasks: unknown): Partial<SignalOf<'turn.ended'>> {
+  const running = asRecords(tasks).filter(({ status }) => status === 'running' || status === 'pending');
+  const idsOf = (kind: string): string[] => running.filter(({ type }) => type === kind).map(({ id }) => String(id));
+  const others = running.filter(({ type }) => type !== 'subagent' && type !== 'workflow');
+  return {
+    runningSubagents: idsOf('subagent'),
+    workflows: idsOf('workflow'),
+    // A description is the model's own words, which a private conversation keeps.
+    background: others.map(({ command, type }) => asText(command) ?? `(${asText(type) ?? 'task'})`),
+  };
+}
+
 export const EVENTS: EventReaders = {
   ...commonEvents(TOOLS),
   UserPromptSubmit({ prompt }) {
@@ -47,9 +60,7 @@ export const EVENTS: EventReaders = {
     return { kind: 'call.finished', call, ending: { ...endingOf(payload), exitCode } };
   }),
   Stop({ last_assistant_message: answer, background_tasks: tasks }) {
-    const running = asRecords(tasks).filter(({ type, status }) => type === 'subagent' && status === 'running');
-    const runningSubagents = Array.isArray(tasks) ? running.map(({ id }) => String(id)) : undefined;
-    return { kind: 'turn.ended', answer: asText(answer), runningSubagents };
+    return { kind: 'turn.ended', answer: asText(answer), ...(Array.isArray(tasks) && stillRunning(tasks)) };
   },
   PostToolUseFailure: aboutCall(TOOLS, (call, payload) => {
     const exitCode = call.mcp ? undefined : exitCodeOfFailure(asText(payload.error));
