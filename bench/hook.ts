@@ -12,9 +12,9 @@ import { STATUS_ARGS } from '../packages/pilot/src/evidence/git/porcelain.ts';
 /** Medians, in milliseconds. */
 export interface HookCost {
   bareNodeMs: number;
-  /** Before a shell command: reads the inbox and sends an event. */
+  /** Before a shell command: reads the inbox, probes the tree and sends an event. */
   beforeToolMs: number;
-  /** After one: also classifies the command and probes the tree. */
+  /** After one: also classifies the command. */
   afterToolMs: number;
   /** `git status` alone, run from a shell. */
   gitMs: number;
@@ -37,7 +37,7 @@ export async function measureHook({
 } = {}): Promise<HookCost> {
   const home = mkdtempSync(join(tmpdir(), 'muster-bench-'));
   const standIn = createServer((request, response) => {
-    const reply = request.method === 'GET' ? '{"orders":[]}' : '{"accepted":1}';
+    const reply = request.method === 'GET' ? '{"orders":[],"stored":true}' : '{"accepted":1}';
     request.resume().on('end', () => response.setHeader('content-type', 'application/json').end(reply));
   }).listen(0, '127.0.0.1');
   await once(standIn, 'listening');
@@ -79,7 +79,7 @@ export async function measureHook({
     const gitMs =
       (await time('sh', ['-c', `git --no-optional-locks ${STATUS_ARGS.join(' ')}\n`.repeat(rounds)])) / rounds;
     const [bareNodeMs, beforeToolMs, afterToolMs] = [median(bare), median(before), median(after)];
-    const ratio = Math.max(beforeToolMs, afterToolMs - gitMs) / bareNodeMs;
+    const ratio = (Math.max(beforeToolMs, afterToolMs) - gitMs) / bareNodeMs;
     return { bareNodeMs, beforeToolMs, afterToolMs, gitMs, ratio, target: 2.2 };
   } finally {
     standIn.close();

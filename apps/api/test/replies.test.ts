@@ -29,18 +29,13 @@ const faultsOf = (schema: Schema, value: unknown) => z.fromJSONSchema(schema).sa
 /** Calls an operation by its id, and holds the reply to what the document says of its status and media type. */
 async function call(
   id: string,
-  { params = [] as string[], body = undefined as unknown, token = muster.opsToken, status = 0 } = {},
+  { params = [] as string[], body = undefined as unknown, token = muster.opsToken, status = 0, query = '' } = {},
 ) {
   const { method, path, responses } = operations.find(
     ({ operationId }) => operationId === id,
   ) as (typeof operations)[0];
   const left = [...params];
-  const reply = await muster.http(
-    method,
-    path.replace(/\{\w+\}/g, () => left.shift() ?? ''),
-    body,
-    token,
-  );
+  const reply = await muster.http(method, path.replace(/\{\w+\}/g, () => left.shift() ?? '') + query, body, token);
   expect(status ? reply.status === status : reply.status < 300, reply.text).toBe(true);
   const { content } = responses[reply.status < 300 ? reply.status : 'default'];
   const type = reply.headers.get('content-type')?.split(';')[0] ?? '';
@@ -175,6 +170,7 @@ test('real replies of every route are as OpenAPI says', async () => {
   await call('reportEvents', { ...agent, body: [start(), event('run.ended', { outcome: 'no such' })], status: 400 });
   await call('sendHeartbeat', { ...agent, body: { everySeconds: 30 } });
   await call('readInbox', agent);
+  expect(await call('findSnapshot', { ...agent, query: '?eventId=lost' })).toEqual({ stored: false });
   await call('readRules', agent);
   await call('callToolAsLead', { params: ['routes', 'list_subordinates'] });
   await call('callTool', { params: ['list_subordinates'], token: muster.leadToken });

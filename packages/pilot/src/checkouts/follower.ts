@@ -16,11 +16,12 @@ interface OpenCall {
 
 /** Where one agent has been. */
 interface Trail {
-  /** The checkouts that held its work when it last looked, or that a run's calls have reached. Newest first. */
+  /** The checkouts that held its work when it last looked. Newest first. */
   checkouts: string[];
   calls: Record<string, OpenCall>;
-  /** The open run, if its calls are not seen. */
+  /** The open run, if its calls are not seen, and the checkouts that it has reached. */
   run?: WatchedCall;
+  reached?: string[];
 }
 
 const newTrail = (): Trail => ({ checkouts: [], calls: {} });
@@ -113,31 +114,46 @@ export class Follower {
 
   /** Remembers where a call of a run goes, for that run's next look. */
   async noteReach(call: ToolCall): Promise<void> {
-    const reached = reachOf(call).map(({ checkout }) => checkout);
-    if (reached.length > 0) await this.follow(reached, []);
+    const { run, reached = [] } = this.readTrail();
+    const further = run ? reachOf(call).filter(({ checkout }) => !reached.includes(checkout)) : [];
+    if (further.length === 0) return;
+    await quietly(
+      this.trail.change((trail) => {
+        trail.reached = [...new Set([...further.map(({ checkout }) => checkout), ...(trail.reached ?? [])])].slice(
+          0,
+          MOST_FOLLOWED,
+        );
+      }),
+    );
   }
 
   /** The first look of a run whose calls are not seen. From now on it may write wherever it has been, at any moment. */
   async openRun(stands: string, pid?: number): Promise<Probe> {
-    const probe = await this.closeRun(stands);
+    const probe = await this.lookUnwatched(stands, true, this.readTrail().checkouts);
     const id = `run of ${this.agent}`;
     const run = { id, agent: this.agent, session: id, startedAt: Date.now(), wholeRun: { pid } };
-    await quietly(this.trail.change((trail) => Object.assign(trail, { run })));
+    await quietly(this.trail.change((trail) => Object.assign(trail, { run, reached: [stands] })));
     await quietly(this.lookout.watch(stands, run));
     return probe;
   }
 
-  /** Looks around for an agent whose calls are not seen. */
-  lookInRun(stands: string, last = false): Promise<Probe> {
-    const { checkouts, run } = this.readTrail();
-    const errand = { unwatched: true, onlyIfInvolved: true, ...(last ? { ended: run } : { run }) };
-    return this.lookAt(stands, new Map([stands, ...checkouts].map((checkout) => [checkout, errand])), !last);
+  lookInRun(stands: string): Promise<Probe> {
+    return this.lookUnwatched(stands, false);
   }
 
   async closeRun(stands: string): Promise<Probe> {
-    const probe = await this.lookInRun(stands, true);
-    await quietly(this.trail.change((trail) => Object.assign(trail, { run: undefined })));
+    const probe = await this.lookUnwatched(stands, true);
+    await quietly(this.trail.change((trail) => Object.assign(trail, { run: undefined, reached: undefined })));
     return probe;
+  }
+
+  private lookUnwatched(stands: string, endsRun: boolean, more: string[] = []): Promise<Probe> {
+    const { run, reached = [] } = this.readTrail();
+    const plain = { unwatched: true, onlyIfInvolved: true };
+    const errands = new Map<string, Errand>(more.map((checkout) => [checkout, plain]));
+    for (const checkout of [stands, ...reached])
+      errands.set(checkout, { ...plain, ...(endsRun ? { ended: run } : { run }) });
+    return this.lookAt(stands, errands);
   }
 
   private watched(id: string, { files, bringsIn }: Reach, { session, runId }: Caller, startedAt: number): WatchedCall {
@@ -152,7 +168,7 @@ export class Follower {
     }
   }
 
-  private async lookAt(stands: string, errands: Map<string, Errand>, keepAll = false): Promise<Probe> {
+  private async lookAt(stands: string, errands: Map<string, Errand>): Promise<Probe> {
     const elsewhere = [...errands].filter(([checkout]) => checkout !== stands);
     const [here, ...others] = await Promise.all([
       this.lookout.look(stands, { ...errands.get(stands), onlyIfInvolved: false }),
@@ -160,7 +176,7 @@ export class Follower {
     ]);
     const pathsOf = (holding: boolean): string[] =>
       [here, ...others].flatMap(({ snapshot }) => (holdsWork(snapshot) === holding && snapshot.repo.path) || []);
-    await this.follow(pathsOf(true), keepAll ? [] : pathsOf(false));
+    await this.follow(pathsOf(true), pathsOf(false));
     return { ...here, others: others.filter(({ wanted }) => wanted) };
   }
 

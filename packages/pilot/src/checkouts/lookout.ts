@@ -221,6 +221,7 @@ function takeIn(ledger: Ledger, { files = [], ...tree }: TreeSnapshot, at: numbe
     mergedAt: lookedAt === undefined ? 0 : mergedAt,
   });
   ledger.tree = tree;
+  if (tree.gone) ledger.departed = [];
   if (tree.branch && tree.head && pushed.includes(tree.branch)) {
     const others = Object.entries(ledger.pushed ?? {}).slice(1 - REMEMBERED_PUSHES);
     ledger.pushed = Object.fromEntries([...others, [tree.branch, tree.head]]);

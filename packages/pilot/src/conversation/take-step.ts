@@ -53,9 +53,10 @@ export function takeStep(step: Step, abandonedRunId?: string): void {
   reportUsage(step);
   settleStrayCalls(step);
   for (const seen of evidence.unseen ?? []) step.reporter.recordActs(seen, conversation.run?.id);
-  // What has changed before a call is not that call's doing.
-  if (signal.kind === 'call.starting') reportTree(step);
+  if (signal.kind === 'session.ended' && !conversation.ended) reportTree(step);
   handle(step, signal.kind, signal);
+  // Every look is told, even where the signal itself asked for nothing.
+  if (!conversation.ended) reportTree(step);
 }
 
 function handle<Kind extends Signal['kind']>(step: Step, kind: Kind, signal: SignalOf<Kind>): void {

@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Inbox } from '@muster/domain';
@@ -10,6 +9,7 @@ import type { Server } from '../delivery/locate.ts';
 import { fetchInbox } from '../delivery/request.ts';
 import { connectionFor, destinationOf } from '../state/connections.ts';
 import { conversationIdOf } from '../state/conversation.ts';
+import { lastingHostName } from '../state/host.ts';
 import { readOrigin } from '../state/origins.ts';
 import { Seats } from '../state/seats.ts';
 import { readText, writeWhole } from '../system/files.ts';
@@ -86,7 +86,7 @@ function lookUp({ client, sessionId, dataDir, env }: Waiter): { seats?: Seats; s
 
 async function sayListening({ client, sessionId, dataDir }: Waiter, seats: Seats, server: Server): Promise<void> {
   const link = new ServerLink(dataDir, server, Infinity);
-  const profile = { host: hostname(), engine: client.name, can: client.can };
+  const profile = { host: lastingHostName(dataDir), engine: client.name, can: client.can };
   await seats.occupy(sessionId, ({ agent, conversation }) => {
     if (conversation.ended || conversation.run?.open) return;
     conversation.listening = true;

@@ -17,7 +17,7 @@ export interface ReporterOptions {
 }
 
 /**
- * The one place that opens and ends runs and sends snapshots, whoever reports. It reads and writes nothing itself, so
+ * The one place that opens and ends runs and sends snapshots, whoever reports. It asks neither git nor the server, so
  * a hook can use it while its seat is locked.
  */
 export class Reporter {

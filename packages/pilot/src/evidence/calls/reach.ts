@@ -20,6 +20,7 @@ export interface Reach {
 
 const MOST_CHECKOUTS = 6;
 const MOST_PATHS = 64;
+const MOST_FILES = 200;
 /** A longer command is taken to write where it stands, so that a hook does not parse it twice. */
 const LONGEST_READ_COMMAND = 50_000;
 
@@ -63,22 +64,26 @@ function bringsIn({ git: [action = '', ...args] = [] }: Command): boolean {
   return GIT_BRINGERS.has(action);
 }
 
-/** The checkout around a path. A home folder that is a repository would take in every path, and is slow to read. */
-function checkoutAround(path: string): string | undefined {
-  const checkout = findCheckout(path);
+/** Each folder of a path costs a question to the file system. */
+const isOrdinary = (path: string): boolean => path.length < 1024 && path.split('/').length <= 64;
+
+/** A home folder that is a repository would take in every path, and is slow to read. */
+function checkoutAround(path: string, stands: string): string | undefined {
+  const checkout = isOrdinary(path) ? findCheckout(path) : undefined;
+  if (checkout === undefined || checkout === stands) return checkout;
   return checkout !== homedir() && existsSync(join(checkout, '.git')) ? checkout : undefined;
 }
 
 function pathsAmong(words: string[], folder: string): string[] {
   const paths = words.map((word) => word.replace(/^--[\w-]+=/, '')).filter((word) => /^[^\n:]*\//.test(word));
-  return paths.flatMap((word) => (word.length < 1024 && changeFolder(folder, word)) || []);
+  return paths.flatMap((word) => (isOrdinary(word) && changeFolder(folder, word)) || []);
 }
 
 function reachAnywhere(cwd: string, folders: string[], paths: string[], brings = false): Reach[] {
   const reached = new Map<string, Reach>();
   const stands = findCheckout(cwd);
   const add = (path: string, onlyMentioned: boolean): void => {
-    const checkout = findCheckout(path) === stands ? stands : checkoutAround(path);
+    const checkout = checkoutAround(path, stands);
     if (checkout && !reached.has(checkout)) reached.set(checkout, { checkout, bringsIn: brings, onlyMentioned });
   };
   for (const folder of [...new Set(folders)].slice(0, MOST_PATHS)) add(folder, false);
@@ -103,14 +108,12 @@ function reachOfCommand(line: string, cwd: string): Reach[] {
 function reachOfFiles(files: string[], cwd: string): Reach[] {
   const reached = new Map<string, string[]>();
   const stands = findCheckout(cwd);
-  for (const file of files.map((name) => realPath(resolve(cwd, name)))) {
-    const checkout = findCheckout(file) === stands ? stands : checkoutAround(file);
+  for (const file of files.filter(isOrdinary).map((name) => realPath(resolve(cwd, name)))) {
+    const checkout = checkoutAround(file, stands);
     if (checkout) reached.set(checkout, [...(reached.get(checkout) ?? []), relative(checkout, file)]);
   }
   return [...reached].slice(0, MOST_CHECKOUTS).map(([checkout, names]) => ({ checkout, files: names }));
 }
-
-const MOST_FILES = 500;
 
 /**
  * The checkouts that a call may change, by its folder, its files and its commands. Starts no process. A client's own

@@ -179,3 +179,9 @@ test('the porcelain parser gives back any path, and survives any input', () => {
     { seed: 7, numRuns: 3000 },
   );
 });
+
+test.skipIf(process.platform === 'darwin')('names that are not UTF-8 stay apart, each with its own hash', async () => {
+  const { files } = await probe(repository("echo 1 > $'caf\\xe8'; echo 2 > $'caf\\xe9'; echo 3 > $'caf\\xea'").dir);
+  expect(files.map(({ path }) => path)).toEqual(['caf\ufffde8', 'caf\ufffde9', 'caf\ufffdea']);
+  expect(new Set(files.map(({ hash }) => hash)).size).toBe(3);
+});
