@@ -15,7 +15,7 @@ import { fileIn, prefixedMcpTool, questionsIn, type ToolNames } from '../common/
 import { readTranscript, subagentTranscriptOf } from './transcript.ts';
 
 export const TOOLS: ToolNames = {
-  shells: ['Bash', 'PowerShell'],
+  shells: ['Bash', 'PowerShell', 'Monitor'],
   readers: ['Read', 'Grep', 'Glob', 'WebFetch', 'WebSearch', 'ToolSearch', 'TodoWrite'],
   mcpTool: prefixedMcpTool,
   question(name, input) {
@@ -30,8 +30,8 @@ const CLIENT_NOTICE = /^\s*<task-notification>/;
 
 /** Claude Code gives no exit code. A command that ran to its end without failing exited with 0. */
 export function ranToEnd(input: unknown, response: unknown): boolean {
-  const { interrupted, backgroundTaskId, returnCodeInterpretation } = asRecord(response);
-  return !(interrupted || backgroundTaskId || returnCodeInterpretation || asRecord(input).run_in_background);
+  const { interrupted, backgroundTaskId, taskId, returnCodeInterpretation } = asRecord(response);
+  return !(interrupted || backgroundTaskId || taskId || returnCodeInterpretation || asRecord(input).run_in_background);
 }
 
 export const exitCodeOfFailure = (error = ''): number | undefined =>
@@ -57,6 +57,8 @@ export const EVENTS: EventReaders = {
   },
   PostToolUse: aboutCall(TOOLS, (call, payload) => {
     const exitCode = !call.mcp && ranToEnd(payload.tool_input, payload.tool_response) ? 0 : undefined;
+    // The client itself sends a slow command to the background.
+    if (asRecord(payload.tool_response).backgroundTaskId) call.runsOn = true;
     return { kind: 'call.finished', call, ending: { ...endingOf(payload), exitCode } };
   }),
   Stop({ last_assistant_message: answer, background_tasks: tasks }) {
