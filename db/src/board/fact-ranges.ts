@@ -1,4 +1,4 @@
-import { type ActTotals, actFactId, factKey, itemIdOf, type WorkItem } from '@muster/domain';
+import { type ActTotals, factKey, itemIdOf, positionId, type WorkItem } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { inScope, type Scope } from '../views/scope.ts';
@@ -15,8 +15,8 @@ export async function readActTotals(
     .select('value')
     .where(inScope(scope))
     .where('instance_id', '=', instanceId)
-    .where('key', '>', factKey('act', actFactId(after)))
-    .where('key', '<=', factKey('act', actFactId(upTo)))
+    .where('key', '>', factKey('act', positionId(after)))
+    .where('key', '<=', factKey('act', positionId(upTo)))
     .orderBy('key')
     .limit(limit)
     .execute();

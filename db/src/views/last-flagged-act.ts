@@ -1,4 +1,4 @@
-import { type ActTotals, actFactId, factKey } from '@muster/domain';
+import { type ActTotals, factKey, positionId } from '@muster/domain';
 import type { Database } from '../connection/open-database.ts';
 import { inScope, type Scope } from './scope.ts';
 
@@ -15,7 +15,7 @@ export async function lastFlaggedAct(
     .where(inScope(scope))
     .where('instance_id', '=', instanceId)
     .where('key', '>', factKey('act', ''))
-    .where('key', '<=', factKey('act', actFactId(upTo)))
+    .where('key', '<=', factKey('act', positionId(upTo)))
     .orderBy('key', 'desc')
     .limit(1)
     .executeTakeFirst();

@@ -1,4 +1,4 @@
-import { actFactId, factKey, type PilotData, type PilotEventType } from '@muster/domain';
+import { factKey, type PilotData, type PilotEventType, positionId } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { milliseconds } from '../log/milliseconds.ts';
@@ -36,7 +36,7 @@ export async function readFlaggedActs(
     cross join lateral (
       select key, value::json as totals from facts
       where ${inScope(scope)} and instance_id = e.instance_id
-        and key = ${prefix} || lpad(position::text, ${actFactId(0).length}, '0')
+        and key = ${prefix} || lpad(position::text, ${positionId(0).length}, '0')
       limit 1
     ) own
     left join lateral (

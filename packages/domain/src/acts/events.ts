@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { ACT_KINDS, exceedsAuthority, isIrreversible } from '../state/act-kinds.ts';
 import { type Act, countsAsIrreversible, weightiestActs } from '../state/acts.ts';
 import type { Draft, Logged } from '../state/draft.ts';
-import { actFactId, factKey } from '../state/facts.ts';
+import { factKey, positionId } from '../state/facts.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { changeRun, ownerOf } from '../state/run.ts';
 import { followAct } from '../work/follow-acts.ts';
@@ -56,7 +56,7 @@ function recordAct(draft: Draft, event: Logged<z.infer<typeof recorded>>): void 
       irreversible,
       violations: flagged.violations + Number(act.violation),
     };
-    draft.put('act', actFactId(position), flagged);
+    draft.put('act', positionId(position), flagged);
   }
   const all = [act, ...acts.recent];
   const weightiest = weightiestActs(all, KEPT.acts, acts.acknowledged.position);
@@ -81,7 +81,7 @@ function acknowledgeActs(draft: Draft, event: Logged<{ through: number; lost?: n
     draft.state.acts = { ...draft.state.acts, lost: undefined };
   }
   const { acts } = draft.state;
-  const acknowledged = draft.get('act', actFactId(event.data.through));
+  const acknowledged = draft.get('act', positionId(event.data.through));
   if (acknowledged && acknowledged.position > acts.acknowledged.position) draft.state.acts = { ...acts, acknowledged };
 }
 
@@ -123,7 +123,7 @@ export const ACT_EVENTS = [
     writer: 'server',
     data: z.object({ by: z.string(), through: count, lost: count.optional() }),
     upgrade: null,
-    facts: ({ through }) => [factKey('act', actFactId(through))],
+    facts: ({ through }) => [factKey('act', positionId(through))],
     fold: acknowledgeActs,
     effects: {},
     progress: false,

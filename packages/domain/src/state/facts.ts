@@ -33,7 +33,6 @@ export const factKey = (kind: FactKind, id: string): string => `${kind}:${id}`;
 
 /** Padded, so that keys sort by position. */
 export const positionId = (position: number): string => String(position).padStart(16, '0');
-export const actFactId = positionId;
 export const listingFactId = ({ position, id }: Pick<Listing, 'position' | 'id'>): string =>
   `${positionId(position)} ${id}`;
 

@@ -42,7 +42,7 @@ export interface WorkPlace {
   observedAt: number;
 }
 
-export interface Check {
+interface Check {
   command: string;
   ok?: boolean;
   at: number;

@@ -33,7 +33,7 @@ const act = z.object({
   violation: marked,
 });
 
-export const briefItem = z.object({
+const briefItem = z.object({
   key: z.string(),
   repo: text,
   title: text,
@@ -114,10 +114,10 @@ export const wholeItem = briefItem.extend({
   lastAnswer: z.object({ agent: z.string(), runId: z.string(), text: z.string() }).optional(),
 });
 
-export const digestAct = act.extend({ position: z.int(), repo: text, acknowledgedBy: text });
+const digestAct = act.extend({ position: z.int(), repo: text, acknowledgedBy: text });
 
 /** An agent that cannot go on, or an item that was handed back. */
-export const need = z.object({
+const need = z.object({
   agent: z.string(),
   activity: activity.optional(),
   reason: text,

@@ -10,6 +10,7 @@ import {
   type Json,
   type Judged,
   MOST_PAGE_ROWS,
+  NAME_BYTES,
   type Need,
   pageOfItems,
   sum,
@@ -27,7 +28,6 @@ import { pageArguments } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 
 const PROSE_BYTES = 200;
-const NAME_BYTES = 90;
 
 const input = z.object({
   since: z.string().default('12h').describe('An age, a time or a position'),
@@ -111,7 +111,7 @@ function viewAct(
 }
 
 /** `team` is the open agents, in attention order. */
-export async function writeDigest(
+async function writeDigest(
   work: TeamWork,
   reading: Reading,
   team: Judged[],

@@ -40,7 +40,7 @@ const input = z.object({
   ...pageArguments,
 });
 
-export async function writeWork(
+async function writeWork(
   work: TeamWork,
   args: z.infer<typeof input>,
   budget: number,
