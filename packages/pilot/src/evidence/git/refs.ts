@@ -22,7 +22,7 @@ export async function readGitFolders(dir: string, deadline: number): Promise<Git
 }
 
 /** The settings that steer a push, and aliases. A key that is set several times has its values on lines of their own. */
-export async function readSettings(dir: string, deadline: number): Promise<Map<string, string>> {
+async function readSettings(dir: string, deadline: number): Promise<Map<string, string>> {
   const settings = new Map<string, string>();
   const listing = await runGit(dir, ['config', '--list', '--null'], deadline);
   for (const [, key = '', value = ''] of listing.matchAll(
