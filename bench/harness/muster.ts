@@ -139,7 +139,7 @@ export class Muster {
     );
   }
 
-  private async append(events: NewEvent[]): Promise<void> {
+  async append(events: NewEvent[]): Promise<void> {
     if (events.length === 0) return;
     const [appended] = await appendEvents(this.db, this.workspaceId, [events]);
     assert.equal(appended?.accepted, events.length, 'The history was not stored whole.');

@@ -1,5 +1,6 @@
 import type { Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
+import { measureBacklog, measureRules } from './backlog.ts';
 import { measureAgentPage, measureBoard } from './board.ts';
 import { measureCapacity, measureMemory } from './capacity.ts';
 import { measureContext } from './context.ts';
@@ -36,6 +37,8 @@ export const MEASURES: Record<string, Measure> = {
   warnings: { run: measureWarnings, section: 'growth' },
   messages: { run: measureMessages, section: 'growth' },
   waits: { run: measureWaits, section: 'growth' },
+  backlog: { run: measureBacklog, section: 'growth' },
+  rules: { run: measureRules, section: 'growth' },
   outputs: { run: measureOutputs, section: 'growth' },
   memory: { run: measureMemory, section: 'growth' },
   board: { run: measureBoard, section: 'growth' },

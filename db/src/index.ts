@@ -23,6 +23,7 @@ export * from './orders/find-orders.ts';
 export * from './orders/read-inbox.ts';
 export * from './presence/presence.ts';
 export * from './queue/queues.ts';
+export * from './roster/count-closed.ts';
 export * from './roster/find-agent.ts';
 export * from './roster/read-placement.ts';
 export * from './roster/retired.ts';

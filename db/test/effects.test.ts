@@ -53,6 +53,9 @@ const anyStep = fc.oneof(
   step('run.ended', { runId: maybeRunId, outcome: fc.constant('completed') }),
   step('run.paused', { runId: maybeRunId, reason: fc.constant('question') }),
   step('agent.closed', { by: fc.constant('lead') }),
+  step('agent.retired', {}),
+  step('agent.returned', {}),
+  step('agent.connected', { repo: fc.constantFrom('shop', undefined) }),
   step('agent.changed', {
     name: fc.constantFrom('Shop', 'Docs'),
     config: fc.record({ maxTokens: fc.integer({ min: 1, max: 3 }) }),

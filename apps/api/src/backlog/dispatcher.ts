@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasReadyGoal, type Queue, queuesFilledSince, readBacklogHead } from '@muster/db';
-import type { EventType } from '@muster/domain';
+import { type EventType, Refusal } from '@muster/domain';
 import { readPresent } from '../tools/orders/present-state.ts';
 import { GroupCommit } from '../workspace/group-commit.ts';
 import { ANYONE } from '../workspace/wake-watch.ts';
@@ -47,8 +47,14 @@ class Dispatcher {
 
   /** Gives an agent its next goal, if there is one. Releasing comes first, so that no newer goal overtakes. */
   async serve(taker: Taker, head: number): Promise<boolean> {
-    await this.releases.submit(head);
-    return giveGoal(this.workspace, taker);
+    try {
+      await this.releases.submit(head);
+      return await giveGoal(this.workspace, taker);
+    } catch (error) {
+      // Overload or an upgrade delays the goal, and must not keep the agent from its other orders.
+      if (error instanceof Refusal) return false;
+      throw error;
+    }
   }
 
   /** While `waiting` lasts, offers an agent the goals that become ready after `head`. */

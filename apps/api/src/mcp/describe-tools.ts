@@ -7,7 +7,7 @@ export const INSTRUCTIONS = [
   'You lead a team of coding agents.',
   'For any question about them, call subordinate_status and answer from its fields by its legend; never guess what it does not say.',
   'For "how many" and "which", call list_subordinates.',
-  'To get work done: delegate_goal to an idle agent, then orchestration_wait_agents, which returns the answers; do not poll.',
+  'To get work done: delegate_goal to an idle agent or to a repo, then orchestration_wait_agents, which returns the answers; do not poll.',
   'Answer an agent that needs input with orchestration_send_prompt.',
   'Tell the owner of irreversible acts, then acknowledge_acts.',
   'subordinate_history gives whatever a reply cut short.',

@@ -198,6 +198,7 @@ const flaggedAgents = z.object({ irreversibleActs: z.array(z.string()), violatio
 export type FlaggedAgents = z.infer<typeof flaggedAgents>;
 
 export const statusReply = teamHead.extend({
+  closed: z.int().optional().describe('Closed and retired subordinates, which total leaves out. Not given with asOf'),
   coverage: z.object({
     detailLevel: z.enum(DETAILS),
     detailFor: z.int(),

@@ -81,6 +81,7 @@ export class Frame {
     ];
     const head = {
       ...this.head,
+      closed: query.closedCount || undefined,
       roster: roster.names(fitted.names),
       coverage: {
         detailLevel: fitted.detailLevel,

@@ -18,6 +18,8 @@ export interface StatusQuery extends Filter {
   allCards?: Map<string, Card>;
   /** Set where the view is of the past. */
   asOf?: string;
+  /** How many subordinates are closed, and so in no other count. */
+  closedCount?: number;
   fields?: Field[];
   limit?: number;
   budget: number;

@@ -3,6 +3,7 @@ import type { Act, PlannedAct } from '../evidence/acts/act.ts';
 import type { Observation } from '../evidence/acts/record.ts';
 import { stepsOfCommand } from '../evidence/calls/checks.ts';
 import type { CallEvidence, CallResult } from '../evidence/calls/judge.ts';
+import { questionForLead } from '../evidence/calls/question.ts';
 import { type CallSignal, describeCall } from '../evidence/calls/tool-call.ts';
 import type { Reporter } from '../reporter/reporter.ts';
 import { fingerprint } from '../system/fingerprint.ts';
@@ -83,5 +84,7 @@ export function reportCallInRun(reporter: Reporter, signal: CallSignal, context:
   const denial = reportActs(reporter, signal, context);
   // `muster report work` reports to the run by itself.
   if (!signal.call.command) for (const { type, data } of result?.declaredWork ?? []) reporter.emit(type, data);
+  const question = questionForLead(signal);
+  if (question) reporter.emit('question.asked', { question });
   return denial;
 }

@@ -1,4 +1,4 @@
-import { readProgress, readSections, recordedTimeOf } from '@muster/db';
+import { countClosed, readProgress, readSections, recordedTimeOf } from '@muster/db';
 import { count, LIMITS, resolveName } from '@muster/domain';
 import {
   DETAILS,
@@ -56,12 +56,14 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
   const changedSinceTime =
     changedSince === undefined ? undefined : await recordedTimeOf(db, call.workspace.id, changedSince);
   const allCards = args.itemDigest === undefined ? undefined : await readCards(reading, view.everyone);
+  const closedCount = await countClosed(db, call.workspace.id, call.leadId, args.scope);
   const plan = await withCollisions(reading, call.leadId, view.members, async (collisions) => {
     const draft = new StatusDraft(view, collisions, {
       ...args,
       target,
       changedSinceTime,
       allCards,
+      closedCount,
       budget: call.budget,
     });
     return draft.plan(allCards ?? (await readCards(reading, draft.candidates)));

@@ -41,6 +41,8 @@ export const LEAD_READING_TOOLS = [
   'subordinate_status',
   'subordinate_history',
   'check_delegation',
+  'work_status',
+  'team_digest',
   'orchestration_read_agent',
   'orchestration_read_run_outputs',
   'orchestration_wait_agents',
@@ -51,6 +53,8 @@ export const LEAD_ORDERING_TOOLS = [
   'stop_work',
   'acknowledge_acts',
   'orchestration_close_agent',
+  'reassign_work',
+  'set_direction',
 ];
 const LEAD_TOOLS = [...LEAD_READING_TOOLS, ...LEAD_ORDERING_TOOLS];
 
