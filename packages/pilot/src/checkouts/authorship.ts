@@ -78,7 +78,7 @@ function mayHaveChanged(call: WatchedCall, path: string, sight: Sight, lookedAt 
 const writerOf = ({ agent, session, runId }: Writer): Writer => ({ agent, session, runId });
 
 /** Those who made a file's present content, or may have. */
-export const writersOf = ({ author, suspects = [] }: KnownFile): Writer[] => (author ? [author] : suspects);
+const writersOf = ({ author, suspects = [] }: KnownFile): Writer[] => (author ? [author] : suspects);
 
 function noteChange(file: DirtyFile, was: KnownFile | undefined, known: Authorship, sight: Sight): KnownFile {
   const calls = known.calls.filter((call) => mayHaveChanged(call, file.path, sight, known.lookedAt));
