@@ -42,10 +42,13 @@ test('a replay from a saved state gives what a replay from the start gives, howe
     expect((await muster.sql(`select from past_facts where workspace_id = ${id}`)).length).toBeGreaterThan(10);
     for (let upTo = 0; upTo <= head; upTo += 41) {
       const whole = await all(replayAgents(muster.db, id, ['busy', 'calm'], upTo));
-      const recalled = await all(recallAgents(muster.db, id, ['busy', 'calm'], { upTo }));
+      const recalled = await all(recallAgents(muster.db, id, ['busy', 'calm'], { upTo, keys: () => ['work:'] }));
       expect(recalled.map(([, { state }]) => state)).toEqual(whole.map(({ state }) => state));
-      for (const [place, [, { facts }]] of recalled.entries())
-        for (const [key, fact] of facts) expect(fact).toEqual(whole[place].facts.get(key) ?? null);
+      for (const [place, [, { facts }]] of recalled.entries()) {
+        const due = whole[place].facts;
+        for (const key of [...facts.keys(), ...[...due.keys()].filter((each) => each.startsWith('work:'))])
+          expect(facts.get(key) ?? null).toEqual(due.get(key) ?? null);
+      }
     }
   }
 });

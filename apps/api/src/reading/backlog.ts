@@ -18,7 +18,7 @@ export const stillWaits = ({ state, changedAt }: BacklogGoal, { scope }: Reading
 export async function readPilots({ db, scope }: Reading, leadId: string): Promise<Member[]> {
   return leadId === OWNER
     ? (await readFleet<PackedPulse>(db, scope)).map(toMember)
-    : readMembersUnder(db, scope, leadId);
+    : (await readMembersUnder(db, scope, leadId)).members;
 }
 
 /** Gives whether some Pilot would take a goal once it is free. One that is at rest must be listening for orders. */

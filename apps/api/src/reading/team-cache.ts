@@ -1,13 +1,17 @@
 import { type Database, type Progress, readPresenceSince, readTeam, readTeamChanges, type TeamRow } from '@muster/db';
-import { type Member, type PackedPulse, unpackPulse } from '@muster/payload';
+import { type Labeller, labellerFor, type Member, type PackedPulse, unpackPulse } from '@muster/payload';
 import { LRUCache } from 'lru-cache';
 
 /** A smaller team is read whole as quickly as its changes are found. */
 const LEAST_MEMBERS = 200;
 
-/** A team's narrow rows as of one snapshot. It is never changed, so reads may share it. */
-interface KnownTeam extends Pick<Progress, 'generation' | 'epoch' | 'checkpoint' | 'head'> {
+interface Members {
   members: Member[];
+  label: Labeller;
+}
+
+/** A team's narrow rows as of one snapshot. It is never changed, so reads may share it. */
+interface KnownTeam extends Pick<Progress, 'generation' | 'epoch' | 'checkpoint' | 'head'>, Members {
   places: Map<string, number>;
   /** Presence is known up to this time. It has one writer at a time, so nothing older can commit later. */
   seenUpTo: number;
@@ -80,21 +84,22 @@ async function refresh(
 }
 
 /** A Lead's open subordinates at any depth, exactly as this snapshot has them. Of a large team, only what changed is read. */
-export async function readMembersUnder(db: Database, progress: Progress, leadId: string): Promise<Member[]> {
+export async function readMembersUnder(db: Database, progress: Progress, leadId: string): Promise<Members> {
   const key = `${progress.workspaceId} ${leadId}`;
   const known = teams.get(key);
   const refreshed = known && precedes(known, progress) ? await refresh(db, progress, leadId, known) : undefined;
   if (refreshed) {
     teams.set(key, refreshed);
-    return refreshed.members;
+    return refreshed;
   }
   const members = (await readTeam<PackedPulse>(db, progress, leadId)).map(toMember);
+  const label = labellerFor(members);
   teams.delete(key);
   if (members.length >= LEAST_MEMBERS) {
     const { generation, epoch, checkpoint, head } = progress;
     const places = new Map(members.map(({ instanceId }, place) => [instanceId, place]));
     const seenUpTo = members.reduce((newest, { presence }) => Math.max(newest, presence.seenAt), 0);
-    teams.set(key, { generation, epoch, checkpoint, head, members, places, seenUpTo });
+    teams.set(key, { generation, epoch, checkpoint, head, members, label, places, seenUpTo });
   }
-  return members;
+  return { members, label };
 }

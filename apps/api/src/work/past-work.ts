@@ -1,4 +1,4 @@
-import { type FactRef, replayAgents, rosterAt } from '@muster/db';
+import { type FactRef, type Recall, recallAgents, rosterAt } from '@muster/db';
 import { type Fact, factKey, type Listing, TeamItems } from '@muster/domain';
 import { pastMoment } from '../past/past-moment.ts';
 import { type PastQuery, under } from '../past/past-team.ts';
@@ -18,10 +18,10 @@ export function readPastWork<Result>(
     const moment = await pastMoment(db, workspaceId, asOf);
     const roster = await rosterAt(db, workspaceId, moment.position);
     const agents = leadId === undefined ? roster : under(leadId, roster);
-    const replay = (ids: string[]): ReturnType<typeof replayAgents> =>
-      replayAgents(db, workspaceId, ids, moment.position, signal);
+    const replay = (ids: string[], keys: Recall['keys']): ReturnType<typeof recallAgents> =>
+      recallAgents(db, workspaceId, ids, { upTo: moment.position, keys, signal });
     const listings: Parameters<TeamItems['take']>[0] = [];
-    for await (const { instanceId, facts } of replay(idsOf(agents)))
+    for await (const [instanceId, { facts }] of replay(idsOf(agents), () => [LISTING]))
       for (const [key, fact] of facts)
         if (fact && key.startsWith(LISTING)) listings.push({ ...(fact as Listing), instanceId });
     const items = new TeamItems();
@@ -29,7 +29,8 @@ export function readPastWork<Result>(
 
     async function readFacts<Found extends Fact>(refs: FactRef[]): Promise<(Found | null)[]> {
       const found: (Found | null)[] = refs.map(() => null);
-      for await (const { instanceId, facts } of replay([...new Set(idsOf(refs))]))
+      const keysOf = (id: string): string[] => refs.flatMap(({ instanceId, key }) => (instanceId === id ? key : []));
+      for await (const [instanceId, { facts }] of replay([...new Set(idsOf(refs))], keysOf))
         for (const [index, ref] of refs.entries())
           if (ref.instanceId === instanceId) found[index] = (facts.get(ref.key) ?? null) as Found | null;
       return found;

@@ -4,7 +4,7 @@ import { foldBatch } from '../../views/fold-batch.ts';
 import { type Progress, readProgress } from '../../views/read-progress.ts';
 import { eventsByAgent } from './events-by-agent.ts';
 import { decodeKnown } from './replay-agents.ts';
-import { readPastFacts, readSavedStates } from './saved-states.ts';
+import { readPastFacts, readPastFactsUnder, readSavedStates } from './saved-states.ts';
 
 /** Both are small, since the API's thread answers nobody else while it reads a group's states or folds a batch. */
 const GROUP_AGENTS = 25;
@@ -12,6 +12,8 @@ const BATCH_EVENTS = 250;
 
 export interface Recall {
   upTo: number;
+  /** How the keys begin of the facts that the caller will read. */
+  keys?(instanceId: string): string[];
   signal?: AbortSignal;
 }
 
@@ -19,12 +21,17 @@ async function recallGroup(
   db: Database,
   live: Progress,
   instanceIds: string[],
-  { upTo, signal }: Recall,
+  { upTo, keys, signal }: Recall,
 ): Promise<Map<string, AgentReplay>> {
   // What another release saved is of no use, so until the rebuild is done every agent is replayed from its start.
   const saved = await readSavedStates(db, live, live.foldVersion === FOLD_VERSION ? instanceIds : [], upTo);
   const replays = new Map(instanceIds.map((instanceId) => [instanceId, new AgentReplay(saved.get(instanceId))]));
   const eras = new Map([...saved].map(([instanceId, state]) => [instanceId, eraOf(state)]));
+  const wanted = [...eras].flatMap(
+    ([instanceId, era]) => keys?.(instanceId).map((key) => ({ instanceId, key, era })) ?? [],
+  );
+  for (const { instanceId, key, fact } of await readPastFactsUnder(db, live, wanted))
+    replays.get(instanceId)?.facts.set(key, fact);
   const after = (instanceId: string): number => saved.get(instanceId)?.core.changedAt ?? 0;
   const range = { after, upTo, batchEvents: BATCH_EVENTS };
   for await (const events of eventsByAgent(db, live.workspaceId, instanceIds, range)) {
@@ -49,7 +56,7 @@ async function recallGroup(
 
 /**
  * Each of these agents that had an event by the position, as it was then. A replay starts from the agent's last saved
- * state, so its cost does not grow with the log. It holds only the facts that it has read.
+ * state, so its cost does not grow with the log. It holds only the facts that it has read, and those asked for.
  */
 export async function* recallAgents(
   db: Database,

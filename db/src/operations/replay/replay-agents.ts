@@ -38,11 +38,9 @@ export async function* replayAgents(
   workspaceId: number,
   instanceIds: string[],
   upTo: number,
-  signal?: AbortSignal,
 ): AsyncGenerator<ReplayedAgent> {
   let agent: ReplayedAgent | undefined;
   for await (const events of eventsByAgent(db, workspaceId, instanceIds, { after: () => 0, upTo })) {
-    if (signal?.aborted) throw new Refusal('not_ready', 'The replay was interrupted. Try again.');
     for (const event of events) {
       if (event.instanceId !== agent?.instanceId) {
         if (agent) yield agent;

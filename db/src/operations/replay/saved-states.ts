@@ -19,6 +19,15 @@ export async function readSavedStates(
   return new Map(rows.map(({ id, state }) => [id, { ...INITIAL_STATE, ...JSON.parse(state) }]));
 }
 
+type PastRef = FactRef & { era: number };
+
+function tableOf(refs: PastRef[]): RawBuilder<unknown> {
+  const column = (name: keyof PastRef): unknown[] => refs.map((ref) => ref[name]);
+  return sql`
+    unnest(${column('instanceId')}::text[], ${column('key')}::text[], ${column('era')}::int[])
+      with ordinality as ref (id, wanted, began, n)`;
+}
+
 /** The facts of the agent `id` whose keys pass the test, as the era `began` found them. A removed one is null. */
 const factsBefore = (scope: Scope, test: RawBuilder<unknown>): RawBuilder<unknown> => sql`
   select distinct on (key) key, value from (
@@ -30,17 +39,25 @@ const factsBefore = (scope: Scope, test: RawBuilder<unknown>): RawBuilder<unknow
   order by key, era desc, present desc`;
 
 /** As `readFacts`, but each fact is as it was when the era of its reference began. */
-export async function readPastFacts(
-  db: Database,
-  scope: Scope,
-  refs: (FactRef & { era: number })[],
-): Promise<(Fact | null)[]> {
+export async function readPastFacts(db: Database, scope: Scope, refs: PastRef[]): Promise<(Fact | null)[]> {
   if (refs.length === 0) return [];
-  const column = (name: keyof (typeof refs)[number]): unknown[] => refs.map((ref) => ref[name]);
   const { rows } = await sql<{ value: string | null }>`
     select (select value from (${factsBefore(scope, sql`key = wanted collate "C"`)}) fact)
-    from unnest(${column('instanceId')}::text[], ${column('key')}::text[], ${column('era')}::int[])
-      with ordinality as ref (id, wanted, began, n)
-    order by n`.execute(db);
+    from ${tableOf(refs)} order by n`.execute(db);
   return rows.map(({ value }) => JSON.parse(value ?? 'null'));
+}
+
+/** Every fact whose key begins with a reference's, as it was when the era of that reference began. */
+export async function readPastFactsUnder(
+  db: Database,
+  scope: Scope,
+  refs: PastRef[],
+): Promise<(FactRef & { fact: Fact | null })[]> {
+  if (refs.length === 0) return [];
+  const under = sql`key >= wanted collate "C" and key < (wanted || chr(1114111)) collate "C"`;
+  const { rows } = await sql<FactRef & { value: string | null }>`
+    select id as "instanceId", key, value from ${tableOf(refs)}, lateral (${factsBefore(scope, under)}) fact`.execute(
+    db,
+  );
+  return rows.map(({ value, ...ref }) => ({ ...ref, fact: JSON.parse(value ?? 'null') }));
 }

@@ -41,3 +41,11 @@ export function unpackCard(packed: string): Card {
 /** What one section gives an entry at `summary`. */
 export const summaryFields = (card: Card | undefined, section: Section): EntryFields =>
   fieldsOf(card?.summary[SECTIONS.indexOf(section)] ?? '');
+
+const itemKeys = new WeakMap<Card, string | undefined>();
+
+/** The key of the item in hand. A card may serve many reads, and is parsed for the first. */
+export function itemKeyOf(card: Card | undefined): string | undefined {
+  if (card && !itemKeys.has(card)) itemKeys.set(card, summaryFields(card, 'work').workItem?.key);
+  return card && itemKeys.get(card);
+}

@@ -1,6 +1,6 @@
 import { promisesHeartbeats, SECTIONS, type Section, type Warning } from '@muster/domain';
 import { bytesOf, sum } from '../budget/bytes.ts';
-import { type Card, summaryFields } from '../render/card.ts';
+import { type Card, itemKeyOf } from '../render/card.ts';
 import { asColumn } from '../render/render-gist.ts';
 import { enclose, fragment, nest } from '../replies/json.ts';
 import { type Detail, RICH_RUNGS, type RichRung, type Rung, SHAPES } from '../replies/rungs.ts';
@@ -87,10 +87,8 @@ export class Entry {
 
   /** The line with its work item's key alone. */
   untitledLine(): string {
-    const { workItem } = summaryFields(this.card, 'work');
-    return this.line(
-      workItem ? this.card?.notes.gist.replace(/^[^|]*/, () => `${asColumn(workItem.key)} `) : undefined,
-    );
+    const key = itemKeyOf(this.card);
+    return this.line(key && this.card?.notes.gist.replace(/^[^|]*/, () => `${asColumn(key)} `));
   }
 
   private head(rung: Rung): StatusEntry {

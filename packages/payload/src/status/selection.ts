@@ -1,5 +1,5 @@
 import type { Collisions } from '@muster/domain';
-import { type Card, summaryFields } from '../render/card.ts';
+import { type Card, itemKeyOf } from '../render/card.ts';
 import type { Flag, FlaggedAgents } from '../replies/status.ts';
 import { digestOfKey, type Filter, packFilter } from '../team/filter.ts';
 import { greatestSeq, Walk } from '../team/paging.ts';
@@ -55,7 +55,7 @@ function hasChanged(member: Judged, { changedSince, changedSinceTime }: StatusQu
 
 /** `#12` of acme/shop is also `shop#12` and `acme/shop#12`. */
 function isOnItem(card: Card | undefined, itemDigest: number): boolean {
-  const key = summaryFields(card, 'work').workItem?.key;
+  const key = itemKeyOf(card);
   if (key === undefined) return false;
   const repo = card?.notes.itemRepo;
   const repos = repo === undefined ? [] : [repo, repo.slice(repo.lastIndexOf('/') + 1)];

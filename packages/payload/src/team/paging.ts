@@ -40,13 +40,13 @@ export class Walk {
     }
   }
 
-  private covers({ seq }: Pageable): boolean {
+  private covers(seq: number): boolean {
     return this.shown.some(([first, last]) => first <= seq && seq <= last);
   }
 
   /** Those of `wanted`, given in attention order, that are still to be shown, in the order to show them. */
   remaining<Item extends Pageable>(wanted: Item[]): Item[] {
-    const left = this.shown.length === 0 ? wanted : wanted.filter((item) => !this.covers(item));
+    const left = this.shown.length === 0 ? wanted : wanted.filter((item) => !this.covers(item.seq));
     return this.steady ? left.toSorted((one, other) => one.seq - other.seq) : left;
   }
 
@@ -60,11 +60,11 @@ export class Walk {
     const now = new Set(shownNow.map(({ seq }) => seq));
     let ranges: Range[] = [];
     let open: Range | undefined;
-    for (const item of wanted.toSorted((one, other) => one.seq - other.seq)) {
-      if (!now.has(item.seq) && !this.covers(item)) open = undefined;
-      else if (open) open[1] = item.seq;
+    for (const seq of new Float64Array(wanted.map((item) => item.seq)).sort()) {
+      if (!now.has(seq) && !this.covers(seq)) open = undefined;
+      else if (open) open[1] = seq;
       else {
-        open = [item.seq, item.seq];
+        open = [seq, seq];
         ranges.push(open);
       }
     }

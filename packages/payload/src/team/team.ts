@@ -119,10 +119,11 @@ export function viewTeam(
   members: Member[],
   moment: Moment,
   scope: 'direct' | 'all' = 'direct',
+  label = labellerFor(members),
 ): TeamView {
   const everyone = inAttentionOrder(members, moment.asOf);
   const team = scope === 'all' ? everyone : everyone.filter(({ supervisorId }) => supervisorId === leadId);
-  return { leadId, moment, members, everyone, team, label: labellerFor(members) };
+  return { leadId, moment, members, everyone, team, label };
 }
 
 export function beyondScopeNote({ everyone, team }: TeamView): string | undefined {
