@@ -1,6 +1,5 @@
 import { type AgentConfig, exceedsAuthority, type MergeAuthority } from '@muster/domain';
 import type { Act, PlannedAct } from '../evidence/acts/act.ts';
-import type { Observation } from '../evidence/acts/record.ts';
 import { stepsOfCommand } from '../evidence/calls/checks.ts';
 import type { CallEvidence, CallResult } from '../evidence/calls/judge.ts';
 import { questionForLead } from '../evidence/calls/question.ts';
@@ -41,22 +40,16 @@ export function reportProgress(reporter: Reporter, signal: CallSignal, result?: 
   }
 }
 
-/** Records what was seen, and where Muster was blind. `runId` is for a run that is not the open one. */
-export function reportObservation(reporter: Reporter, { acts, blind }: Observation, runId?: string): void {
-  for (const act of acts) reporter.emit('act.recorded', { runId, ...act });
-  if (blind) reporter.emit('events.lost', { runId, reason: blind });
-}
-
 /**
  * Records the acts of a call, whether a hook or an engine's stream told of it. Gives the reason for the model where a
  * call that is about to start must be refused.
  */
 export function reportActs(reporter: Reporter, signal: CallSignal, context: CallContext): string | undefined {
   const { planned = [], result, authority, runId } = context;
-  const record = (acts: Act[]): void => reportObservation(reporter, { acts }, runId);
+  const record = (acts: Act[]): void => reporter.recordActs({ acts }, runId);
   const rule = authority && AUTHORITY_RULES[authority];
   const beyond = planned.filter((act) => exceedsAuthority(act, authority) || (rule && act.untold));
-  if (signal.kind === 'call.finished' && result) reportObservation(reporter, result, runId);
+  if (signal.kind === 'call.finished' && result) reporter.recordActs(result, runId);
   // Muster's own hook has recorded what it denied.
   if (signal.kind === 'call.refused' && !(signal.byHook && beyond.length > 0)) record(planned.map(denied));
   if (signal.kind !== 'call.starting' || beyond.length === 0) return undefined;
