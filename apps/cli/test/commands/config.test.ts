@@ -11,10 +11,10 @@ test('muster config sets and clears rules, says where each comes from, and names
   await cli(['config', '--team', 'merge-authority=PR', 'enforceAuthority=true', 'instructions=Use a=b, not c']);
   const { stdout } = await cli(['config', 'shop 2', 'maxCostUsd=2.5', 'maxTokens=100']);
   for (const row of [
-    /mergeAuthority +the team of Lead +pr\n/,
-    /instructions +the team of Lead +Use a=b, not c\n/,
+    /mergeAuthority +the team of lead +pr\n/,
+    /instructions +the team of lead +Use a=b, not c\n/,
     /maxCostUsd +this agent +2.5\n/,
-    /maxTokens +the direction of Lead +50\n/,
+    /maxTokens +the direction of lead +50\n/,
     /stallAfterSeconds +default +900\n/,
   ])
     expect(stdout).toMatch(row);

@@ -34,7 +34,7 @@ describe.concurrent('with two workers', () => {
     await (await workspace.register('Shop')).tool('ask_lead', { question: 'Drop the table?' });
     await workspace.lead.tool('ask_lead', { question: 'May Shop drop the table?' });
     await owner.heard(1);
-    expect(await owner.settled()).toMatchObject([{ data: { name: 'Lead', question: 'May Shop drop the table?' } }]);
+    expect(await owner.settled()).toMatchObject([{ data: { name: 'lead', question: 'May Shop drop the table?' } }]);
   });
 
   test('a stall is told with no event to announce it, and again only after progress', async (context) => {
