@@ -96,17 +96,26 @@ test('a stop denies each call of Codex, whose run is stopped only once it gives 
   expect(await agent.see()).toMatchObject({ activity: 'idle', lastRun: { outcome: 'cancelled' } });
 });
 
-test('a run past its tokens is stopped, and the Lead is warned that a cost limit cannot hold', async () => {
+test('a run past its tokens is stopped', async () => {
   const agent = await working('claude-code');
-  await agent.configure({ maxTokens: 1500, maxCostUsd: 1 });
+  await agent.configure({ maxTokens: 1500 });
   const spend = (id) => agent.transcribe({ type: 'assistant', message: { id, usage: { input_tokens: 1000 } } });
   spend('a');
   expect(await agent.shell('true')).toEqual({});
   spend('b');
   expect(await agent.hook('PreToolUse', agent.call('ls'))).toMatchObject({ continue: false });
-  const { runs, warnings } = await agent.see();
-  expect(runs[0].stopReason).toMatch(/2000 of 1500/);
-  expect(JSON.stringify(warnings)).toContain('maxCostUsd');
+  expect((await agent.see()).runs[0].stopReason).toMatch(/2000 of 1500/);
+});
+
+test('a run is stopped at the hook after the server has priced it past its limit', async () => {
+  const agent = await working('claude-code');
+  await agent.configure({ maxCostUsd: 0.5 });
+  const message = { model: 'claude-sonnet-4-5-20250929', usage: { input_tokens: 100_000 } };
+  agent.transcribe({ type: 'assistant', message: { id: 'a', ...message } });
+  expect(await agent.shell('true')).toEqual({});
+  agent.transcribe({ type: 'assistant', message: { id: 'b', ...message } });
+  expect(await agent.shell('true')).toMatchObject({ continue: false });
+  expect((await agent.see()).runs[0].stopReason).toBe('maxCostUsd reached: the run cost $0.6 of $0.5.');
 });
 
 test('beneath `muster pilot` a hook enforces the authority that it is given', async () => {

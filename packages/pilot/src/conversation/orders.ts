@@ -5,6 +5,7 @@ import { AUTHORITY_RULES } from './calls.ts';
 import { endRun, startRun } from './runs.ts';
 import { isCallSignal, joinContext } from './signal.ts';
 import type { Step } from './step.ts';
+import { limitReached } from './usage.ts';
 import { itemsNamedIn, NO_ITEMS, takePromptedItem } from './work-item.ts';
 
 /** More than an inbox holds, so that an order is never obeyed twice while its acceptance waits in the spool. */
@@ -49,7 +50,7 @@ export const isFromLead = (text: string): boolean =>
 const fitsContext = ({ reply, can }: Step, order: Order): boolean =>
   joinContext([...reply.context, fromLead(order)]).length <= can.contextChars;
 
-/** Marks the open run for halting if the Lead has stopped it, or it has used up its tokens. */
+/** Marks the open run for halting if the Lead has stopped it, or it has reached a limit. */
 export function noteStops(step: Step): void {
   const run = step.openRun;
   for (const stop of waiting(step, 'stop')) {
@@ -57,11 +58,11 @@ export function noteStops(step: Step): void {
     if (run && stop.runId === run.id) run.halt = { outcome: 'cancelled', stopReason: 'Stopped by the Lead.' };
     for (const goal of waiting(step, 'goal')) if (goal.runId === stop.runId) remember(step, goal);
   }
-  const { maxTokens = Infinity } = step.conversation.config;
-  const used = (run?.tokens?.inputTokens ?? 0) + (run?.tokens?.outputTokens ?? 0);
-  if (run && used >= maxTokens) {
-    run.halt ??= { outcome: 'failed', stopReason: `maxTokens reached: the run used ${used} of ${maxTokens}.` };
-  }
+  if (!run) return;
+  const { spent } = step.evidence.inbox ?? {};
+  const costUsd = spent?.runId === run.id ? spent.costUsd : undefined;
+  const stopReason = limitReached({ ...run.tokens, costUsd }, step.conversation.config);
+  if (stopReason) run.halt ??= { outcome: 'failed', stopReason };
 }
 
 /**

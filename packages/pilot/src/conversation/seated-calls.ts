@@ -65,6 +65,8 @@ function closeCall(step: Step, signal: CallSignal): void {
 export function afterCall(step: Step, signal: SignalOf<'call.finished'>): void {
   const { result } = step.evidence;
   const { ok, commands = [], declaredWork = [] } = result ?? {};
+  // A check follows its snapshot, so that what it wrote itself does not outdate it.
+  if (result?.check) reportTree(step);
   progress(step, signal, result);
   closeCall(step, signal);
   for (const argv of commands) {

@@ -1,3 +1,5 @@
+import type { AgentConfig } from '@muster/domain';
+import type { Usage } from '../sdk-types/api.ts';
 import { addTokens, NO_TOKENS, tokensSoFar } from '../state/tokens.ts';
 import type { Step } from './step.ts';
 
@@ -22,4 +24,16 @@ export function reportCost(step: Step): void {
     step.emit('usage.reported', { runId: run.id, ...run.tokens, costUsd: Number((usd - cost.usd).toFixed(6)) });
   }
   step.conversation.cost = { usd, runsSince: 0 };
+}
+
+/** Why a run may spend no more, if it may not. */
+export function limitReached(usage: Usage, { maxCostUsd, maxTokens }: AgentConfig): string | undefined {
+  const { costUsd = 0, inputTokens = 0, outputTokens = 0 } = usage;
+  if (maxCostUsd !== undefined && costUsd >= maxCostUsd) {
+    return `maxCostUsd reached: the run cost $${Number(costUsd.toFixed(4))} of $${maxCostUsd}.`;
+  }
+  if (maxTokens !== undefined && inputTokens + outputTokens >= maxTokens) {
+    return `maxTokens reached: the run used ${inputTokens + outputTokens} of ${maxTokens}.`;
+  }
+  return undefined;
 }

@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { PilotData, PilotEvent } from '@muster/domain';
+import { gitFoldersOf } from '../evidence/git/checkout.ts';
 import { namesIn, readText, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import type { SpoolAgent } from './parcels.ts';
@@ -60,17 +60,9 @@ function withSnapshot(visits: Visit[], { repo, head, branch, error }: Snapshot):
   const visit = {
     ...{ path, seenAt: Date.now(), heads: heads.slice(-MOST_HEADS) },
     repo: (error || !head) && before ? before.repo : repo,
-    gitFolder: commonGitFolder(path) ?? before?.gitFolder,
+    gitFolder: gitFoldersOf(path)?.common ?? before?.gitFolder,
   };
   return [...visits.filter((other) => other !== before), visit].slice(-MOST_VISITS);
-}
-
-function commonGitFolder(checkout: string): string | undefined {
-  const entry = join(checkout, '.git');
-  const stats = statSync(entry, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return stats && entry;
-  const own = resolve(checkout, readText(entry)?.replace('gitdir:', '').trim() ?? '');
-  return resolve(own, readText(join(own, 'commondir'))?.trim() ?? '');
 }
 
 export function readVisitor(file: string): Visitor | undefined {

@@ -2,8 +2,10 @@ import type { MergeAuthority } from '@muster/domain';
 import type { ClientEngine, EngineStream } from '../clients/common/client.ts';
 import { enforcedAuthority, reportCallInRun } from '../conversation/calls.ts';
 import { needsOf } from '../conversation/needs.ts';
+import { checkIn } from '../evidence/calls/checks.ts';
 import { type CallStart, gatherCallEvidence } from '../evidence/calls/judge.ts';
 import type { CallSignal, ToolCall } from '../evidence/calls/tool-call.ts';
+import { simpleCommands } from '../evidence/shell/simple-commands.ts';
 import { LiveRun } from '../reporter/live-run.ts';
 import type { Engine, Turn } from '../sdk-types/api.ts';
 import { type Exit, runInGroup } from '../system/process-group.ts';
@@ -53,6 +55,9 @@ class StreamedCalls {
     const evidence = gatherCallEvidence(signal, { start, guarded: false, ledger, since });
     // A failure is warned of when its place in the order is reached.
     evidence.catch(() => {});
+    // A check follows its snapshot, so that what it wrote itself does not outdate it.
+    const { command = '' } = call;
+    if (signal.kind === 'call.finished' && checkIn(simpleCommands(command), undefined)) void this.run.snapshot();
     this.reported = this.run.inOrder(async (reporter) => {
       reportCallInRun(reporter, signal, { ...(await evidence), authority: this.authority });
     });

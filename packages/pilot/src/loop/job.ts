@@ -1,4 +1,6 @@
 import type { AgentConfig } from '@muster/domain';
+import { limitReached } from '../conversation/usage.ts';
+import { LiveRun } from '../reporter/live-run.ts';
 import type { Engine, Run, RunOutcome, Turn, TurnResult, Usage } from '../sdk-types/api.ts';
 import { addTokens, NO_TOKENS } from '../state/tokens.ts';
 import { closesItem, readAnswer, type Stake, writeBriefing } from './briefing.ts';
@@ -35,6 +37,8 @@ export class Job {
   private readonly halting = new AbortController();
   private halted: RunEnding | undefined;
   private spent: Usage = {};
+  /** What the server makes of the tokens. */
+  private estimatedUsd = 0;
   private briefedOn: string | undefined;
 
   constructor(
@@ -48,13 +52,13 @@ export class Job {
   }
 
   async work(run: Run): Promise<RunEnding> {
-    const { maxIterations, hasPrompts, config } = this.assignment;
+    const { maxIterations, hasPrompts } = this.assignment;
     let summary: string | undefined;
     for (let iteration = 1; !this.halted; iteration++) {
       const { answer, status, reason, rest } = await this.iterate(run, iteration);
       summary = answer || summary;
       if (this.halted) break;
-      const limit = limitReached(this.spent, config());
+      const limit = this.limit();
       const last = iteration >= maxIterations ? `maxIterations reached: ${maxIterations}.` : undefined;
       if (status === 'failed' || status === 'continue') {
         const stopReason = limit ?? (status === 'failed' ? (reason ?? 'The engine failed.') : last);
@@ -79,6 +83,11 @@ export class Job {
       this.spent = addUsage(before, usage);
       run.usage(this.spent);
     };
+    let answered = false;
+    const enforce = (): void => {
+      const limit = !answered && this.limit();
+      if (limit) this.halt('failed', limit);
+    };
     const { maxCostUsd } = config();
     let recorded: string | undefined;
     run.progress(`Iteration ${iteration} of at most ${maxIterations}`, { iteration });
@@ -94,16 +103,29 @@ export class Job {
       }),
       usage: (usage) => {
         charge(usage);
-        const limit = limitReached(this.spent, config());
-        if (limit) this.halt('failed', limit);
+        enforce();
+        void this.estimateCost(run).then(enforce);
       },
     };
     const result = await attempt(this.engine, turn);
+    answered = true;
     const { answer, status, rest } = readAnswer(result.answer ?? '');
     if (answer && answer !== recorded) run.message('assistant', answer);
     if (result.usage) charge(result.usage);
-    await run.snapshot();
+    await Promise.all([run.snapshot(), this.estimateCost(run)]);
     return { answer, status: result.status ?? status, reason: result.reason, rest };
+  }
+
+  private limit(): string | undefined {
+    const costUsd = Math.max(this.spent.costUsd ?? 0, this.estimatedUsd);
+    return limitReached({ ...this.spent, costUsd }, this.assignment.config());
+  }
+
+  /** Only the server has the prices. It is asked where a limit needs them and the engine states no cost. */
+  private async estimateCost(run: Run): Promise<void> {
+    const { models, costUsd } = this.spent;
+    const needed = models && costUsd === undefined && this.assignment.config().maxCostUsd !== undefined;
+    if (needed && run instanceof LiveRun) this.estimatedUsd = (await run.pricedCost()) ?? this.estimatedUsd;
   }
 
   /** An engine that remembers nothing is given everything each time. */
@@ -154,16 +176,4 @@ function addUsage(before: Usage, more: Usage): Usage {
   const sums = Object.fromEntries(known.map((figure) => [figure, (before[figure] ?? 0) + (more[figure] ?? 0)]));
   const { models } = addTokens({ ...NO_TOKENS, models: before.models }, { ...NO_TOKENS, models: more.models });
   return { ...sums, ...(models && { models }) };
-}
-
-/** Why the run may spend no more, if it may not. */
-function limitReached(usage: Usage, { maxCostUsd, maxTokens }: AgentConfig): string | undefined {
-  const { costUsd = 0, inputTokens = 0, outputTokens = 0 } = usage;
-  if (maxCostUsd !== undefined && costUsd >= maxCostUsd) {
-    return `maxCostUsd reached: the run cost $${Number(costUsd.toFixed(4))} of $${maxCostUsd}.`;
-  }
-  if (maxTokens !== undefined && inputTokens + outputTokens >= maxTokens) {
-    return `maxTokens reached: the run used ${inputTokens + outputTokens} of ${maxTokens}.`;
-  }
-  return undefined;
 }

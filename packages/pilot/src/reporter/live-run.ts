@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { PilotEvent } from '@muster/domain';
 import type { Follower } from '../checkouts/follower.ts';
+import { fetchInbox } from '../delivery/request.ts';
 import { PushLedger } from '../evidence/acts/push-ledger.ts';
 import type { ShellCall } from '../evidence/acts/record.ts';
 import type { Ending } from '../evidence/acts/verdict.ts';
+import { checkIn, stepsOfCommand } from '../evidence/calls/checks.ts';
 import { RunWatch } from '../evidence/calls/run-watch.ts';
 import { shellCall, type ToolCall } from '../evidence/calls/tool-call.ts';
+import { simpleCommands } from '../evidence/shell/simple-commands.ts';
 import type {
   ActReport,
   CommandResult,
@@ -104,6 +107,18 @@ export class LiveRun implements Run {
     this.reporter.emit('usage.reported', totals);
   }
 
+  /** What the server has priced this run at, while it has a limit. Nothing where the server is away. */
+  async pricedCost(): Promise<number | undefined> {
+    const { outbox, site, instanceId } = this.owner;
+    try {
+      await outbox.send();
+      const { spent } = await fetchInbox(site.server(), instanceId, 0, { timeoutMs: 5000 });
+      return spent?.runId === this.runId ? spent.costUsd : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
   act(act: ActReport): void {
     this.acts.told(act);
     this.reporter.emit('act.recorded', act);
@@ -111,12 +126,19 @@ export class LiveRun implements Run {
 
   command(command: string, { cwd = this.owner.site.cwd, ...ending }: CommandResult = {}): Promise<void> {
     const ok = ending.exitCode === undefined ? undefined : ending.exitCode === 0;
-    this.reporter.emit('run.progressed', { note: command, command, ok });
+    const check = checkIn(simpleCommands(command), ending.exitCode);
+    const report = (): void => {
+      for (const step of stepsOfCommand(command, { ok, check }))
+        this.reporter.emit('run.progressed', { note: command, ...step });
+    };
+    if (!check) report();
     const seen = this.acts.command({ command, cwd, ...ending });
     return this.inOrder(async () => {
       this.reporter.recordActs(await seen);
       await this.follower.noteReach(shellCall(command, cwd));
       await this.observe();
+      // A check follows its snapshot, so that what it wrote itself does not outdate it.
+      if (check) report();
     });
   }
 

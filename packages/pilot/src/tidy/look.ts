@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { hashCacheOf } from '../checkouts/ledger.ts';
 import type { Server } from '../delivery/locate.ts';
 import { Spool, UNADDRESSED } from '../delivery/spool.ts';
 import { listVisitors, readVisitor, type Visit, type Visitor, visitorFile } from '../delivery/visits.ts';
@@ -108,7 +109,9 @@ class Look {
   private async standingOf(path: string): Promise<Standing> {
     if (!existsSync(path)) return { gone: true };
     if (!this.standings.has(path) && existsSync(join(path, '.git'))) {
-      const { files, filesOmitted, branch, head, unpushed } = await probeTree(path);
+      const { files, filesOmitted, branch, head, unpushed } = await probeTree(path, {
+        cacheFile: hashCacheOf(this.dataDir, path),
+      });
       const dirty = filesOmitted ? undefined : files?.map((file) => file.path);
       this.standings.set(path, { branch, head, unpushed, dirty });
     }

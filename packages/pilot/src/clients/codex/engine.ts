@@ -39,7 +39,7 @@ interface Line {
 export const engine: ClientEngine<Memory> = {
   name: 'codex',
   reportsTokens: true,
-  reportsCost: false,
+  reportsCost: true,
   skipsFolderTrust: false,
   begin: (turn, extraArgs, onSignal) => new CodexStream(turn, extraArgs, onSignal),
 };

@@ -43,7 +43,7 @@ export const hooks: ClientHooks = {
     contextChars: 10_000,
     continuations: Infinity,
     tokens: true,
-    cost: false,
+    cost: true,
   },
   readPayload(payload) {
     const heard = readEvent(EVENTS, payload, payload.turn_id);
