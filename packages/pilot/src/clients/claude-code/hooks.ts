@@ -87,8 +87,8 @@ const isFromAnotherClient = (payload: Payload, env: NodeJS.ProcessEnv): boolean 
 
 export const hooks: ClientHooks = {
   name: 'claude-code',
-  // It ignores a ninth instruction in a row at the end of a turn, and gives a cost only as it exits.
-  can: { deny: true, stop: true, steer: true, contextChars: 10_000, continuations: 8, tokens: true, cost: false },
+  // It ignores a ninth instruction in a row at the end of a turn.
+  can: { deny: true, stop: true, steer: true, contextChars: 10_000, continuations: 8, tokens: true, cost: true },
   readPayload(payload, env) {
     if (isFromAnotherClient(payload, env)) return undefined;
     const heard = readEvent(EVENTS, payload, payload.prompt_id);
