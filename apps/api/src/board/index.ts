@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import type { ApiContext } from '../context.ts';
-import { addOrderRoutes } from './order-routes.ts';
+import { addOrderRoutes } from './orders/routes.ts';
 import { addPageRoutes } from './page-routes.ts';
 import { addSignInRoutes } from './sign-in-routes.ts';
 import { addViewRoutes } from './view-routes.ts';

@@ -1,5 +1,5 @@
-import type { Act } from '@muster/domain';
-import type { FileView, StatusEntry, Warning } from '@muster/payload';
+import type { Act, Delivery, Settings, WorkStatus } from '@muster/domain';
+import type { BriefItem, FileView, StatusEntry, Wait, Warning, WholeItem } from '@muster/payload';
 
 /** What the board's routes take and answer. The page imports these types, and nothing else of the server. */
 export interface Views {
@@ -9,6 +9,10 @@ export interface Views {
   history: { query: HistoryQuery; reply: HistoryReply };
   entry: { query: { position: number }; reply: HistoryEntry };
   lead: { query: { instanceId: string; maxBytes?: number }; reply: LeadReply };
+  work: { query: WorkQuery; reply: WorkPageReply };
+  item: { query: ItemQuery; reply: ItemReply };
+  digest: { query: DigestQuery; reply: DigestPageReply };
+  rules: { query: { instanceId: string }; reply: RulesReply };
   moment: { query: { asOf: string }; reply: Dated };
 }
 
@@ -133,6 +137,15 @@ export interface OrderView {
   answers?: Question;
 }
 
+/** The work that could be handed from an agent to another. `runId` is the first of it. */
+export interface Movable {
+  runId: string;
+  /** The key of its unfinished item, else its run in words. */
+  unfinished?: string;
+  /** How many goals are in its inbox. */
+  goals: number;
+}
+
 export interface AgentReply extends Dated {
   agent: FleetAgent;
   supervisorName?: string;
@@ -145,6 +158,9 @@ export interface AgentReply extends Dated {
   pendingActs: TimelineAct[];
   pendingOmitted: number;
   question?: Question;
+  /** Those of earlier runs, which other work pushed aside before they had an answer. */
+  earlierQuestions: { runId: string; text: string }[];
+  movable?: Movable;
   /** By position: each order that waits, and the newest of the others. */
   orders: Keyed<OrderView>;
   /** Why the orders that wait may not arrive. */
@@ -152,13 +168,21 @@ export interface AgentReply extends Dated {
 }
 
 /** What the owner may ask of an agent. Sending a `key` again makes no second order. */
-export type OwnerOrder = { instanceId: string } & (
-  | { action: 'prompt'; key: string; text: string; askedAt?: number }
+export type AgentOrder = { instanceId: string } & (
+  | { action: 'prompt'; key: string; text: string; askedAt?: number; runId?: string }
   | { action: 'goal'; key: string; text: string; item?: string }
   | { action: 'stop'; runId: string }
   | { action: 'withdraw'; orderId: string }
   | { action: 'acknowledge'; upTo: number }
+  | { action: 'handOver'; runId: string; to?: string }
 );
+
+/** `after` is the keys of the items to wait for, as a person lists them. */
+export type BacklogOrder =
+  | { action: 'queue'; key: string; text: string; repo: string; item?: string; after?: string; afterLanded?: boolean }
+  | { action: 'unqueue'; runId: string };
+
+export type OwnerOrder = AgentOrder | BacklogOrder;
 
 export interface LeadReply extends Partial<Dated> {
   success: boolean;
@@ -193,4 +217,107 @@ export interface HistoryReply {
   /** By position. */
   entries: Keyed<HistoryEntry>;
   nextBefore?: number;
+}
+
+/** `unpushed` is uncommitted or committed. */
+export type Stage = 'queued' | 'running' | 'unpushed' | Exclude<Delivery, 'uncommitted' | 'committed'>;
+
+export type Cost = Pick<BriefItem, 'costUsd' | 'costEstimated' | 'costIncomplete'>;
+
+/** A goal that has not begun. One with no `reason` is in the inbox of `for`. */
+export interface WaitingGoal extends Partial<Wait> {
+  runId: string;
+  queuedAt: number;
+  /** The name of the one agent that may take it. */
+  for?: string;
+  /** On its item's page. */
+  objective?: string;
+}
+
+export interface ItemRow extends Omit<BriefItem, 'agents' | 'agentsOmitted'> {
+  id: string;
+  stage: Stage;
+  /** It is a goal that names no item, and its key is its run's id. */
+  unnamed?: true;
+  /** The one whose report decides the item's state comes first. */
+  agents: { instanceId: string; name: string; state: WorkStatus }[];
+  goals: WaitingGoal[];
+}
+
+export interface WorkQuery {
+  q?: string;
+  /** Lists only this stage. The others are still counted. */
+  stage?: string;
+  /** Of each stage. */
+  rows?: number;
+}
+
+export interface WorkPageReply extends Dated {
+  /** Of all items, whatever was searched for. */
+  total: number;
+  /** How many older items the words were not looked for in. */
+  unsearched?: number;
+  stages: Partial<Record<Stage, { total: number; ids: string[] }>>;
+  items: Record<string, ItemRow>;
+  repos: string[];
+}
+
+export interface ItemQuery {
+  key: string;
+  repo?: string;
+}
+
+export interface ItemReply extends Dated {
+  row: ItemRow;
+  story: WholeItem;
+  /** When it was seen to have landed. */
+  landedAt?: number;
+  holder?: { instanceId: string; name: string; movable: Movable };
+}
+
+export interface DigestQuery {
+  since: string;
+  /** When each day of the chart begins, in milliseconds and with commas between. Only the browser knows its days. */
+  days?: string;
+}
+
+export interface Listed<Row> {
+  total: number;
+  /** The newest of them. */
+  rows: Row[];
+}
+
+export interface Day extends Cost {
+  start: number;
+  landed: number;
+}
+
+export interface DigestAct extends Pick<Act, 'position' | 'at' | 'kind' | 'summary' | 'ok'> {
+  instanceId: string;
+  name: string;
+  violation: boolean;
+  acknowledged: boolean;
+}
+
+export interface DigestPageReply
+  extends Dated,
+    Cost,
+    Record<'landed' | 'unlanded' | 'failed' | 'handedBack', Listed<ItemRow>> {
+  since: number;
+  acts: Listed<DigestAct>;
+  days: Day[];
+}
+
+export interface Rule {
+  key: keyof Settings;
+  value?: string | number | boolean;
+  /** `name` is of the agent that holds the team's default, or gave the direction. */
+  source: { kind: 'own' | 'team' | 'direction' | 'default'; name?: string };
+}
+
+export interface RulesReply extends Partial<Dated> {
+  /** In force for the agent. */
+  settings: Rule[];
+  /** In force for a direct report with no settings of its own. */
+  team: Rule[];
 }

@@ -9,12 +9,14 @@ import {
   type Run,
   SECTIONS,
   tryDecode,
+  unansweredQuestions,
 } from '@muster/domain';
 import { wholeSeconds } from '@muster/payload';
 import { agentNotFound } from '../../access/access.ts';
 import { deliveryWarnings } from '../../tools/orders/delivery.ts';
 import { rowsOf } from '../fleet/rows.ts';
 import { dated, type FleetReading, type Rungs } from '../fleet-reading.ts';
+import { movableOf } from '../handover.ts';
 import { questionOf } from '../question.ts';
 import type { AgentReply, DirtyFile, FleetAgent, Views } from '../replies.ts';
 import { type ViewCall, withFleet } from '../view.ts';
@@ -23,6 +25,11 @@ import { readRecentPast } from './recent-past.ts';
 import { TimelineTrace } from './timeline.ts';
 
 const IN_FULL: Rungs = Object.fromEntries(SECTIONS.map((section) => [section, 'full']));
+
+function nameIn({ view: { everyone, label } }: FleetReading, instanceId: string): string {
+  const named = everyone.find((each) => each.instanceId === instanceId);
+  return named ? label(named) : instanceId;
+}
 
 async function objectivesOf(
   { db, scope }: FleetReading,
@@ -56,6 +63,7 @@ async function dirtyFiles(fleet: FleetReading, instanceId: string, state: AgentS
       runId: file.runId,
       objective: objectives.get(file.runId),
       workItem: file.workKey,
+      changedBy: file.changedBy && nameIn(fleet, file.changedBy),
       inherited: (fileClass === 'inProgress' && file.inherited) || undefined,
     };
   });
@@ -88,15 +96,12 @@ async function latestAnswer(
 }
 
 async function readAgent(fleet: FleetReading, { instanceId, events }: Views['agent']['query']): Promise<AgentReply> {
-  const { everyone, moment, label } = fleet.view;
+  const { everyone, moment } = fleet.view;
   const [member] = await fleet.membersOf([instanceId]);
   if (!member) throw agentNotFound('instanceId', instanceId);
   const state = (await fleet.statesOf([member])).get(instanceId) as AgentState;
   const [agent] = (await rowsOf(fleet, [member], { rungs: IN_FULL })) as [FleetAgent];
-  function nameOf(id: string): string {
-    const named = everyone.find((each) => each.instanceId === id);
-    return named ? label(named) : id;
-  }
+  const nameOf = (id: string): string => nameIn(fleet, id);
 
   const recent = await readRecentPast(fleet, instanceId, state, events);
   const [replay, marks, orders] = [new AgentReplay(), new TimelineTrace(), new OrderTrace(nameOf)];
@@ -119,6 +124,8 @@ async function readAgent(fleet: FleetReading, { instanceId, events }: Views['age
     pendingActs,
     pendingOmitted: state.acts.flagged.acts - state.acts.acknowledged.acts - pendingActs.length,
     question: question?.askedAt === orders.question?.askedAt ? orders.question : question,
+    earlierQuestions: unansweredQuestions(state).map(({ runId, text }) => ({ runId, text })),
+    movable: movableOf(state, member.verdict),
     orders: orders.shown(),
   };
 }

@@ -6,7 +6,7 @@ const SETTLED_SHOWN = 5;
 
 /** What it means that an order left the inbox at this event. */
 function fateAt({ type }: LogEvent): OrderView['state'] {
-  if (type === 'agent.closed' || type === 'agent.disconnected') return 'dropped';
+  if (type === 'agent.closed' || type === 'agent.retired' || type === 'agent.disconnected') return 'dropped';
   return entryOf(type).writer === 'pilot' ? 'received' : 'withdrawn';
 }
 

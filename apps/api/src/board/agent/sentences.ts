@@ -18,9 +18,11 @@ const PAUSES = {
 };
 const ORDERS = { goal: 'delegated a goal', prompt: 'sent a message', stop: 'asked to stop a run' };
 
+const settingLines = (settings: object): string[] =>
+  Object.entries(settings).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+
 function profile({ name, supervisorId, config }: StoredData<'agent.changed'>): string[] {
-  const settings = Object.entries(config).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
-  return [`Named ${name}, reporting to ${supervisorId ?? 'nobody'}.`, ...settings];
+  return [`Named ${name}, reporting to ${supervisorId ?? 'nobody'}.`, ...settingLines(config)];
 }
 
 function tree(data: StoredData<'tree.observed'>): Told {
@@ -75,6 +77,34 @@ const TELLERS: { [Type in EventType]?: (data: StoredData<Type>, body: string | n
   'run.abandoned': ({ by, runId, stopReason }) => [`${who(by)} gave up on run ${runId}`, stopReason],
   'background.listed': ({ commands }) => [`Left ${counted(commands.length, 'command')} running`, ...commands],
   'events.waiting': ({ count }) => [`Had ${counted(count, 'newer event')} still to send`],
+  'agent.retired': () => ['Was closed, after a long time offline'],
+  'agent.returned': () => ['Came back, and was opened again'],
+  'question.asked': ({ question }) => ['Asked the one above it a question', question],
+  'run.reassigned': ({ by, runId, as }) => [`${who(by)} handed run ${runId} over, as run ${as}`],
+  'goal.queued': ({ workItem, objective }) => [
+    `Put a goal${workItem ? ` for ${workItem.key}` : ''} in its backlog`,
+    objective,
+  ],
+  'goal.released': ({ runId }) => [`Its goal ${runId} had nothing more to wait for`],
+  'goal.given': ({ runId, to }) => [`Its goal ${runId} went to ${to}`],
+  'goal.withdrawn': ({ by, runId }) => [`${who(by)} withdrew its goal ${runId}`],
+  'direction.set': (direction) => ['Gave its team a direction', ...settingLines(direction)],
+  'rules.inherited': ({ defaults, direction }) => [
+    'The rules above it changed',
+    ...settingLines(defaults),
+    ...settingLines(direction),
+  ],
+  'events.lost': ({ count, reason }) => [
+    `Could not report ${count ? counted(count, 'event') : 'all that it did'}`,
+    reason,
+  ],
+  'delivery.observed': ({ repo, tips = [] }) => [
+    `Its work in ${repo.name} was looked at again`,
+    ...tips.map(
+      ({ branch, head, stage, pr }) =>
+        `${branch ?? head}: ${stage}${pr ? `, pull request #${pr.number} ${pr.state}` : ''}`,
+    ),
+  ],
   'order.accepted': () => ['Received an order'],
 };
 

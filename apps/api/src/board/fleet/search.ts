@@ -11,13 +11,11 @@ import {
 } from '@muster/domain';
 import type { FleetReading } from '../fleet-reading.ts';
 import type { FleetAgent, FoundReply } from '../replies.ts';
-import { plain, textsIn, wordsOf } from '../words.ts';
+import { itemNamed, plain, sameRepo, textsIn, wordsOf } from '../words.ts';
 import { closedAgents } from './closed-agents.ts';
 import { bySeq, rowsOf } from './rows.ts';
 
 const MOST_CLOSED = 500;
-const NUMBERED = /^(?<repo>[^#]*)#(?<number>\d+)$/;
-const ADDRESS = /^https?:\/\/[^/]+\/(?<repo>.+?)\/(?:-\/)?(?:issues|pull|merge_requests)\/(?<number>\d+)/i;
 
 /** What an agent is found by. */
 interface Searchable {
@@ -25,18 +23,6 @@ interface Searchable {
   state?: AgentState;
   texts: (string | undefined)[];
   items: ReportedItem[];
-}
-
-/** The item that a word names: `#21`, `shop#21`, `acme/shop#21`, an issue's address, or `ENG-7`. */
-function itemNamed(word: string): { key: string; repo?: string } | undefined {
-  const { repo, number } = (ADDRESS.exec(word) ?? NUMBERED.exec(word))?.groups ?? {};
-  if (number) return { key: `#${number}`, repo: repo?.toLowerCase() || undefined };
-  return isTrackerKey(word.toUpperCase()) ? { key: word.toUpperCase() } : undefined;
-}
-
-/** A checkout with no known remote goes by its folder's name, which says nothing of the owner. */
-function sameRepo(one: string, other: string): boolean {
-  return one === other || one.endsWith(`/${other}`) || other.endsWith(`/${one}`);
 }
 
 function matcherFor(word: string): (searchable: Searchable, text: string) => boolean {

@@ -1,5 +1,5 @@
 import { type IrreversibleAct, readIrreversibleActs, readSpending } from '@muster/db';
-import { type TeamItem, toMillionths } from '@muster/domain';
+import type { TeamItem } from '@muster/domain';
 import {
   type BriefItem,
   clip,
@@ -13,7 +13,6 @@ import {
   NAME_BYTES,
   type Need,
   pageOfItems,
-  sum,
   summaryFields,
   viewBriefItem,
   wholeSeconds,
@@ -22,6 +21,7 @@ import { z } from 'zod';
 import { pastMoment } from '../../past/past-moment.ts';
 import { idsOf, readCards, readTeamView } from '../../reading/members.ts';
 import type { Reading } from '../../reading/read-current.ts';
+import { changesSince, costOf } from '../../work/changes.ts';
 import { namerFor, readShares } from '../../work/read-items.ts';
 import { readTeamWork, type TeamWork } from '../../work/team-work.ts';
 import { pageArguments } from '../arguments.ts';
@@ -121,16 +121,7 @@ async function writeDigest(
   const { db, scope, moment } = reading;
   const after = digestPage.after(args);
   const { position: since, asOf: sinceTime } = await pastMoment(db, work.workspaceId, args.since, 'since');
-  const changed: TeamItem[] = [];
-  const handedBack: TeamItem[] = [];
-  for (const item of work.items.all()) {
-    if (item.position > since) changed.push(item);
-    if ((item.state === 'needs_human' || item.state === 'blocked') && item.delivery !== 'landed') handedBack.push(item);
-  }
-  const reached = (wanted: TeamItem['state']): TeamItem[] =>
-    changed.filter(({ state, statePosition }) => state === wanted && statePosition > since);
-  const landed = changed.filter(({ delivery, deliveryPosition }) => delivery === 'landed' && deliveryPosition > since);
-
+  const { landed, unlanded, failed, done, handedBack } = changesSince(work.items.all(), since);
   const agentIds = idsOf(work.agents);
   const before = after.irreversibleActs?.[0] ?? Number.MAX_SAFE_INTEGER;
   const { total, acts } = await readIrreversibleActs(db, scope, agentIds, {
@@ -146,15 +137,9 @@ async function writeDigest(
       rows: acts.map((act) => ({ key: [act.position, 0] as ItemPlace, item: viewAct(act, nameOf(act.instanceId)) })),
     },
     landed: await listItems(work, landed, after.landed),
-    unlanded: await listItems(
-      work,
-      changed.filter(({ unlanded }) => unlanded),
-      after.unlanded,
-    ),
-    failed: await listItems(work, reached('failed'), after.failed),
+    unlanded: await listItems(work, unlanded, after.unlanded),
+    failed: await listItems(work, failed, after.failed),
   };
-  const days = await readSpending(db, scope, agentIds, since);
-  const costs = days.flatMap(({ usd }) => usd ?? []);
   const counts = {
     since: wholeSeconds(sinceTime),
     counts: {
@@ -163,11 +148,9 @@ async function writeDigest(
       landed: landed.length,
       unlanded: lists.unlanded.total,
       failed: lists.failed.total,
-      done: reached('done').length,
+      done: done.length,
     },
-    costUsd: costs.length > 0 ? Math.max(0, toMillionths(sum(costs))) : undefined,
-    costEstimated: days.some(({ estimated }) => estimated) || undefined,
-    costIncomplete: days.some(({ unpriced }) => unpriced) || undefined,
+    ...costOf(await readSpending(db, scope, agentIds, since)),
   };
   return digestPage.write({ moment, counts, lists }, args, budget);
 }
