@@ -26,8 +26,8 @@ async function poolOf(size, setup) {
       expect(ended).toHaveLength(count);
       return ended.map(({ data }) => data);
     });
-  const delegate = (pilot, objective, key) =>
-    muster.lead.tool('delegate_goal', { instanceId: `shop pool ${pilot}`, objective, workItem: { key } });
+  const delegate = (pilot, objective, key?) =>
+    muster.lead.tool('delegate_goal', { instanceId: `shop pool ${pilot}`, objective, workItem: key && { key } });
   const lines = (name) =>
     readFileSync(join(dir, '..', name), 'utf8')
       .trim()
@@ -42,30 +42,31 @@ test('a killed pool keeps its files and repeats no goal, and answers and heirs g
     'echo "$MUSTER_MAIN_CHECKOUT" >> ../../setups',
   );
   const first = await start();
-  await Promise.all([delegate(1, 'hang', '#1'), delegate(2, 'ask', '#2')]);
+  await Promise.all([delegate(1, 'hang'), delegate(2, 'ask', '#2')]);
   await ends(1);
-  await eventually(() => expect(existsSync(`${dir}.worktrees/1-hang/half`)).toBe(true));
+  await eventually(() => expect(existsSync(`${dir}.worktrees/goal-hang/half`)).toBe(true));
   first.child.kill('SIGKILL');
   await first.done;
 
   await start();
   expect((await ends(2)).map(({ outcome }) => outcome)).toEqual(['needs_human', 'failed']);
-  expect((await lead.see('shop pool 1')).repo).toMatchObject({ branch: 'muster/1-hang', files: [{ path: 'half' }] });
+  expect((await lead.see('shop pool 1')).repo).toMatchObject({ branch: 'muster/goal-hang', files: [{ path: 'half' }] });
   await lead.tool('orchestration_send_prompt', { instanceId: 'shop pool 2', prompt: 'Yes.' });
   await ends(3);
-  await delegate(2, 'Go on', '#1');
+  await lead.tool('reassign_work', { instanceId: 'shop pool 1', to: 'shop pool 2' });
   await ends(4);
-  expect(lines('starts')).toEqual(['1-hang', '1-hang', '2-ask', '2-ask'].map((name) => `${name} muster/${name}`));
+  expect(lines('starts')).toEqual(['2-ask', '2-ask', 'goal-hang', 'goal-hang'].map((name) => `${name} muster/${name}`));
   expect(lines('setups')).toEqual([dir, dir]);
-  expect(readdirSync(`${dir}.worktrees`)).toEqual(['1-hang', '2-ask']);
+  expect(readdirSync(`${dir}.worktrees`)).toEqual(['2-ask', 'goal-hang']);
   expect(sh('git status --short --branch')).toBe('## main...origin/main\n');
 });
 
 test('a Pilot that twice gets no ready worktree says why, and takes no third goal', async () => {
-  const { sh, start, ends, delegate } = await poolOf('1', 'echo no compiler >&2; exit 3');
+  const { lead, sh, start, ends, delegate } = await poolOf('1', 'echo no compiler >&2; exit 3');
   const running = await start();
-  await delegate(1, 'One', '#1');
-  await ends(1);
+  const { runId } = await delegate(1, 'One', '#1');
+  const { outputs } = await lead.tool('orchestration_wait_agents', { runIds: [runId] });
+  expect(outputs).toMatchObject([{ outcome: 'failed', stopReason: expect.stringContaining('no compiler') }]);
   sh('git branch muster/2-two/in-the-way');
   await delegate(1, 'Two', '#2');
   await delegate(1, 'Three', '#3');

@@ -59,10 +59,11 @@ test('a restored server has the log, and takes the old tokens, from this machine
   await connect(before.runnerToken);
   expect((await runCli(['status'], second)).stderr).toMatch(/needs the Lead's token.*--lead-token/);
   await connect(before.runnerToken, '--lead-token', before.leadToken);
+  await runCli(['report', 'run', 'start', 'Build', '--name', 'Far'], second);
   const [status, events, doctor] = await Promise.all(
     ['status', 'events', 'doctor'].map((name) => runCli([name], second)),
   );
-  expect(status.stdout).toMatch(/Shop +working/);
+  for (const name of ['Shop', 'Far']) expect(status.stdout).toMatch(new RegExp(`${name} +working`));
   expect(events.stderr).toContain('needs its ops token');
   expect(doctor.stdout).toContain(`ok    server (${local.url})`);
 });

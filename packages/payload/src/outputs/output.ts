@@ -33,6 +33,8 @@ export interface Transcript {
   /** The newest answer, if there is one, then the other messages from the newest back. */
   pieces: Piece[];
   outcome?: string;
+  /** Only for a run that failed. */
+  stopReason?: string;
   /** Only for a run that has not begun. */
   state?: 'queued';
   question?: string;
@@ -74,6 +76,7 @@ export function outputOf(transcript: Transcript, shown: Shown[]): Output {
     runId: subject.runId,
     state: transcript.state,
     outcome: transcript.outcome,
+    stopReason: transcript.stopReason,
     messageCount: tally.count,
     totalChars: tally.chars,
     truncated:

@@ -30,6 +30,7 @@ export const output = z.object({
   runId: z.string().optional(),
   state: z.literal('queued').optional(),
   outcome: z.string().optional(),
+  stopReason: z.string().optional(),
   messageCount: z.int(),
   totalChars: z.int(),
   truncated: z.boolean(),

@@ -74,9 +74,10 @@ export async function fetchInbox(
   server: Server,
   instanceId: string,
   waitMs: number,
-  { conversationId, ...options }: RequestOptions & { conversationId?: string } = {},
+  { conversationId, backlog = true, ...options }: RequestOptions & { conversationId?: string; backlog?: boolean } = {},
 ): Promise<Inbox> {
   const query = new URLSearchParams({ waitMs: String(waitMs), ...(conversationId && { conversationId }) });
+  if (!backlog) query.set('backlog', 'false');
   const route = agentRoute(instanceId, `inbox?${query}`);
   const inbox = await request<Partial<Inbox> | undefined>(server, 'GET', route, options);
   if (Array.isArray(inbox?.orders)) return { ...inbox, orders: inbox.orders, config: inbox.config ?? {} };

@@ -13,11 +13,16 @@ export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
 export async function readInbox(
   { site, instanceId, outbox, warn }: LiveAgent,
   signal: AbortSignal,
+  backlog: boolean,
 ): Promise<Inbox | undefined> {
   for (let failures = 0; !signal.aborted; failures++) {
     try {
       const waitMs = failures === 0 ? LONG_POLL_MS : 0;
-      const inbox = await fetchInbox(site.server(), instanceId, waitMs, { signal, timeoutMs: waitMs + 15_000 });
+      const inbox = await fetchInbox(site.server(), instanceId, waitMs, {
+        signal,
+        backlog,
+        timeoutMs: waitMs + 15_000,
+      });
       if (failures > 0) void outbox.send();
       return inbox;
     } catch (error) {

@@ -46,7 +46,9 @@ export class PilotLoop {
       await outbox.send();
       this.options.log?.(`${this.pilot.name} [${this.pilot.instanceId}] waits for goals in ${site.checkout}.`);
       while (!signal.aborted) {
-        const inbox = await readInbox(this.pilot, signal);
+        // A goal that the backlog gave to a Pilot as it left would lie in its inbox.
+        const mayLeave = this.current !== undefined && (this.options.once || this.whereabouts.isOnLastTry);
+        const inbox = await readInbox(this.pilot, signal, !mayLeave);
         if (!inbox || signal.aborted) break;
         this.obey(inbox);
         if (inbox.orders.length > 0) await pause(BUSY_POLL_MS, signal);

@@ -24,6 +24,10 @@ export class Whereabouts {
 
   constructor(private readonly find: FindWorkplace) {}
 
+  get isOnLastTry(): boolean {
+    return this.failures >= MOST_FAILURES - 1;
+  }
+
   /** Gives the folder, or why there is none. */
   async enter(...request: Parameters<FindWorkplace>): Promise<string | Error> {
     try {

@@ -1,10 +1,11 @@
-import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Order } from '@muster/domain';
+import { dataDir } from '../delivery/locate.ts';
 import { findCheckout } from '../evidence/git/checkout.ts';
 import { commandEngine } from '../loop/command-engine.ts';
 import type { FindWorkplace, Workplace } from '../loop/workplace.ts';
 import type { Turn, TurnResult } from '../sdk-types/api.ts';
+import { lastingHostName } from '../state/host.ts';
 import { releaseWorktree } from '../state/worktree-claims.ts';
 import { readNote, type Worktrees, writeNote } from './worktrees.ts';
 
@@ -13,7 +14,7 @@ const HANDOVER_MS = 60_000;
 const EARLIER_WORK = 'Earlier work on this goal is there: look at its files and commits before you go on.';
 
 const handedOverAt = ({ handover }: Order): string | undefined =>
-  handover?.host === hostname() ? handover.path : undefined;
+  handover?.host === lastingHostName(dataDir()) ? handover.path : undefined;
 
 /** A main checkout or another clone is somebody's own, so an heir does not move in, whatever its briefing says. */
 function besideEarlierCheckout(order: Order, folder: string): string | undefined {

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Order } from '@muster/domain';
+import { gitFoldersOf } from '../evidence/git/checkout.ts';
 import { readRefs } from '../evidence/git/refs.ts';
-import { gitFolderOf, listWorktrees } from '../evidence/git/worktrees.ts';
+import { listWorktrees } from '../evidence/git/worktrees.ts';
 import { claimWorktree } from '../state/worktree-claims.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { removeWorktree } from '../tidy/removal.ts';
@@ -19,7 +20,7 @@ interface Note {
 }
 
 /** In the worktree's own git folder, so that it is no file of the agent's and goes when the worktree does. */
-const noteFile = (worktree: string): string => join(gitFolderOf(worktree), 'muster-pool.json');
+const noteFile = (worktree: string): string => join(gitFoldersOf(worktree)?.own ?? worktree, 'muster-pool.json');
 export const readNote = (worktree: string): Note | undefined =>
   JSON.parse(readText(noteFile(worktree)) ?? 'null') ?? undefined;
 export const writeNote = (worktree: string, changes: Note): void =>

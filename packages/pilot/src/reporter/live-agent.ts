@@ -1,8 +1,7 @@
-import { hostname } from 'node:os';
 import { agentRoute, request } from '../delivery/request.ts';
 import { probeTree } from '../evidence/git/probe.ts';
-import { listWorktrees } from '../evidence/git/worktrees.ts';
 import type { ConnectOptions, RunOptions } from '../sdk-types/api.ts';
+import { lastingHostName } from '../state/host.ts';
 import type { Identity } from './identity.ts';
 import { LiveRun } from './live-run.ts';
 import { Outbox } from './outbox.ts';
@@ -63,10 +62,8 @@ export class LiveAgent {
   /** Says that it takes goals, and for which repository. */
   async announceLoop(): Promise<void> {
     clearImmediate(this.greeting);
-    const { checkout } = this.site;
-    const main = (await listWorktrees(checkout).catch(() => undefined))?.main;
-    const { repo } = await probeTree(main ?? checkout);
-    if (!this.closed) this.announce('loop', repo.githubRepo ?? repo.name);
+    const { repo } = await probeTree(this.site.checkout);
+    if (!this.closed) this.announce('loop', repo.githubRepo ?? repo.fullName ?? repo.name);
   }
 
   /** Says how orders reach this agent, and starts the heartbeat. */
@@ -77,7 +74,15 @@ export class LiveAgent {
     this.greeting = undefined;
     this.outbox.add({
       type: 'agent.connected',
-      data: { host: hostname(), engine, orders, repo, reportsCost, reportsTokens, enforcesAuthority },
+      data: {
+        host: lastingHostName(this.site.dataDir),
+        engine,
+        orders,
+        repo,
+        reportsCost,
+        reportsTokens,
+        enforcesAuthority,
+      },
     });
     // A missed beat needs no handling: the next one replaces it, and the outbox reports an absent server.
     const beat = (): void => {

@@ -6,6 +6,7 @@ import type { SpoolAgent } from '../delivery/parcels.ts';
 import { holdsSnapshot } from '../delivery/request.ts';
 import { findCheckout } from '../evidence/git/checkout.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
+import { remoteOf } from '../state/connections.ts';
 import { Seats } from '../state/seats.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 
@@ -30,8 +31,11 @@ export function findSite(options: ConnectOptions): Site {
     MUSTER_TOKEN: options.token ?? process.env.MUSTER_TOKEN,
     MUSTER_DATA_DIR: options.dataDir ?? process.env.MUSTER_DATA_DIR,
   };
-  const server = (): Server => locateServer('runner', env);
-  const [folder, checkout, { token }] = [dataDir(env), findCheckout(cwd), server()];
+  const [folder, checkout] = [dataDir(env), findCheckout(cwd)];
+  const hasServer = env.MUSTER_URL || readLocalFile(folder);
+  const tokensIn = (hasServer ? undefined : remoteOf(folder, checkout)) ?? folder;
+  const server = (): Server => locateServer('runner', { ...env, MUSTER_DATA_DIR: tokensIn });
+  const { token } = server();
   const isLocal = readLocalFile(folder)?.runnerToken === token;
   const serverKey = isLocal ? 'local' : fingerprint(token);
   const seats = new Seats(folder, checkout, serverKey);

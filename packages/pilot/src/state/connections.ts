@@ -48,11 +48,25 @@ const isWithin = (folder: string, path: string): boolean => (path + sep).startsW
 const covers = (folder: string, checkout: string): boolean =>
   isWithin(folder, checkout) || isWithin(mainCheckoutOf(folder), mainCheckoutOf(checkout));
 
+/** Innermost first. */
+const connectionsOver = (dir: string, checkout: string): Connection[] =>
+  readConnections(dir)
+    .filter((known) => !known.folder || covers(known.folder, checkout))
+    .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
+
+/** The folder with the tokens of the one server to which a checkout's conversations report, if it is another machine's. */
+export function remoteOf(dir: string, checkout: string): string | undefined {
+  const reporting = connectionsOver(dir, checkout).filter(reportsAsPilot);
+  const [innermost] = reporting;
+  const agreed = reporting.every(
+    ({ folder, remoteDir }) => folder !== innermost?.folder || remoteDir === innermost?.remoteDir,
+  );
+  return agreed ? innermost?.remoteDir : undefined;
+}
+
 /** The innermost connection that covers a checkout. Where it is silent on privacy, one around it decides. */
 export function connectionFor(dir: string, client: string, checkout: string): Connection | undefined {
-  const covering = readConnections(dir)
-    .filter((known) => known.client === client && (!known.folder || covers(known.folder, checkout)))
-    .sort((a, b) => (b.folder?.length ?? 0) - (a.folder?.length ?? 0));
+  const covering = connectionsOver(dir, checkout).filter((known) => known.client === client);
   const [innermost] = covering;
   return innermost && { ...innermost, private: covering.find((known) => known.private !== undefined)?.private };
 }

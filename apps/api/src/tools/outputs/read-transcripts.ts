@@ -1,5 +1,5 @@
 import { type MessageHead, readMessageHeads, readMessageStarts, readSummaries, type Span } from '@muster/db';
-import { type Core, INITIAL_STATE } from '@muster/domain';
+import { type Core, INITIAL_STATE, takeChars } from '@muster/domain';
 import {
   type Caps,
   type Card,
@@ -16,19 +16,28 @@ import type { Reading } from '../../reading/read-current.ts';
 import { spanOf } from '../find-runs.ts';
 import type { RunSubject } from './choose-subjects.ts';
 
+type Ending = Pick<Transcript, 'outcome' | 'stopReason'>;
+
+const REASON_CHARS = 120;
+
+/** A run that failed often has no answer to say why. */
+function endingOf({ outcome, stopReason }: Ending = {}): Ending {
+  return { outcome, stopReason: outcome === 'failed' && stopReason ? takeChars(stopReason, REASON_CHARS) : undefined };
+}
+
 function outline(subject: RunSubject, core: Core, card: Card | undefined): Omit<Transcript, 'pieces'> {
   const { run } = subject;
   const question = card?.notes.question;
   if (run?.state === 'open') return { subject, tally: (core.open ?? run).tally.messages, question };
   if (run?.state === 'queued') return { subject, tally: run.tally.messages, state: run.state, question };
-  if (run) return { subject, tally: run.tally.messages, outcome: run.outline.outcome };
+  if (run) return { subject, tally: run.tally.messages, ...endingOf(run.outline) };
   const { answerAt } = core.messages;
   const { lastRun } = summaryFields(card, 'runs');
   // An older run's answer may arrive after the open run began.
   const answerPredatesRun =
     answerAt !== undefined &&
     (core.open ? answerAt !== core.open.tally.messages.answerAt : answerAt < (core.lastRunPosition ?? 0));
-  return { subject, tally: core.messages, question, outcome: lastRun?.outcome, answerPredatesRun };
+  return { subject, tally: core.messages, question, ...endingOf(lastRun), answerPredatesRun };
 }
 
 /** Reads the lengths of the newest messages first, and then only the text that could ship. */

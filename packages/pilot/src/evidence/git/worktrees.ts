@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { runGit } from './run-git.ts';
 
 const LIST_MS = 30_000;
@@ -12,7 +12,3 @@ export async function listWorktrees(checkout: string): Promise<{ main?: string; 
   const [first = '', ...linked] = [...listing.matchAll(/^worktree (.*)$/gm)].map(([, folder = '']) => folder);
   return { main: isThere(first) ? first : undefined, linked: linked.filter(isThere) };
 }
-
-/** A linked worktree's own git folder. */
-export const gitFolderOf = (worktree: string): string =>
-  resolve(worktree, readFileSync(join(worktree, '.git'), 'utf8').replace('gitdir:', '').trim());
