@@ -43,6 +43,7 @@ export interface Usage {
   models?: ModelUsage[];
 }
 
+/** @public */
 export interface ModelUsage {
   model: string;
   /** Includes the tokens that were read from the cache or written to it. */

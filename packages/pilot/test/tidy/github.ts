@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 
 export const REMOTE_URL = 'http://github.localhost/acme/shop.git';
 
-export interface MockPullRequest {
+interface MockPullRequest {
   number: number;
   branch: string;
   commits: string[];
