@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Client, Happening, Payload, Session, Tool } from './client.ts';
-import { blocksStop, commandsIn, commonPayload, hookEvent } from './common-hooks.ts';
+import { commandsIn, commonPayload, hookEvent, transcribe, understand } from './common-hooks.ts';
 
 function toolFields(tool: Tool): Payload {
   switch (tool.kind) {
@@ -10,6 +11,8 @@ function toolFields(tool: Tool): Payload {
       return { tool_name: 'Write', tool_input: { file_path: tool.path, content: tool.content } };
     case 'read':
       return { tool_name: 'Read', tool_input: { file_path: tool.path } };
+    case 'mcp':
+      return { tool_name: `mcp__${tool.server}__${tool.name}`, tool_input: tool.input };
     case 'worktree':
       return { tool_name: 'EnterWorktree', tool_input: { name: tool.name } };
   }
@@ -36,6 +39,11 @@ function payload(session: Session, happening: Happening): Payload | undefined {
       const response = tool.kind === 'shell' ? { stdout: outcome.output, stderr: '', interrupted: false } : {};
       return hookEvent(session, 'PostToolUse', { ...call, tool_response: response });
     }
+    case 'requested': {
+      const { model, input, cached, output } = happening;
+      const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: output };
+      return transcribe(session.transcript, { type: 'assistant', message: { id: randomUUID(), model, usage } });
+    }
     case 'idled':
       return hookEvent(session, 'Notification', {
         prompt_id: session.turnId,
@@ -52,5 +60,5 @@ export const claudeCode: Client = {
   entersWorktrees: true,
   hookCommands: (home, sent) => commandsIn(join(home, '.claude', 'settings.json'), sent),
   payload,
-  carriesOn: blocksStop,
+  understand,
 };

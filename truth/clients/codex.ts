@@ -1,7 +1,9 @@
-import { appendFileSync, existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Client, Happening, Payload, Session, Tool } from './client.ts';
-import { blocksStop, commandsIn, commonPayload, hookEvent } from './common-hooks.ts';
+import { commandsIn, commonPayload, hookEvent, noWorktreeTool, transcribe, understand } from './common-hooks.ts';
+
+const RUNNING_TOTAL = /"total_token_usage":\{"input_tokens":(\d+),"output_tokens":(\d+)/g;
 
 function toolFields(tool: Tool, cwd: string): Payload {
   switch (tool.kind) {
@@ -17,8 +19,10 @@ function toolFields(tool: Tool, cwd: string): Payload {
         tool_input: { command: `*** Begin Patch\n${header}\n+${tool.content}*** End Patch\n` },
       };
     }
+    case 'mcp':
+      return { tool_name: `mcp__${tool.server}__${tool.name}`, tool_input: tool.input };
     case 'worktree':
-      throw new Error('Codex has no tool that enters a worktree.');
+      return noWorktreeTool();
   }
 }
 
@@ -38,7 +42,7 @@ function payload(session: Session, happening: Happening): Payload | undefined {
       const id = `exec-${happening.callId}`;
       // Codex gives a command's exit code only in its transcript.
       const entry = { type: 'event_msg', payload: { type: 'item_completed', item: { id, exit_code: outcome.code } } };
-      appendFileSync(session.transcript, `${JSON.stringify(entry)}\n`);
+      transcribe(session.transcript, entry);
       const response =
         tool.kind === 'write' ? 'Exit code: 0\nWall time: 0 seconds\nOutput:\nSuccess.\n' : outcome.output;
       return hookEvent(session, 'PostToolUse', {
@@ -47,6 +51,19 @@ function payload(session: Session, happening: Happening): Payload | undefined {
         tool_response: response,
         tool_use_id: id,
       });
+    }
+    case 'requested': {
+      const { model, input, cached, output } = happening;
+      const last = { input_tokens: input, cached_input_tokens: cached, output_tokens: output };
+      const [, read = 0, written = 0] =
+        [...readFileSync(session.transcript, 'utf8').matchAll(RUNNING_TOTAL)].at(-1) ?? [];
+      const total = { input_tokens: Number(read) + input, output_tokens: Number(written) + output };
+      const count = { type: 'token_count', info: { total_token_usage: total, last_token_usage: last } };
+      return transcribe(
+        session.transcript,
+        { type: 'turn_context', payload: { model } },
+        { type: 'event_msg', payload: count },
+      );
     }
     case 'interrupted':
       return hookEvent(session, 'Interrupt', turn);
@@ -60,5 +77,5 @@ export const codex: Client = {
   entersWorktrees: false,
   hookCommands: (home, sent) => commandsIn(join(home, '.codex', 'hooks.json'), sent),
   payload,
-  carriesOn: blocksStop,
+  understand: (reply) => ({ ...understand(reply), halts: false }),
 };

@@ -118,7 +118,8 @@ export class Day implements Truth {
     this.slowHooks += Number(slow);
     this.behind = this.serverAway || slow;
     conversation.heard += reply;
-    conversation.told = happening.kind === 'answered' && client.carriesOn(reply) ? 'working' : told;
+    conversation.told =
+      happening.kind === 'answered' && payload && client.understand(reply, payload).next ? 'working' : told;
     for (const call of this.calls)
       if (call.conversation === conversation && call.state === 'cut') call.state = 'settled';
 

@@ -3,7 +3,7 @@ import type { FleetAgent } from '#replies';
 import { CommandLine } from '../show/command-line.tsx';
 
 const WAYS = [
-  ['Claude Code or Codex', 'Run this once, then start a new conversation in any checkout.', 'muster connect'],
+  ['A coding client', 'Run this once, then start a new conversation in any checkout.', 'muster connect'],
   ['Any other command', 'Wrap it, and Muster reports its run and the files it changes.', 'muster run -- npm test'],
   ['Just looking', 'See a made-up team, on a server of its own.', 'muster demo --keep'],
 ] as const;

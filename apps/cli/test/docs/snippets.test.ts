@@ -92,6 +92,37 @@ test("the loop's snippet takes a goal", async () => {
   );
 });
 
+testWith('python3')(
+  "the Python snippet reports a goal's run, item and tree, and takes a prompt and a stop",
+  async () => {
+    const { muster, options } = await readersMachine();
+    const [code, ...others] = pages.flatMap((page) => blocksOf(page, 'python'));
+    expect(others).toEqual([]);
+    const work = 'def work(text):\n    open("new café.txt", "w").write(text)\n    return "Did: " + text\n';
+    const child = spawn('python3', ['-c', work + code], { ...options, stdio: ['ignore', 'ignore', 'inherit'] });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    const { lead } = muster;
+    const order = (tool: string, args: object) => lead.tool(tool, { instanceId: 'Search', ...args });
+    const answer = async () => (await lead.tool('orchestration_wait_agents', { instanceIds: ['Search'] })).outputs[0];
+    await expect.poll(async () => (await lead.status()).roster.idle, { timeout: 30_000 }).toContain('Search');
+
+    await order('delegate_goal', { objective: 'Fix it', workItem: { key: '#52' } });
+    expect((await answer()).latestAssistantText).toBe('Did: Fix it');
+    expect(await lead.see('Search')).toMatchObject({
+      lastWorkItem: { key: '#52', outcome: 'done' },
+      repo: { files: expect.arrayContaining([expect.objectContaining({ path: 'new café.txt', workItem: '#52' })]) },
+    });
+
+    child.kill('SIGSTOP');
+    await order('orchestration_send_prompt', { prompt: 'Add a test' });
+    const { runId } = await order('delegate_goal', { objective: 'Never mind' });
+    await order('stop_work', { runId });
+    child.kill('SIGCONT');
+    await expect.poll(async () => (await lead.see('Search')).orders, { timeout: 30_000 }).toBeUndefined();
+    expect((await answer()).latestAssistantText).toBe('Did: Add a test');
+  },
+);
+
 test('no other page has a TypeScript snippet that would go unrun', () => {
   expect(pages.filter((page) => blocksOf(page, 'ts').length > 0)).toEqual(['docs/pilot-loop.md', 'docs/reporting.md']);
 });

@@ -83,12 +83,15 @@ export const commonEvents = (names: ToolNames): EventReaders => ({
   SessionEnd: ({ reason }) => ({ kind: 'session.ended', reason: asText(reason) }),
 });
 
+/** A model may describe the same command anew each time, so only the command counts. */
+export const digestOf = (input: unknown, ...result: unknown[]): string =>
+  fingerprint(JSON.stringify([asRecord(input).command ?? input, ...result]));
+
 /** All that a response tells but the exit code, which each client gives in its own way. */
 export const endingOf = ({ tool_input: input, tool_response: response, error }: Payload): CallEnding => ({
   succeeded: asRecord(response).isError !== true,
   output: outputOf(response, asText(error)),
-  // A model may describe the same command anew each time.
-  digest: fingerprint(JSON.stringify([asRecord(input).command ?? input, response, error])),
+  digest: digestOf(input, response, error),
 });
 
 /** A failed request to the model as a usage limit, if it is one. */

@@ -1,5 +1,7 @@
 import type { CallEnding } from '../../evidence/calls/tool-call.ts';
 import { asRecord, asText } from '../../system/loose-json.ts';
+import type { Payload } from './client.ts';
+import { digestOf } from './hook-format.ts';
 import { outputOf, tailOf } from './tool-calls.ts';
 
 // Gemini CLI and Qwen Code, which began as its fork, tell the model of a command in labelled lines after its output.
@@ -18,12 +20,20 @@ export function exitCodeInReport(report: unknown, shown?: unknown): number | und
   return /^\d+$/.test(code) ? Number(code) : undefined;
 }
 
-/** A `tool_response`: what the model is told, what the person is shown, and any error. */
-export function endingOfResponse(response: unknown, isShell: boolean): CallEnding {
-  const { llmContent, returnDisplay, error } = asRecord(response);
+/** A process's id differs each time, and would hide that a result is the same. */
+const withoutProcessIds = (report: unknown): unknown =>
+  typeof report === 'string' ? report.replace(/^(?:Process Group PGID|Background PIDs): .*/gm, '') : report;
+
+/** A response holds what the model is told, what the person is shown, and any error. A failure has only its `error`. */
+export function endingOfReport(
+  { tool_input: input, tool_response: response, error }: Payload,
+  isShell: boolean,
+): CallEnding {
+  const { llmContent: report = error, returnDisplay: shown, error: failure = error } = asRecord(response);
   return {
-    succeeded: !error,
-    output: asText(returnDisplay) ?? outputOf(llmContent),
-    exitCode: isShell ? exitCodeInReport(llmContent, returnDisplay) : undefined,
+    succeeded: !failure,
+    output: asText(shown) ?? outputOf(report),
+    exitCode: isShell ? exitCodeInReport(report, shown) : undefined,
+    digest: digestOf(input, withoutProcessIds(report)),
   };
 }

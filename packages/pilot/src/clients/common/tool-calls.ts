@@ -41,7 +41,9 @@ export function readCall(names: ToolNames, { id, name, input }: NamedCall, cwd: 
     files: names.files(name, input),
     readsOnly: names.readers.includes(name),
     question: names.question(name, input),
-    ...((input.run_in_background || input.is_background || /^monitor$/i.test(name)) && { runsOn: true }),
+    ...((input.run_in_background || input.is_background || input.mode === 'async' || /^monitor$/i.test(name)) && {
+      runsOn: true,
+    }),
     mcp: tool ? { tool, input } : undefined,
   };
 }

@@ -4,7 +4,9 @@ import type { ClientHooks, Payload } from '../common/client.ts';
 import {
   aboutCall,
   commonEvents,
+  digestOf,
   type EventReaders,
+  endingOf,
   limitIn,
   notificationSignal,
   promptSignal,
@@ -44,12 +46,18 @@ export const EVENTS: EventReaders = {
   PostToolUse: aboutCall(TOOLS, (call, payload) => {
     const { result_type: type, text_result_for_llm: text } = asRecord(payload.tool_result);
     const exitCode = call.mcp ? undefined : exitCodeIn(text);
-    return { kind: 'call.finished', call, ending: { succeeded: type === 'success', output: asText(text), exitCode } };
+    // Each command gets a shell with a new id.
+    const digest = digestOf(payload.tool_input, String(text).replace(/<shellId: \S+/g, ''));
+    return {
+      kind: 'call.finished',
+      call,
+      ending: { succeeded: type === 'success', output: asText(text), exitCode, digest },
+    };
   }),
-  PostToolUseFailure: aboutCall(TOOLS, (call, { error }) => ({
+  PostToolUseFailure: aboutCall(TOOLS, (call, payload) => ({
     kind: 'call.finished',
     call,
-    ending: { succeeded: false, output: asText(error) },
+    ending: { ...endingOf(payload), succeeded: false },
   })),
   Notification: notificationSignal,
   // A sub-agent's turn ends with it too.

@@ -8,7 +8,7 @@ import {
   withCallId,
   writeReply,
 } from '../common/hook-format.ts';
-import { endingOfResponse } from '../common/shell-report.ts';
+import { endingOfReport } from '../common/shell-report.ts';
 import { fileIn, joinedMcpTool, questionsIn, type ToolNames } from '../common/tool-calls.ts';
 import { answerIn, readTranscript, SUBAGENT_TOOL, subagentIsAtWork, subagentTranscriptsOf } from './transcript.ts';
 
@@ -44,7 +44,7 @@ export const EVENTS: EventReaders = {
   AfterTool: aboutCall(TOOLS, (call, payload) => ({
     kind: 'call.finished',
     call,
-    ending: endingOfResponse(payload.tool_response, TOOLS.shells.includes(call.name)),
+    ending: endingOfReport(payload, TOOLS.shells.includes(call.name)),
     contextIgnored: call.name !== SUBAGENT_TOOL && subagentIsAtWork(payload.transcript_path),
   })),
   Notification({ notification_type: type, message, details }) {

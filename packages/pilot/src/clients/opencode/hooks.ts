@@ -46,10 +46,10 @@ const EVENTS: EventReaders = {
     call,
     ending: { ...endingOf(payload), exitCode: exitCodeOf(asRecord(payload.tool_response).exit) },
   })),
-  PostToolUseFailure: aboutCall(TOOLS, (call, { error }) =>
-    NOT_PERMITTED.test(String(error))
+  PostToolUseFailure: aboutCall(TOOLS, (call, payload) =>
+    NOT_PERMITTED.test(String(payload.error))
       ? { kind: 'call.refused', call, byHook: false, replyIgnored: true }
-      : { kind: 'call.finished', call, ending: { succeeded: false, output: asText(error) }, replyIgnored: true },
+      : { kind: 'call.finished', call, ending: { ...endingOf(payload), succeeded: false }, replyIgnored: true },
   ),
   Retry: ({ status }) => limitIn({ error: asRecord(status).message }, false) ?? { kind: 'contact' },
   Stop: ({ last_assistant_message: answer, exits }) => ({

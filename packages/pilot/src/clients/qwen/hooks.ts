@@ -10,7 +10,7 @@ import {
   readEvent,
   writeReply,
 } from '../common/hook-format.ts';
-import { endingOfResponse, exitCodeInReport } from '../common/shell-report.ts';
+import { endingOfReport } from '../common/shell-report.ts';
 import { fileIn, prefixedMcpTool, questionsIn, type ToolNames } from '../common/tool-calls.ts';
 import { readTranscript } from './transcript.ts';
 
@@ -40,15 +40,15 @@ export const EVENTS: EventReaders = {
   UserPromptSubmit: ({ prompt, submitted_prompt: typed }) =>
     asText(prompt) ? promptSignal(asText(typed) ?? asText(prompt)) : undefined,
   PreToolUse: aboutCall(TOOLS, (call) => ({ kind: 'call.starting', call, contextIgnored: true })),
-  PostToolUse: aboutCall(TOOLS, (call, { tool_response: response }) => ({
+  PostToolUse: aboutCall(TOOLS, (call, payload) => ({
     kind: 'call.finished',
     call,
-    ending: endingOfResponse(response, TOOLS.shells.includes(call.name)),
+    ending: endingOfReport(payload, TOOLS.shells.includes(call.name)),
   })),
-  PostToolUseFailure: aboutCall(TOOLS, (call, { error }) => {
-    const exitCode = call.mcp ? undefined : exitCodeInReport(error);
-    const ending = { succeeded: false, output: asText(error), exitCode };
-    return { kind: 'call.finished', call, ending, contextIgnored: exitCode === undefined };
+  PostToolUseFailure: aboutCall(TOOLS, (call, payload) => {
+    const ending = { ...endingOfReport(payload, TOOLS.shells.includes(call.name)), succeeded: false };
+    // Text is added only to the failure of a command that ran.
+    return { kind: 'call.finished', call, ending, contextIgnored: ending.exitCode === undefined };
   }),
   Notification: notificationSignal,
   Stop({ last_assistant_message: answer, background_tasks: tasks }) {
