@@ -6,7 +6,8 @@ import { clientNamed } from '@muster/pilot';
 import { beforeAll } from 'vitest';
 import { runHook } from '../../../../packages/pilot/src/hook/run-hook.ts';
 import { seatOfSession } from '../../../../packages/pilot/src/state/origins.ts';
-import { type Repository, scratchRepository, serveMuster, type TestMuster } from '../support/index.ts';
+import { type Repository, scratchRepository, type TestMuster } from '../support/index.ts';
+import { startWithCli } from '../support/with-cli.ts';
 
 export const CLIENTS = ['claude-code', 'codex'];
 
@@ -16,11 +17,11 @@ interface Options {
 }
 
 /** One server for the test file, and conversations that play a client's part against it, on real git. */
-export function hookedServer() {
+export function hookedServer(start = startWithCli) {
   let muster: TestMuster;
   let count = 0;
   beforeAll(async () => {
-    muster = await serveMuster();
+    muster = await start();
     return () => muster.stop();
   });
   const repository = (name = `shop${++count}`) => scratchRepository(name, muster.home);

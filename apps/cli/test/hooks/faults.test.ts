@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { runCli, scratchFolder } from '../support/index.ts';
+import { runCli, scratchFolder, serveMuster } from '../support/index.ts';
 import { hookedServer } from './conversation.ts';
 
-const { converse, muster } = hookedServer();
+const { converse, muster } = hookedServer(serveMuster);
 const SILENT = { code: 0, stdout: '', stderr: '' };
 const hook = (input, options = {}) => muster().cli(['hook', 'claude-code'], { input, ...options });
 const log = () => readFileSync(join(muster().dataDir, 'hooks.log'), 'utf8');

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { musterBin } from '../support/cli.ts';
-import { scratchRepository, serveMuster, type TestMuster } from '../support/index.ts';
+import { scratchRepository, type TestMuster } from '../support/index.ts';
+import { startWithCli } from '../support/with-cli.ts';
 
 export const MUSTER = `${process.execPath} ${musterBin}`;
 export const eventually = <Result>(check: () => Result) => vi.waitFor(check, { timeout: 20_000, interval: 50 });
@@ -9,7 +10,7 @@ export const eventually = <Result>(check: () => Result) => vi.waitFor(check, { t
 export function team() {
   let muster: TestMuster;
   beforeAll(async () => {
-    muster = await serveMuster();
+    muster = await startWithCli();
   });
   afterAll(() => muster?.stop());
 

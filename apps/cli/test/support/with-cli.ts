@@ -1,4 +1,4 @@
-import { musterForTest, type Workspace } from '../../../../testing/muster.ts';
+import { musterForTest, startMuster, type Workspace } from '../../../../testing/muster.ts';
 import { type CliOptions, runCli, spawnCli } from './cli.ts';
 
 /** Runs the built program against a server in this process, for tests whose subject is a command. */
@@ -16,3 +16,6 @@ export function withCli<Served extends Workspace>(served: Served) {
 }
 
 export const musterWithCli = async () => withCli(await musterForTest());
+
+/** The caller stops it. */
+export const startWithCli = async () => withCli(await startMuster());
