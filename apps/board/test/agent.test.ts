@@ -1,6 +1,6 @@
 import { beforeAll, expect } from 'vitest';
 import { act, ask, end, event, musterForFile, say, start } from '../../../testing/index.ts';
-import { accessibilityFaults, card, eventually, openBoard, overflowsSideways, test } from './browser.ts';
+import { card, eventually, expectAccessible, openBoard, overflowsSideways, test } from './browser.ts';
 import { seedFleet } from './team.ts';
 
 const muster = musterForFile();
@@ -78,15 +78,7 @@ test('goals queue where they can be withdrawn, and Stop acts only on the run tha
 
   await page.getByRole('button', { name: 'Stop', exact: true }).click();
   await page.getByText(/Stop “Fix the cart” \(run first\)\? .*1 queued goal/).waitFor();
-  for (const [colorScheme, width] of [
-    ['dark', 1280],
-    ['light', 360],
-  ] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 1400 });
-    expect(await accessibilityFaults(page), colorScheme).toEqual([]);
-    expect(await overflowsSideways(page), colorScheme).toBe(false);
-  }
+  await expectAccessible(page, 'dark');
   await page.getByRole('button', { name: 'Withdraw' }).click();
   await page.getByText('Withdrawn').waitFor();
 

@@ -63,3 +63,18 @@ export async function accessibilityFaults(page: Page) {
 
 export const overflowsSideways = (page: Page) =>
   page.evaluate(() => document.documentElement.scrollWidth > document.documentElement.clientWidth);
+
+/** Wide in one scheme and narrow in the other, without loading the page again. */
+export async function expectAccessible(page: Page, wide: 'light' | 'dark' = 'light') {
+  const viewport = page.viewportSize();
+  for (const [colorScheme, width] of [
+    [wide, 1280],
+    [wide === 'light' ? 'dark' : 'light', 360],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 1400 });
+    expect(await accessibilityFaults(page), colorScheme).toEqual([]);
+    expect(await overflowsSideways(page), colorScheme).toBe(false);
+  }
+  await page.setViewportSize(viewport);
+}

@@ -1,6 +1,6 @@
 import { beforeAll, expect } from 'vitest';
 import { act, end, event, musterForFile, start } from '../../../testing/index.ts';
-import { accessibilityFaults, card, eventually, names, openBoard, overflowsSideways, test } from './browser.ts';
+import { card, eventually, expectAccessible, names, openBoard, test } from './browser.ts';
 import { QUESTION, seedFleet } from './team.ts';
 
 const IN_ATTENTION_ORDER = ['Checkout', 'Billing', 'Infra', 'Search', 'Catalog', 'Mobile', 'Docs'];
@@ -75,16 +75,7 @@ test('the keyboard reaches an agent, and comes back to the same row', async () =
 test.each(['?view=tree', '?agent=infra', '?lead=lead'])(
   'the page at /board/%s passes axe and fits the window, wide in light and narrow in dark',
   async (search) => {
-    const page = await openBoard(muster, search);
-    for (const [colorScheme, width] of [
-      ['light', 1280],
-      ['dark', 360],
-    ] as const) {
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height: 1400 });
-      expect(await accessibilityFaults(page), colorScheme).toEqual([]);
-      expect(await overflowsSideways(page), colorScheme).toBe(false);
-    }
+    await expectAccessible(await openBoard(muster, search));
   },
 );
 

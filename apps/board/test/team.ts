@@ -151,3 +151,82 @@ export async function seedCrowd(muster: Api, count: number) {
   };
   await Promise.all(Array.from({ length: 16 }, seat));
 }
+
+const DAY = 24 * 60;
+
+type Tip = { stage: string; pr: object };
+
+interface Chore {
+  repo: string;
+  issue: number;
+  title: string;
+  /** When it began. */
+  minutes: number;
+  costUsd: number;
+}
+
+/** An item from its first edit to a pull request. `tip` is what a later look found of it. */
+function delivered({ repo, issue, title, minutes, costUsd }: Chore, tip: Tip) {
+  const branch = `fix/${issue}`;
+  const head = `${issue}c9e41b07d2`;
+  const pr = { number: issue + 5, url: `https://github.com/acme/${repo}/pull/${issue + 5}` };
+  const committed = tree(minutes - 24, repo, branch, {}, { head, unpushed: 0 });
+  return [
+    begin(minutes, `r${issue}`, repo, issue, title, `Fix #${issue}, with a test`),
+    tree(minutes, repo, branch, {}, { baseline: true, unpushed: 0 }),
+    tree(
+      minutes - 15,
+      repo,
+      branch,
+      { 'src/cart/total.ts': minutes - 12, 'src/cart/total.test.ts': minutes - 14 },
+      { head: `${minutes}` },
+    ),
+    at(minutes - 18, 'run.progressed', { check: true, command: 'npm test', ok: true }),
+    act(minutes - 21, 'commit', 'Round the total once'),
+    act(minutes - 23, 'push', `Pushed ${branch}`),
+    committed,
+    at(minutes - 25, 'act.recorded', {
+      kind: 'pr.open',
+      summary: `Opened #${pr.number}`,
+      ok: true,
+      ref: branch,
+      ...pr,
+    }),
+    cost(minutes - 26, costUsd),
+    at(minutes - 26, 'message.recorded', {
+      role: 'assistant',
+      text: 'Fixed, with a regression test. It is in review.',
+    }),
+    finish(minutes - 28, issue, 'Opened a pull request.'),
+    at(minutes - 40, 'delivery.observed', {
+      repo: committed.data.repo,
+      tips: [{ head, branch, stage: tip.stage, pr: { ...pr, ...tip.pr } }],
+    }),
+  ];
+}
+
+const LANDED = { stage: 'landed', pr: { state: 'merged' } };
+
+/** Adds earlier days, pull requests and a backlog to the made-up team. */
+export async function seedWork(muster: Api) {
+  const agents = await seedFleet(muster);
+  const fixer = await muster.register('Fixer', { instanceId: 'fixer' });
+  const chores: [number, string, number, number, Tip][] = [
+    [171, 'Prices lose their cents', 9 * DAY, 3.4, LANDED],
+    [183, 'The basket forgets its coupon', 6 * DAY, 7.15, LANDED],
+    [188, 'Gift cards expire early', 6 * DAY - 90, 2.3, LANDED],
+    [192, 'Stock goes below zero', 3 * DAY, 5.6, LANDED],
+    [197, 'Receipts show the wrong date', 2 * DAY, 11.2, LANDED],
+    [201, 'Totals are a cent off', 300, 2.45, LANDED],
+    [215, 'Shipping is charged twice', 160, 1.7, { stage: 'pushed', pr: { state: 'open', checks: 'failing' } }],
+  ];
+  for (const [issue, title, minutes, costUsd, tip] of chores)
+    await fixer.report(...delivered({ repo: 'shop', issue, title, minutes, costUsd }, tip));
+  await muster.lead.tool('delegate_goal', {
+    repo: 'acme/shop',
+    objective: 'Add the refund page.',
+    workItem: { key: '#240', title: 'A page for refunds' },
+    after: ['#218'],
+  });
+  return { ...agents, Fixer: fixer };
+}

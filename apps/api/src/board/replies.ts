@@ -270,6 +270,8 @@ export interface ItemQuery {
 export interface ItemReply extends Dated {
   row: ItemRow;
   story: WholeItem;
+  /** Set where a checkout shows that its repository is on GitHub. */
+  githubRepo?: string;
   /** When it was seen to have landed. */
   landedAt?: number;
   holder?: { instanceId: string; name: string; movable: Movable };

@@ -1,11 +1,11 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentReply } from '#replies';
+import { Failed } from '../orders/failed.tsx';
 import { useOrder } from '../server/orders.ts';
 import { counted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { Ago } from '../show/times.tsx';
-import { Failed } from './failed.tsx';
 import { actState, actTone } from './marks.ts';
 
 const ROUTINE_SHOWN = 4;
@@ -16,7 +16,12 @@ export function Acts({ page, enabled }: { page: AgentReply; enabled: boolean }):
   const order = useOrder();
   const routine = Object.values(timeline.acts).filter((act) => !act.pending);
   const acts = [...pendingActs.toReversed(), ...routine.slice(-ROUTINE_SHOWN).reverse()];
-  const upTo = pendingActs.at(-1)?.position;
+  const hasGap = agent.warnings?.some(({ code }) => code === 'events_lost');
+  const covered = [
+    pendingActs.length > 0 && counted(pendingActs.length, 'act'),
+    hasGap && pendingOmitted === 0 && 'the gap',
+  ].filter(Boolean);
+  const upTo = hasGap && pendingOmitted === 0 ? page.position : pendingActs.at(-1)?.position;
   const button = enabled && upTo && (
     <button
       type="button"
@@ -24,7 +29,7 @@ export function Acts({ page, enabled }: { page: AgentReply; enabled: boolean }):
       onClick={() => order.mutate({ action: 'acknowledge', instanceId: agent.instanceId, upTo })}
     >
       <Check />
-      Acknowledge {counted(pendingActs.length, 'act')}
+      Acknowledge {covered.join(' and ')}
     </button>
   );
   return (

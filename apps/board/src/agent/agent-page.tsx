@@ -3,9 +3,11 @@ import { ArrowLeft } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { AgentReply } from '#replies';
-import { FLEET, usePlace } from '../place/place.ts';
+import { HandOver } from '../orders/hand-over.tsx';
+import { FLEET, itemPlace, usePlace } from '../place/place.ts';
 import { useKeptScroll } from '../place/scroll.ts';
 import { useKeys } from '../place/use-keys.ts';
+import { AgentRules } from '../rules/agent-rules.tsx';
 import { useView } from '../server/views.ts';
 import { ActivityPill, Circumstances } from '../show/activity.tsx';
 import { runInWords, spaced, uncounted } from '../show/amounts.ts';
@@ -13,13 +15,16 @@ import { Card } from '../show/card.tsx';
 import { Notice } from '../show/notice.tsx';
 import { Reading } from '../show/reading.tsx';
 import { Ago } from '../show/times.tsx';
+import { forTheOwner } from '../show/warnings.ts';
 import { WorkItem } from '../show/work-item.tsx';
 import { Acts } from './acts.tsx';
+import { EarlierQuestions } from './earlier-questions.tsx';
 import { Facts } from './facts.tsx';
 import { Files } from './files.tsx';
 import { History } from './history.tsx';
 import { OrderForm } from './order-form.tsx';
 import { Orders, StopButton } from './orders.tsx';
+import { OtherCheckouts } from './other-checkouts.tsx';
 import { Timeline } from './timeline.tsx';
 
 function Answer({ answer }: Pick<AgentReply, 'answer'>): ReactNode {
@@ -76,6 +81,7 @@ interface Props {
 
 function Agent({ page, past, onDrawMore }: Props): ReactNode {
   const { agent } = page;
+  const { linkTo } = usePlace();
   const takesOrders = !past && !agent.closed;
   const openRun = agent.runs?.find((run) => !run.outcome);
   useKeptScroll();
@@ -94,7 +100,15 @@ function Agent({ page, past, onDrawMore }: Props): ReactNode {
           </div>
           <p className="subtitle">
             {agent.workItem ? (
-              <WorkItem item={agent.workItem} githubRepo={agent.repo?.githubRepo} />
+              <>
+                <WorkItem item={agent.workItem} githubRepo={agent.repo?.githubRepo} />{' '}
+                <Link
+                  className="small"
+                  href={linkTo(itemPlace({ repo: agent.repo?.githubRepo ?? agent.repo?.name, ...agent.workItem }))}
+                >
+                  Its story
+                </Link>
+              </>
             ) : (
               <span className="muted">No work item</span>
             )}
@@ -108,7 +122,7 @@ function Agent({ page, past, onDrawMore }: Props): ReactNode {
       <LastRun agent={agent} />
       {agent.warnings?.map(({ code, message }) => (
         <Notice key={code} tone="amber">
-          <bdi>{message}</bdi>
+          <bdi>{forTheOwner(message)}</bdi>
         </Notice>
       ))}
       <Timeline timeline={page.timeline} agent={agent} onDrawMore={onDrawMore} />
@@ -116,13 +130,19 @@ function Agent({ page, past, onDrawMore }: Props): ReactNode {
         <div className="stack">
           <Answer answer={page.answer} />
           <Files repo={agent.repo} files={page.files} />
+          <OtherCheckouts agent={agent} />
           <History instanceId={agent.instanceId} upTo={past ? page.position : undefined} />
         </div>
         <div className="stack side">
           <OrderForm page={page} enabled={takesOrders} />
+          <EarlierQuestions page={page} enabled={takesOrders} />
           <Orders page={page} enabled={takesOrders} />
           <Acts page={page} enabled={!past} />
+          {takesOrders && page.movable && (
+            <HandOver key={page.movable.runId} instanceId={agent.instanceId} name={agent.name} movable={page.movable} />
+          )}
           <Facts page={page} />
+          {!past && <AgentRules instanceId={agent.instanceId} />}
         </div>
       </div>
     </>

@@ -3,26 +3,14 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { AgentReply } from '#replies';
 import { FLEET, usePlace } from '../place/place.ts';
-import { compact, counted, dollars, spaced } from '../show/amounts.ts';
-import { Card } from '../show/card.tsx';
+import { AUTHORITIES, counted, spaced, tokensInWords } from '../show/amounts.ts';
+import { FactsCard } from '../show/card.tsx';
+import { costInFigures } from '../show/cost.tsx';
 import { Ago } from '../show/times.tsx';
-
-const AUTHORITIES = {
-  merge: 'May merge',
-  pr: 'May open pull requests',
-  none: 'May not push',
-  unset: 'Not set, so acts are not judged',
-};
 
 const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 
-function used({ costUsd, inputTokens, outputTokens }: UsageView = {}): string {
-  return joined(
-    costUsd !== undefined && dollars(costUsd),
-    inputTokens !== undefined && `${compact(inputTokens)} in`,
-    outputTokens !== undefined && `${compact(outputTokens)} out`,
-  );
-}
+const used = (usage: UsageView = {}): string => joined(costInFigures(usage), tokensInWords(usage));
 
 export function Facts({ page: { agent, supervisorName, subordinates } }: { page: AgentReply }): ReactNode {
   const { linkTo } = usePlace();
@@ -56,19 +44,5 @@ export function Facts({ page: { agent, supervisorName, subordinates } }: { page:
     ['All runs', used(usage)],
     ['Id', <code key="">{instanceId}</code>],
   ];
-  return (
-    <Card title="Details">
-      <dl className="facts">
-        {facts.map(
-          ([name, value]) =>
-            value && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
-    </Card>
-  );
+  return <FactsCard title="Details" facts={facts} />;
 }

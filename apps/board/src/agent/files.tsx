@@ -9,10 +9,11 @@ import { FILE_CLASSES, TreeSummary } from '../show/tree.tsx';
 const AT_FIRST = 12;
 
 /** Names a run only where one was seen to change the file. */
-function origin({ class: fileClass, runId, objective, workItem, inherited }: DirtyFile): string {
+function origin({ class: fileClass, runId, objective, workItem, inherited, changedBy }: DirtyFile): string {
   const item = workItem ? ` on ${workItem}` : '';
   if (fileClass === 'inProgress')
     return `Changed by the open run${item}${inherited ? ', on top of earlier edits' : ''}`;
+  if (changedBy) return `Changed by ${changedBy}`;
   if (runId === undefined)
     return fileClass === 'leftover' ? 'No run was seen to change it' : 'No evidence of who changed it';
   return `Left${item} by ${runInWords(runId, objective)}`;

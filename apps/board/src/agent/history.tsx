@@ -4,10 +4,10 @@ import { memo, type ReactNode, useState } from 'react';
 import type { HistoryEntry, HistoryReply } from '#replies';
 import { readView, useView } from '../server/views.ts';
 import { Card } from '../show/card.tsx';
+import { LongText } from '../show/long-text.tsx';
 import { Notice } from '../show/notice.tsx';
 import { localTime } from '../show/times.tsx';
 import { useRested } from '../show/use-rested.ts';
-import { LongText } from './long-text.tsx';
 
 const Entry = memo(function Entry({ entry }: { entry: HistoryEntry }): ReactNode {
   const { position, at, type, runId, summary, text, cut } = entry;

@@ -1,26 +1,22 @@
-import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { type FormEvent, type ReactNode, useRef } from 'react';
 import type { AgentReply } from '#replies';
+import { useDraft } from '../orders/draft.ts';
+import { Failed } from '../orders/failed.tsx';
+import { OrderText } from '../orders/order-text.tsx';
 import { useKeys } from '../place/use-keys.ts';
 import { useOrder } from '../server/orders.ts';
 import { Card } from '../show/card.tsx';
 import { Choice } from '../show/choice.tsx';
-import { remainderOf, useDraft } from './draft.ts';
-import { Failed } from './failed.tsx';
 
 const KINDS = [
   ['Message', false],
   ['Delegate', true],
 ] as const;
 
-function submitOnChord({ key, ctrlKey, metaKey, currentTarget }: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
-  if (key === 'Escape') currentTarget.blur();
-}
-
 export function OrderForm({ page, enabled }: { page: AgentReply; enabled: boolean }): ReactNode {
   const { agent, question } = page;
   const { instanceId } = agent;
-  const [draft, edit] = useDraft(instanceId);
+  const { draft, edit, clear } = useDraft(instanceId, { item: '', delegating: false });
   const order = useOrder();
   const field = useRef<HTMLTextAreaElement>(null);
   const choose = (delegating: boolean): void => edit(() => ({ delegating }));
@@ -49,7 +45,7 @@ export function OrderForm({ page, enabled }: { page: AgentReply; enabled: boolea
           : { action: 'prompt', instanceId, key, text, askedAt: asked ? question.askedAt : undefined },
       )
       .then(
-        () => edit((now) => remainderOf(now, draft)),
+        () => clear(draft),
         // The draft stays, and the failure is shown below it.
         () => {},
       );
@@ -78,17 +74,7 @@ export function OrderForm({ page, enabled }: { page: AgentReply; enabled: boolea
         <p className="small muted">Permission is granted in the agent's own client, not here. {agent.note}</p>
       )}
       <form className="order" onSubmit={send}>
-        <label>
-          {label}
-          <textarea
-            ref={field}
-            rows={3}
-            required
-            value={draft.text}
-            onChange={({ target }) => edit(() => ({ text: target.value }))}
-            onKeyDown={submitOnChord}
-          />
-        </label>
+        <OrderText ref={field} label={label} text={draft.text} onEdit={(text) => edit(() => ({ text }))} />
         {draft.delegating && (
           <label>
             Work item, if any

@@ -2,14 +2,14 @@ import type { RunView } from '@muster/payload';
 import { Square } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { AgentReply, OrderView } from '#replies';
+import { Failed } from '../orders/failed.tsx';
 import { useOrder } from '../server/orders.ts';
 import type { Tone } from '../show/activity.tsx';
 import { counted, runInWords } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
+import { LongText } from '../show/long-text.tsx';
 import { Notice } from '../show/notice.tsx';
 import { Ago } from '../show/times.tsx';
-import { Failed } from './failed.tsx';
-import { LongText } from './long-text.tsx';
 
 const STATES: Record<OrderView['state'], { name: string; tone: Tone; meaning: string }> = {
   sent: { name: 'Sent', tone: 'amber', meaning: 'The agent has not taken it yet.' },

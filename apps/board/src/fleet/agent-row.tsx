@@ -4,8 +4,10 @@ import { Link } from 'wouter';
 import type { FleetAgent } from '#replies';
 import { usePlace } from '../place/place.ts';
 import { ActivityPill, Circumstances } from '../show/activity.tsx';
-import { counted, dollars, spaced, uncounted } from '../show/amounts.ts';
+import { counted, spaced, uncounted } from '../show/amounts.ts';
+import { Spent } from '../show/cost.tsx';
 import { TreeSummary } from '../show/tree.tsx';
+import { forTheOwner } from '../show/warnings.ts';
 import { WorkItem } from '../show/work-item.tsx';
 import { isReporter, type Row } from './arrange.ts';
 
@@ -68,7 +70,7 @@ function Acts({ agent: { violations, violationKinds, irreversibleActs, lastAct }
 
 /** A patch keeps the object of an agent that did not change, so its report is not drawn again. */
 const Report = memo(function Report({ agent }: { agent: FleetAgent }): ReactNode {
-  const cost = agent.usage?.costUsd;
+  const others = agent.otherCheckouts ? agent.otherCheckouts.length + (agent.otherCheckoutsOmitted ?? 0) : 0;
   return (
     <>
       <div className="activity">
@@ -80,13 +82,16 @@ const Report = memo(function Report({ agent }: { agent: FleetAgent }): ReactNode
       <Work agent={agent} />
       <div className="files small">
         <TreeSummary repo={agent.repo} />
+        {others > 0 && <p className="muted">+ {counted(others, 'checkout')}</p>}
       </div>
       <Acts agent={agent} />
-      <div className="cost">{cost !== undefined && dollars(cost)}</div>
+      <div className="cost">
+        <Spent cost={agent.usage} />
+      </div>
       {agent.warnings?.map(({ code, message }) => (
         <p key={code} className="remark warning" data-tone="amber">
           <TriangleAlert role="img" aria-label="Warning:" />
-          <bdi>{message}</bdi>
+          <bdi>{forTheOwner(message)}</bdi>
         </p>
       ))}
     </>

@@ -4,7 +4,7 @@ import type { ClosedTotals, FleetAgent } from '#replies';
 import { usePlace } from '../place/place.ts';
 import { ACTIVITIES } from '../show/activity.tsx';
 import { counted, dollars } from '../show/amounts.ts';
-import { Shares } from '../show/shares.tsx';
+import { Tiles } from '../show/tiles.tsx';
 import { needsPerson } from './arrange.ts';
 
 function headline(urgent: number): string {
@@ -31,9 +31,9 @@ interface Props {
 export function Overview({ agents, leads, closed }: Props): ReactNode {
   const { place, go, linkTo } = usePlace();
   const open = agents.filter((agent) => !agent.closed);
-  const shares = Object.entries(ACTIVITIES).map(([activity, look]) => ({
+  const tiles = Object.entries(ACTIVITIES).map(([activity, look]) => ({
     ...look,
-    activity,
+    value: activity,
     amount: open.filter((agent) => agent.activity === activity).length,
   }));
   return (
@@ -54,26 +54,7 @@ export function Overview({ agents, leads, closed }: Props): ReactNode {
           {spending(open, closed)}
         </p>
       </div>
-      <Shares shares={shares} />
-      <div className="tiles">
-        {shares.map(({ activity, name, tone, amount }) => (
-          <button
-            key={activity}
-            type="button"
-            className="tile"
-            data-tone={tone}
-            data-none={amount === 0}
-            aria-pressed={place.activity === activity}
-            onClick={() => go({ activity: place.activity === activity ? undefined : activity })}
-          >
-            <span>
-              <i className="dot" />
-              {name}
-            </span>{' '}
-            <b>{amount.toLocaleString()}</b>
-          </button>
-        ))}
-      </div>
+      <Tiles tiles={tiles} chosen={place.activity} onChoose={(activity) => go({ activity })} />
     </section>
   );
 }

@@ -1,11 +1,12 @@
 import type { Flag } from '@muster/payload';
-import { Archive, FileClock, Search, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { Archive, FileClock, ShieldAlert, TriangleAlert, Zap } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { FleetAgent } from '#replies';
 import { usePlace } from '../place/place.ts';
 import { useKeys } from '../place/use-keys.ts';
 import type { Tone } from '../show/activity.tsx';
 import { Choice } from '../show/choice.tsx';
+import { SearchField } from '../show/search-field.tsx';
 import { CLOSED, FLAGS } from './arrange.ts';
 
 const FILTERS: [Flag, name: string, Tone, icon: ReactNode][] = [
@@ -29,29 +30,11 @@ interface Props {
 }
 
 export function Toolbar({ agents, closed, matched }: Props): ReactNode {
-  const { place, go, adjust } = usePlace();
-  const search = useRef<HTMLInputElement>(null);
-  useKeys({ '/': () => search.current?.select(), t: () => go({ view: place.view ? undefined : 'tree' }) });
+  const { place, go } = usePlace();
+  useKeys({ t: () => go({ view: place.view ? undefined : 'tree' }) });
   return (
     <div className="toolbar">
-      <label className="search">
-        <Search />
-        <input
-          ref={search}
-          type="search"
-          aria-label="Search agents"
-          placeholder="Name, item, branch…"
-          value={place.q ?? ''}
-          maxLength={200}
-          // A search is one step for Back, however many keys it takes.
-          onChange={(event) => (place.q ? adjust : go)({ q: event.target.value })}
-          onKeyDown={({ key, currentTarget }) => {
-            if (key === 'Escape') currentTarget.blur();
-            if (key === 'ArrowDown') document.querySelector<HTMLElement>('.agent-link')?.focus();
-          }}
-        />
-        <kbd aria-hidden>/</kbd>
-      </label>
+      <SearchField part="q" label="Search agents" placeholder="Name, item, branch…" />
       <div className="filters">
         {FILTERS.map(([flag, name, tone, icon]) => (
           <button

@@ -1,16 +1,22 @@
 import './frame.css';
 import { type ReactNode, useEffect, useLayoutEffect } from 'react';
-import type { FleetReply } from '#replies';
+import type { FleetAgent, FleetReply } from '#replies';
 import { AgentPage } from '../agent/agent-page.tsx';
+import { Arrival } from '../digest/arrival.tsx';
+import { DigestPage } from '../digest/digest-page.tsx';
+import { useLooking } from '../digest/last-look.ts';
 import { isReporter, needsPerson } from '../fleet/arrange.ts';
 import { FleetPage } from '../fleet/fleet-page.tsx';
 import { LeadPage } from '../lead/lead-page.tsx';
 import { leadsOf } from '../lead/leads.ts';
-import { usePlace } from '../place/place.ts';
+import { pageOf, usePlace } from '../place/place.ts';
+import { RulesPage } from '../rules/rules-page.tsx';
 import { currentSession, setSession, useSignInTrouble, useToken } from '../server/session.ts';
 import { forgetViews } from '../server/stream.ts';
 import { queryClient, useView, type Viewed } from '../server/views.ts';
 import { Notice } from '../show/notice.tsx';
+import { ItemPage } from '../work/item-page.tsx';
+import { WorkPage } from '../work/work-page.tsx';
 import { type Connection, Header } from './header.tsx';
 import { SignInPage } from './sign-in-page.tsx';
 import { TimeSlider } from './time-slider.tsx';
@@ -28,6 +34,32 @@ function titleOf(connection: Connection, waiting: number): string {
   return waiting > 0 ? `(${waiting}) Muster` : 'Muster';
 }
 
+function Content({ leads }: { leads: FleetAgent[] }): ReactNode {
+  const { place } = usePlace();
+  const { agent = '', lead = '', item = '', repo, team = leads[0]?.instanceId } = place;
+  switch (pageOf(place)) {
+    case 'agent':
+      return <AgentPage key={agent} instanceId={agent} />;
+    case 'lead':
+      return <LeadPage key={lead} leadId={lead} leads={leads} />;
+    case 'work':
+      return <WorkPage />;
+    case 'item':
+      return <ItemPage key={`${item} ${repo}`} item={{ key: item, repo }} />;
+    case 'digest':
+      return <DigestPage />;
+    case 'rules':
+      return team && <RulesPage key={team} leadId={team} leads={leads} />;
+    case 'fleet':
+      return (
+        <>
+          {!place.at && <Arrival />}
+          <FleetPage />
+        </>
+      );
+  }
+}
+
 function Board(): ReactNode {
   const { place } = usePlace();
   const trouble = useSignInTrouble();
@@ -35,7 +67,9 @@ function Board(): ReactNode {
   const agents = Object.values(fleet.data?.agents ?? {});
   const leads = leadsOf(agents);
   const title = titleOf(connectionOf(fleet, false), agents.filter(needsPerson).length);
+  const hasPast = !['digest', 'rules'].includes(pageOf(place));
 
+  useLooking(fleet.data?.asOf);
   useEffect(() => {
     document.title = title;
     return () => {
@@ -62,15 +96,9 @@ function Board(): ReactNode {
             </button>
           </Notice>
         )}
-        {place.agent ? (
-          <AgentPage key={place.agent} instanceId={place.agent} />
-        ) : place.lead ? (
-          <LeadPage key={place.lead} leadId={place.lead} leads={leads} />
-        ) : (
-          <FleetPage />
-        )}
+        <Content leads={leads} />
       </main>
-      {fleet.data && (place.at || agents.some(isReporter) || Boolean(fleet.data.closed?.count)) && (
+      {fleet.data && hasPast && (place.at || agents.some(isReporter) || Boolean(fleet.data.closed?.count)) && (
         <TimeSlider since={fleet.data.since} now={fleet.data.asOf} />
       )}
     </>

@@ -1,7 +1,7 @@
 import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { FLEET, usePlace } from '../place/place.ts';
+import { DIGEST, FLEET, type Page, type Place, pageOf, RULES, usePlace, WORK } from '../place/place.ts';
 import { useKeys } from '../place/use-keys.ts';
 import { signOut } from '../server/sign-in.ts';
 import { useWorkspaceName } from '../server/views.ts';
@@ -16,7 +16,13 @@ export function Header({ connection, firstLead }: { connection: Connection; firs
   const { place, linkTo, go } = usePlace();
   const workspace = useWorkspaceName();
   const leadView = { ...FLEET, lead: place.lead ?? firstLead };
-  useKeys({ f: () => go(FLEET), l: () => go(leadView) });
+  const links: [name: string, to: Place, ...pages: Page[]][] = [
+    ['Fleet', FLEET, 'fleet', 'agent'],
+    ['Work', WORK, 'work', 'item'],
+    ['Digest', DIGEST, 'digest'],
+  ];
+  if (leadView.lead) links.push(['Rules', RULES, 'rules'], ['What the Lead sees', leadView, 'lead']);
+  useKeys({ f: () => go(FLEET), w: () => go(WORK), d: () => go(DIGEST), l: () => go(leadView) });
   return (
     <header className="top">
       <div className="bar">
@@ -26,14 +32,11 @@ export function Header({ connection, firstLead }: { connection: Connection; firs
           {workspace && <bdi className="workspace">{workspace}</bdi>}
         </span>
         <nav aria-label="Pages">
-          <Link href={linkTo(FLEET)} aria-current={place.lead ? undefined : 'page'}>
-            Fleet
-          </Link>
-          {leadView.lead && (
-            <Link href={linkTo(leadView)} aria-current={place.lead ? 'page' : undefined}>
-              What the Lead sees
+          {links.map(([name, to, ...pages]) => (
+            <Link key={name} href={linkTo(to)} aria-current={pages.includes(pageOf(place)) ? 'page' : undefined}>
+              {name}
             </Link>
-          )}
+          ))}
         </nav>
         <span className="pill connection" data-tone={TONES[connection]} role="status">
           <i className="dot" />

@@ -3,12 +3,15 @@ import { type ReactNode, useRef } from 'react';
 import { useKeys } from '../place/use-keys.ts';
 
 const SHORTCUTS = [
-  ['j k', 'Next and previous agent'],
-  ['Enter', 'Open the agent'],
+  ['j k', 'Next and previous row'],
+  ['Enter', 'Open it'],
   ['/', 'Search'],
   ['t', 'List or tree'],
-  ['a', 'Answer or message the agent'],
-  ['f Esc', 'The fleet'],
+  ['a', 'Answer the agent, or add a goal'],
+  ['f', 'The fleet'],
+  ['w', 'Work'],
+  ['d', 'The digest'],
+  ['Esc', 'Up one page'],
   ['l', 'What the Lead sees'],
   ['[ ]', 'Back and forward in time'],
   ['n', 'Now'],

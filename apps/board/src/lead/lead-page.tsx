@@ -1,7 +1,7 @@
 import './lead.css';
-import type { StatusEntry, StatusReply } from '@muster/payload';
+import type { StatusReply } from '@muster/payload';
 import { type ReactNode, useState } from 'react';
-import type { LeadReply } from '#replies';
+import type { FleetAgent, LeadReply } from '#replies';
 import { FLEET, usePlace } from '../place/place.ts';
 import { useKeptScroll } from '../place/scroll.ts';
 import { useKeys } from '../place/use-keys.ts';
@@ -9,6 +9,7 @@ import { useView } from '../server/views.ts';
 import { counted } from '../show/amounts.ts';
 import { Card } from '../show/card.tsx';
 import { CopyButton } from '../show/command-line.tsx';
+import { LeadChoice } from '../show/lead-choice.tsx';
 import { Notice } from '../show/notice.tsx';
 import { Reading } from '../show/reading.tsx';
 import { Shares } from '../show/shares.tsx';
@@ -67,7 +68,7 @@ function Reply({ reply: { success, content, budget }, control }: { reply: LeadRe
   );
 }
 
-export function LeadPage({ leadId, leads }: { leadId: string; leads: StatusEntry[] }): ReactNode {
+export function LeadPage({ leadId, leads }: { leadId: string; leads: FleetAgent[] }): ReactNode {
   useKeptScroll();
   const { place, go } = usePlace();
   const [maxBytes, setMaxBytes] = useState<number>();
@@ -95,16 +96,7 @@ export function LeadPage({ leadId, leads }: { leadId: string; leads: StatusEntry
             The reply to <code>subordinate_status</code>, byte for byte.
           </p>
         </div>
-        <label className="inline">
-          Lead
-          <select value={leadId} onChange={(event) => go({ lead: event.target.value })}>
-            {leads.map(({ instanceId, name }) => (
-              <option key={instanceId} value={instanceId}>
-                {name}
-              </option>
-            ))}
-          </select>
-        </label>
+        <LeadChoice leadId={leadId} leads={leads} onChoose={(lead) => go({ lead })} />
       </div>
       <Reading view={view}>{(reply) => <Reply reply={reply} control={budgetControl(reply)} />}</Reading>
     </div>

@@ -12,6 +12,11 @@ const FOR_THE_OWNER: Record<string, string> = {
   agent_busy: 'The agent changed just then, so nothing was done. Try again.',
   run_not_found: 'The agent has no such run.',
   inbox_full: 'The agent has too many orders waiting. Withdraw one first.',
+  order_not_waiting: 'The agent has taken it by now, so it was not withdrawn.',
+  backlog_full: 'The backlog is full. Withdraw a goal first.',
+  dependency_cycle: 'Goals would then wait for each other in a circle, and none of them could begin.',
+  run_open: 'The agent is at work again, so nothing was handed over. Stop its run first.',
+  to: 'The repository of this work is not known, so choose the agent that should take it.',
   asOf: 'The address names a moment that is not in the log.',
   instanceId: 'This workspace has no such agent.',
 };

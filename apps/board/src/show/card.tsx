@@ -11,3 +11,22 @@ export function Card({ title, aside, children }: { title: string; aside?: ReactN
     </section>
   );
 }
+
+/** A fact with no value is left out. */
+export function FactsCard({ title, facts }: { title: string; facts: [name: string, value: ReactNode][] }): ReactNode {
+  return (
+    <Card title={title}>
+      <dl className="facts">
+        {facts.map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+    </Card>
+  );
+}

@@ -3,9 +3,22 @@ import type { ReactNode } from 'react';
 import { uncounted } from './amounts.ts';
 
 /** The address comes from an agent, so only http and https become a link. */
-function webLink(url: string): string | undefined {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  return parsed && /^https?:$/.test(parsed.protocol) ? parsed.href : undefined;
+export function WebLink({
+  url = '',
+  className,
+  children,
+}: {
+  url?: string;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
+  const { protocol = '', href } = URL.canParse(url) ? new URL(url) : {};
+  if (!/^https?:$/.test(protocol)) return <span className={className}>{children}</span>;
+  return (
+    <a className={className} href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
 }
 
 /** Hooks report `#218` with no address. In a GitHub checkout that key is an issue of its repository. */
@@ -15,17 +28,11 @@ function issueAddress(key: string, githubRepo: string | undefined): string {
 }
 
 export function WorkItem({ item, githubRepo }: { item: WorkItemView; githubRepo?: string }): ReactNode {
-  const link = webLink(item.url ?? issueAddress(item.key, githubRepo));
-  const key = <bdi>{item.key}</bdi>;
   return (
     <>
-      {link ? (
-        <a className="work-key" href={link} title={link} target="_blank" rel="noreferrer">
-          {key}
-        </a>
-      ) : (
-        <span className="work-key">{key}</span>
-      )}{' '}
+      <WebLink className="work-key" url={item.url ?? issueAddress(item.key, githubRepo)}>
+        <bdi>{item.key}</bdi>
+      </WebLink>{' '}
       <bdi>{uncounted(item.title)}</bdi>
     </>
   );

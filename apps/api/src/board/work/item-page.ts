@@ -47,6 +47,8 @@ export async function readItemPage(reading: WorkReading, query: ItemQuery): Prom
     ...dated(work.moment),
     row,
     story: viewStory(await readStory(work, shared), Infinity),
+    githubRepo: shared.shares.flatMap(({ share }) => share.places).find(({ repo }) => repo.githubRepo === item.repo)
+      ?.repo.githubRepo,
     landedAt: item.delivery === 'landed' ? item.deliveryAt : undefined,
     holder: await holderOf(reading, row),
   };
