@@ -59,7 +59,7 @@ export interface FleetAgent extends StatusEntry {
   violationKinds?: string[];
 }
 
-export interface ClosedTotals {
+export interface ClosedTotals extends Cost {
   count: number;
   costUsd: number;
   /** How many of them have a known cost. */
@@ -317,7 +317,7 @@ export interface Rule {
   source: { kind: 'own' | 'team' | 'direction' | 'default'; name?: string };
 }
 
-export interface RulesReply extends Partial<Dated> {
+export interface RulesReply extends Pick<Dated, 'asOf'> {
   /** In force for the agent. */
   settings: Rule[];
   /** In force for a direct report with no settings of its own. */

@@ -1,4 +1,4 @@
-import { readChain, settingsOf } from '@muster/db';
+import { readChain, readClock, settingsOf } from '@muster/db';
 import { count, identifier, LIMITS, storable } from '@muster/domain';
 import { budgetFor, LEAST_BUDGET } from '@muster/payload';
 import { z } from 'zod';
@@ -29,7 +29,7 @@ async function readRules({ instanceId }: Views['rules']['query'], { workspace }:
   const [agent, ...above] = await readChain(workspace.db, workspace.id, instanceId);
   if (!agent) throw agentNotFound('instanceId', instanceId);
   const { settings, team } = explainRules([agent, ...above]);
-  return { settings, team };
+  return { asOf: new Date(await readClock(workspace.db)).toISOString(), settings, team };
 }
 
 async function readLeadPage(

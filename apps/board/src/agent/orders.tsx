@@ -10,6 +10,7 @@ import { Card } from '../show/card.tsx';
 import { LongText } from '../show/long-text.tsx';
 import { Notice } from '../show/notice.tsx';
 import { Ago } from '../show/times.tsx';
+import { forTheOwner } from '../show/warnings.ts';
 
 const STATES: Record<OrderView['state'], { name: string; tone: Tone; meaning: string }> = {
   sent: { name: 'Sent', tone: 'amber', meaning: 'The agent has not taken it yet.' },
@@ -71,7 +72,7 @@ export function Orders({ page, enabled }: { page: AgentReply; enabled: boolean }
     <Card title="Orders" aside={waiting.length > 0 && <span className="small muted">{waiting.length} waiting</span>}>
       {page.delivery?.map(({ code, message }) => (
         <Notice key={code} tone="amber">
-          {message}
+          {forTheOwner(message)}
         </Notice>
       ))}
       <ul className="entries">

@@ -3,7 +3,8 @@ import { Link } from 'wouter';
 import type { ClosedTotals, FleetAgent } from '#replies';
 import { usePlace } from '../place/place.ts';
 import { ACTIVITIES } from '../show/activity.tsx';
-import { counted, dollars } from '../show/amounts.ts';
+import { counted } from '../show/amounts.ts';
+import { costInFigures } from '../show/cost.tsx';
 import { Tiles } from '../show/tiles.tsx';
 import { needsPerson } from './arrange.ts';
 
@@ -16,7 +17,12 @@ function spending(open: FleetAgent[], closed: ClosedTotals | undefined): string 
   const costs = open.flatMap(({ usage }) => usage?.costUsd ?? []);
   const costed = costs.length + (closed?.costed ?? 0);
   if (costed === 0) return '';
-  const total = dollars(costs.reduce((sum, cost) => sum + cost, closed?.costUsd ?? 0));
+  const parts = [closed, ...open.map(({ usage }) => usage)];
+  const total = costInFigures({
+    costUsd: costs.reduce((sum, cost) => sum + cost, closed?.costUsd ?? 0),
+    costEstimated: parts.some((part) => part?.costEstimated) || undefined,
+    costIncomplete: parts.some((part) => part?.costIncomplete) || undefined,
+  });
   const some = costed < open.length + (closed?.count ?? 0) && `the ${costed.toLocaleString()} with a known cost`;
   const whose = [some, !closed && 'those open then'].filter(Boolean).join(' of ');
   return ` · ${total} spent${whose && ` by ${whose}`}`;

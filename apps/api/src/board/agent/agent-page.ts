@@ -25,6 +25,7 @@ import { readRecentPast } from './recent-past.ts';
 import { TimelineTrace } from './timeline.ts';
 
 const IN_FULL: Rungs = Object.fromEntries(SECTIONS.map((section) => [section, 'full']));
+const FETCHED_BY_ITSELF = { code: 'fetched_by_itself', message: 'It gets the answer when it next asks for it.' };
 
 function nameIn({ view: { everyone, label } }: FleetReading, instanceId: string): string {
   const named = everyone.find((each) => each.instanceId === instanceId);
@@ -134,5 +135,8 @@ export async function readAgentPage(query: Views['agent']['query'], call: ViewCa
   const page = await withFleet(call, (fleet) => readAgent(fleet, query));
   const next = Object.values(page.orders).find(({ state }) => state === 'sent');
   if (!next || call.asOf !== undefined) return page;
-  return { ...page, delivery: await deliveryWarnings(call.workspace, query.instanceId, next.kind) };
+  const delivery = await deliveryWarnings(call.workspace, query.instanceId, next.kind, next.orderId);
+  // Only `ask_lead` asks outside a run.
+  const isFetched = delivery.length > 0 && next.answers && next.answers.runId === undefined;
+  return { ...page, delivery: isFetched ? [FETCHED_BY_ITSELF] : delivery };
 }

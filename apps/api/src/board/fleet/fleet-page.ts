@@ -6,7 +6,13 @@ import { bySeq, rowsOf } from './rows.ts';
 
 function totalsOf(closed: FleetAgent[]): ClosedTotals {
   const costs = closed.flatMap(({ usage }) => usage?.costUsd ?? []);
-  return { count: closed.length, costUsd: costs.reduce((sum, cost) => sum + cost, 0), costed: costs.length };
+  return {
+    count: closed.length,
+    costUsd: costs.reduce((sum, cost) => sum + cost, 0),
+    costEstimated: closed.some(({ usage }) => usage?.costEstimated) || undefined,
+    costIncomplete: closed.some(({ usage }) => usage?.costIncomplete) || undefined,
+    costed: costs.length,
+  };
 }
 
 export async function readFleetPage(fleet: FleetReading): Promise<FleetReply> {
