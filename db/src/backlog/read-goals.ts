@@ -45,6 +45,8 @@ export type GoalChoice =
   | { idempotencyKey: string }
   | { keys: string[] }
   | { queue: string }
+  /** Those that waited at a position. */
+  | { waitingAt: number }
   | 'all';
 
 function conditionOf(choice: GoalChoice, leadId: string): RawBuilder<unknown> {
@@ -52,6 +54,8 @@ function conditionOf(choice: GoalChoice, leadId: string): RawBuilder<unknown> {
   if ('runIds' in choice) return sql`run_id = any (${choice.runIds})`;
   if ('keys' in choice) return sql`${IS_WAITING} and key = any (${choice.keys})`;
   if ('queue' in choice) return sql`${IS_WAITING} and queue = ${choice.queue}`;
+  if ('waitingAt' in choice)
+    return sql`position <= ${choice.waitingAt} and (${IS_WAITING} or changed_at > ${choice.waitingAt})`;
   const named = 'batch' in choice ? sql`batch = ${choice.batch}` : sql`idempotency_key = ${choice.idempotencyKey}`;
   return sql`${named} and instance_id = ${leadId}`;
 }

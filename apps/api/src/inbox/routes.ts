@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { readInbox } from '@muster/db';
-import { awaited, handover, type Inbox, identifier, LIMITS, settings, workItemRef } from '@muster/domain';
+import { awaited, handover, type Inbox, identifier, LIMITS, type Order, settings, workItemRef } from '@muster/domain';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { allow } from '../access/allow.ts';
@@ -14,6 +14,7 @@ const poll = z.object({
   waitMs: z.coerce.number().min(0).default(0),
   conversationId: identifier.optional().describe('Leaves out the prompts for any other conversation'),
   backlog: z.enum(['true', 'false']).optional().describe('false declines the goals that any Pilot could take'),
+  briefing: z.literal('apart').optional().describe("Keeps a goal's briefing out of its objective"),
 });
 const order = z.object({
   orderId: z.string(),
@@ -53,6 +54,10 @@ async function awaitOrders(
   }
 }
 
+/** A Pilot that knows nothing of briefings must still be told of a handover. */
+const withBriefingInObjective = (order: Order): Order =>
+  order.briefing ? { ...order, objective: `${order.objective}\n\n${order.briefing}` } : order;
+
 export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void {
   addRoute(app, 'GET /v1/instances/:id/inbox', {
     id: 'readInbox',
@@ -65,7 +70,8 @@ export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void 
       const query = queryOf(request, poll);
       await workspace.presence.submit({ instanceId: params.id });
       const inbox = await awaitOrders(workspace, params.id, query, untilGone(reply, context.closing));
-      return { ...inbox, spent: await readSpent(workspace, params.id, inbox) };
+      const orders = query.briefing ? inbox.orders : inbox.orders.map(withBriefingInObjective);
+      return { ...inbox, orders, spent: await readSpent(workspace, params.id, inbox) };
     },
   });
 }

@@ -14,6 +14,7 @@ type Sections = Rendering['sections'];
 export interface PastTeam {
   moment: Moment;
   members: Member[];
+  closed: PastPlace[];
   cards: Map<string, Card>;
   collisions: Collisions;
   /** The rich rungs of these members. */
@@ -47,10 +48,19 @@ async function replayTeam(db: Database, workspaceId: number, query: PastQuery): 
   const replay = (ids: string[]): ReturnType<typeof recallAgents> =>
     recallAgents(db, workspaceId, ids, { upTo: moment.position, signal });
 
-  const team = { moment, members: [] as Member[], cards: new Map<string, Card>(), collisions: new Collisions() };
+  const team = {
+    moment,
+    members: [] as Member[],
+    closed: [] as PastPlace[],
+    cards: new Map<string, Card>(),
+    collisions: new Collisions(),
+  };
   const kept = new Map<string, Sections>();
   for await (const [instanceId, { state }] of replay([...places.keys()])) {
-    if (state.core.closed) continue;
+    if (state.core.closed) {
+      team.closed.push(places.get(instanceId) as PastPlace);
+      continue;
+    }
     const { pulse, card, sections } = renderAgent(state);
     const member = { ...(places.get(instanceId) as PastPlace), presence: NO_PRESENCE, pulse };
     onMember?.(member, state);

@@ -58,7 +58,9 @@ describe('the backlog', () => {
     await delegate('#3', { repo: 'https://github.com/Acme/shop.git' });
     const waiting = { state: 'queued', reason: 'not_done', waitingFor: [{ key: '#1', state: 'queued' }] };
     expect(await check(second)).toMatchObject(waiting);
-    expect(await lead.tool('work_status')).toMatchObject({ counts: { queued: 3 } });
+    const before = await lead.tool('work_status');
+    expect(before.counts).toEqual({ queued: 3 });
+    await shop.inbox();
     expect((await lead.tool('work_status', { key: '2' })).items).toMatchObject([{ ...waiting, runId: second.runId }]);
     const orders = [await work(shop), await work(shop), await work(shop), await work(shop)];
     expect(keysOf(orders.slice(0, 3))).toEqual(['#1', '#2', '#3']);
@@ -278,7 +280,7 @@ describe('reassign_work', () => {
   }
 
   test('hands a dead agent’s item and goals to another, once, and tells the first to stop', async () => {
-    const { pilot, dead, first, reassign, die, check, verify } = await crashed();
+    const { pilot, dead, first, reassign, die, check, verify, http } = await crashed();
     const heir = await pilot('Heir');
     expect(await reassign('Heir')).toMatchObject({ error: 'run_open' });
     await die();
@@ -292,7 +294,9 @@ describe('reassign_work', () => {
 
     const orders = await heir.inbox();
     expect(keysOf(orders)).toEqual(['#3', '#4']);
-    expect(orders[0].objective).toHaveLength(916);
+    const [apart] = (await http('GET', `/v1/instances/${heir.instanceId}/inbox?briefing=apart`)).body.orders;
+    expect(apart.objective).toHaveLength(916);
+    expect(orders[0].objective).toBe(`${apart.objective}\n\n${apart.briefing}`);
     const handover = { host: 'box', path: '/src/shop', branch: 'fix/3', files: ['half.ts'], commits: ['Oil it'] };
     expect(orders[0].handover).toMatchObject({ ...handover, answer: 'Half done.' });
     expect(orders[0].briefing).toContain('/src/shop on box, which is this machine');
@@ -313,6 +317,16 @@ describe('reassign_work', () => {
     expect(keysOf(orders)).toEqual(['#3', '#4', '#5', '#6']);
     expect(orders[0].briefing).toContain('another machine: you cannot reach its uncommitted files');
     expect(await lead.tool('orchestration_wait_agents', { batch: 'b', timeoutMs: 0 })).toMatchObject({ done: true });
+  });
+
+  test('does not send an heir to the checkout of an earlier goal', async () => {
+    const { lead, pilot, delegate } = await team();
+    const [first, heir] = [await pilot('First'), await pilot('Heir')];
+    for (const key of ['#1', '#2']) await delegate(key);
+    await work(first);
+    await first.report(start((await first.inbox())[0].runId), end('failed'));
+    await lead.tool('reassign_work', { instanceId: 'First', to: 'Heir' });
+    expect(await heir.inbox()).toMatchObject([{ briefing: expect.stringContaining('does not know where') }]);
   });
 
   test('does not give an idle agent its own work back', async () => {
@@ -348,4 +362,39 @@ test('a wait with after gives each result once, and follows a goal out of the ba
   expect(await ofAgents(0)).toMatchObject({ done: false });
   const [third] = await Promise.all([ofAgents(20_000), one.tool('ask_lead', { question: 'Which?' })]);
   expect(third.outputs).toMatchObject([{ name: 'One', question: 'Which?' }]);
+});
+
+test('a wait for a batch follows an answer from the inbox to the end of its run', async () => {
+  const { lead, pilot, delegate, check, verify } = await team();
+  const shop = await pilot('Shop');
+  const asking = await delegate('#1', { batch: 'b' });
+  await begin(shop, (await shop.inbox())[0]).then(() => shop.report(end('needs_human')));
+  const wait = (rest = {}) => lead.tool('orchestration_wait_agents', { batch: 'b', timeoutMs: 0, ...rest });
+  const { position } = await wait();
+  const { orderId } = await lead.tool('orchestration_send_prompt', { instanceId: 'Shop', prompt: 'Yes.' });
+  expect(await wait()).toMatchObject({ done: false });
+  await shop.report(start('answer'), event('order.accepted', { orderId }));
+  expect(await wait()).toMatchObject({ done: false });
+  await shop.report(end('completed'));
+  const answer = { runId: 'answer', outcome: 'completed' };
+  expect((await wait()).outputs).toMatchObject([{ runId: asking.runId, continuedAs: 'answer' }, answer]);
+  expect((await wait({ after: position })).outputs).toMatchObject([answer]);
+  expect(await check(asking)).toMatchObject({ continuedAs: 'answer' });
+  await verify();
+});
+
+test('a wait with after gives a stall once, whether silence or a disconnect shows it', async () => {
+  const { lead, pilot } = await team();
+  const [silent, gone] = [await pilot('Silent', {}, { config: { stallAfterSeconds: 1 } }), await pilot('Gone')];
+  await gone.report(start());
+  const started = await silent.report(start());
+  const wait = ({ position }, timeoutMs = 0) =>
+    lead.tool('orchestration_wait_agents', { mode: 'any', after: position, timeoutMs });
+  const first = await wait(started, 20_000);
+  expect(first.outputs).toMatchObject([{ name: 'Silent', activity: 'stalled' }]);
+  expect(await wait(first)).toMatchObject({ done: false });
+  await gone.report(event('agent.disconnected'));
+  const second = await wait(first);
+  expect(second.outputs).toMatchObject([{ name: 'Gone', activity: 'stalled' }]);
+  expect(await wait(second)).toMatchObject({ done: false });
 });

@@ -165,6 +165,7 @@ test('only an agent that left nothing behind retires, and any contact brings it 
   await retireGoneAgents(muster.db, id);
   expect(await offline()).toEqual(holders);
   for (const scope of ['direct', 'all']) expect(await lead.status({ scope })).toMatchObject({ closed: 3 });
+  expect(await lead.status({ asOf: `${(await lead.status()).position}` })).toMatchObject({ closed: 3 });
 
   await polls.inbox();
   await reports.report(event('agent.connected'));

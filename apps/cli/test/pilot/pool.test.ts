@@ -12,8 +12,8 @@ const ENGINE = `cat >/dev/null; echo "$(basename "$PWD") $(git branch --show-cur
 
 async function poolOf(size, setup) {
   const [muster, { dir, sh }] = [await musterWithCli(), scratchRepository()];
-  function start() {
-    const running = muster.spawn(['pilot', '--pool', size, '--setup', setup, '--', 'sh', '-c', ENGINE], { cwd: dir });
+  function start(engine = ENGINE) {
+    const running = muster.spawn(['pilot', '--pool', size, '--setup', setup, '--', 'sh', '-c', engine], { cwd: dir });
     onTestFinished(async () => void (running.child.kill() && (await running.done)));
     return eventually(() => {
       expect(running.output.stderr.match(/waits for goals/g)).toHaveLength(Number(size));
@@ -33,7 +33,7 @@ async function poolOf(size, setup) {
       .trim()
       .split('\n')
       .sort();
-  return { lead: muster.lead, dir, sh, start, ends, delegate, lines };
+  return { muster, lead: muster.lead, dir, sh, start, ends, delegate, lines };
 }
 
 test('a killed pool keeps its files and repeats no goal, and answers and heirs go on in the same worktree', async () => {
@@ -59,6 +59,22 @@ test('a killed pool keeps its files and repeats no goal, and answers and heirs g
   expect(lines('setups')).toEqual([dir, dir]);
   expect(readdirSync(`${dir}.worktrees`)).toEqual(['2-ask', 'goal-hang']);
   expect(sh('git status --short --branch')).toBe('## main...origin/main\n');
+});
+
+test('an heir carries on in a main checkout, and a new worktree gets what its client reads only there', async () => {
+  const { muster, lead, dir, start, ends, delegate } = await poolOf('1', 'true');
+  await muster.cli(['connect', 'codex', '--repo', '--as', 'pilot'], { cwd: dir });
+  const asking = "cat >/dev/null; touch half; echo 'MUSTER: needs_human'";
+  const solo = muster.spawn(['pilot', '--once', '--', 'sh', '-c', asking], { cwd: dir });
+  await lead.tool('delegate_goal', { repo: 'shop', objective: 'Mend it', workItem: { key: '#1' } });
+  await solo.done;
+  await start('cat >/dev/null; echo "$PWD" $(ls half .codex/config.toml); echo "MUSTER: done"');
+  await lead.tool('reassign_work', { instanceId: 'shop', to: 'shop pool 1' });
+  await delegate(1, 'Next', '#2');
+  expect((await ends(3)).slice(1).map(({ summary }) => summary)).toEqual([
+    `${dir} .codex/config.toml half`,
+    `${dir}.worktrees/2-next .codex/config.toml`,
+  ]);
 });
 
 test('a Pilot that twice gets no ready worktree says why, and takes no third goal', async () => {

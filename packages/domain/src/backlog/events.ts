@@ -79,6 +79,16 @@ export const BACKLOG_EVENTS = [
     text: [],
     neverErase: ['by'],
   }),
+  /** A stall is no event, so a wait that tells of one writes this, to have a position that is later than the stall. */
+  defineEvent({
+    ...OF_THE_LEAD,
+    type: 'stall.reported',
+    data: z.object({ agents: count }),
+    effects: {},
+    wakes: false,
+    text: 'json',
+    neverErase: [],
+  }),
   /** In the log of the agent that had the run. The goal `as` carries its work on. */
   defineEvent({
     type: 'run.reassigned',

@@ -37,9 +37,12 @@ function placeOf({ repo, snapshot }: Checkout): Omit<Handover, 'from' | 'name' |
 /** Where an agent's last work lies, as its log last saw it. */
 export function handoverFrom(instanceId: string, state: AgentState, answer: string | undefined): Handover {
   const { config, repo, acts, runs, connectivity } = state;
-  const since = lastBegun(runs.recent)?.stretch?.startedAt ?? 0;
+  const { stretch, judgesGoal } = lastBegun(runs.recent) ?? {};
+  const since = stretch?.startedAt ?? 0;
   const commits = acts.recent.filter(({ kind, ok, at }) => kind === 'commit' && ok !== false && at >= since);
-  const place = repo ? placeOf(repo) : { files: [] };
+  // A pool gives each goal a worktree, so one that sent no snapshot is not where the goal before it was.
+  const isOfEarlierGoal = judgesGoal && repo?.reference && repo.reference.firstRunId !== stretch?.firstRunId;
+  const place = repo && !isOfEarlierGoal ? placeOf(repo) : { files: [] };
   return {
     from: instanceId,
     name: config?.name ?? instanceId,

@@ -8,7 +8,7 @@ import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { reachesOpenRun } from '../state/prompts.ts';
 import { questionToLead, settleQuestions } from '../state/questions.ts';
-import { changeRun, newRun } from '../state/run.ts';
+import { changeRun, newRun, ownerOf } from '../state/run.ts';
 import type { WorkItemRef } from '../state/work-item.ts';
 import { shorten } from '../text/shorten.ts';
 import { type Awaited, goalTerms, type Handover } from './goal.ts';
@@ -106,7 +106,10 @@ function takeOrder({ state: { core } }: Draft, orderId: string): PendingOrder | 
 function acceptOrder(draft: Draft, event: Logged<{ orderId: string }>): void {
   if (draft.state.core.asked?.answerId === event.data.orderId) draft.state.core.asked = undefined;
   const answered = takeOrder(draft, event.data.orderId)?.continues;
-  if (answered !== undefined) settleQuestions(draft, ({ runId }) => runId === answered);
+  if (answered === undefined) return;
+  settleQuestions(draft, ({ runId }) => runId === answered);
+  const taker = ownerOf(draft, event);
+  if (taker !== undefined && taker !== answered) changeRun(draft, answered, () => ({ continuedAs: taker }));
 }
 
 function withdrawOrder(draft: Draft, event: Logged<{ orderId: string; stops?: string }>): void {

@@ -71,6 +71,8 @@ export interface Run {
   endPosition?: number;
   /** Set for a delegated goal. */
   goal?: { workItem?: WorkItemRef; batch?: string };
+  /** The newest run that took up a prompt for this one. */
+  continuedAs?: string;
   /** A goal that was called off before the Pilot began it. */
   withdrawnAt?: number;
   /** A stop that was still unanswered when the run was abandoned. */

@@ -47,6 +47,7 @@ function reply(moment: Moment, delegation: Delegation, shape: Shape): Json<Deleg
     closed,
     question: clip(delegation.question ?? open?.pause?.question, shape.prose),
     ...outline,
+    continuedAs: run.continuedAs,
     reassignedAs: run.outline.reassignedAs,
     iteration: open?.iteration,
     stopRequestedAt: wholeSeconds(open?.stopRequestedAt),

@@ -35,6 +35,8 @@ export interface Transcript {
   outcome?: string;
   /** Only for a run that failed. */
   stopReason?: string;
+  continuedAs?: string;
+  reassignedAs?: string;
   /** Only for a run that has not begun. */
   state?: 'queued';
   question?: string;
@@ -77,6 +79,8 @@ export function outputOf(transcript: Transcript, shown: Shown[]): Output {
     state: transcript.state,
     outcome: transcript.outcome,
     stopReason: transcript.stopReason,
+    continuedAs: transcript.continuedAs,
+    reassignedAs: transcript.reassignedAs,
     messageCount: tally.count,
     totalChars: tally.chars,
     truncated:

@@ -13,6 +13,7 @@ export const delegationReply = runView.extend({
   waitingForOmitted: z.int().optional(),
   noPilot: wait.shape.noPilot,
   closed: marked,
+  continuedAs: z.string().optional().describe('The run that took up a prompt for it'),
   reassignedAs: z.string().optional().describe('The goal that carries its work on'),
   question: z.string().optional(),
   iteration: z.int().optional(),

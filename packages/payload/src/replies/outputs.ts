@@ -31,6 +31,8 @@ export const output = z.object({
   state: z.literal('queued').optional(),
   outcome: z.string().optional(),
   stopReason: z.string().optional(),
+  continuedAs: z.string().optional().describe('The run that took up a prompt for it, and has the newer result'),
+  reassignedAs: z.string().optional().describe('The goal that carries its work on'),
   messageCount: z.int(),
   totalChars: z.int(),
   truncated: z.boolean(),

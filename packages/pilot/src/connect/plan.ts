@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, isAbsolute, resolve } from 'node:path';
+import { basename, isAbsolute, resolve, sep } from 'node:path';
 import type { Client, Setup } from '../clients/common/client.ts';
 import { type Edit, planInTurn, readSettings, refuseIfReadOnly } from '../clients/common/edits.ts';
 import { CLIENTS } from '../clients/index.ts';
@@ -85,6 +85,28 @@ export async function planConnection(change: Change): Promise<{ folder?: string;
   ];
   edits.forEach(refuseIfReadOnly);
   return { folder, edits };
+}
+
+/** What a new worktree lacks of its repository's connections. A file that git put there is left alone, so that it stays clean. */
+export function planWorktree(
+  main: string,
+  worktree: string,
+  { dataDir, script, env }: Pick<Change, 'dataDir' | 'script' | 'env'>,
+): Edit[] {
+  const edits: Edit[] = [];
+  const connections = readConnections(dataDir).map((connection) => {
+    const { settings } = CLIENTS.find(({ name }) => name === connection.client) ?? {};
+    if (!settings || connection.folder !== main) return connection;
+    const program: Setup['program'] = [nodePath(env), realpathSync(script)];
+    const setup = { program, dataDir, env, folder: worktree, connection, previous: connection };
+    const missing = (settings.worktreeEdits ?? settings.edits)(setup).filter(
+      ({ file }) => file.startsWith(worktree + sep) && !existsSync(file),
+    );
+    if (missing.length === 0) return connection;
+    edits.push(...missing);
+    return { ...connection, worktrees: [...(connection.worktrees ?? []).filter(existsSync), worktree] };
+  });
+  return edits.length > 0 ? [...listConnections(dataDir, connections), ...edits] : [];
 }
 
 function listConnections(dataDir: string, connections: Connection[]): Edit[] {

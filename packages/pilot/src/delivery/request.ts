@@ -76,7 +76,11 @@ export async function fetchInbox(
   waitMs: number,
   { conversationId, backlog = true, ...options }: RequestOptions & { conversationId?: string; backlog?: boolean } = {},
 ): Promise<Inbox> {
-  const query = new URLSearchParams({ waitMs: String(waitMs), ...(conversationId && { conversationId }) });
+  const query = new URLSearchParams({
+    waitMs: String(waitMs),
+    briefing: 'apart',
+    ...(conversationId && { conversationId }),
+  });
   if (!backlog) query.set('backlog', 'false');
   const route = agentRoute(instanceId, `inbox?${query}`);
   const inbox = await request<Partial<Inbox> | undefined>(server, 'GET', route, options);

@@ -4,11 +4,13 @@ import { enforcedAuthority, reportCallInRun } from '../conversation/calls.ts';
 import { needsOf } from '../conversation/needs.ts';
 import { checkIn } from '../evidence/calls/checks.ts';
 import { type CallStart, gatherCallEvidence } from '../evidence/calls/judge.ts';
+import { questionForLead } from '../evidence/calls/question.ts';
 import type { CallSignal, ToolCall } from '../evidence/calls/tool-call.ts';
 import { simpleCommands } from '../evidence/shell/simple-commands.ts';
 import { LiveRun } from '../reporter/live-run.ts';
 import type { Engine, Turn } from '../sdk-types/api.ts';
 import { type Exit, runInGroup } from '../system/process-group.ts';
+import { readAnswer } from './briefing.ts';
 
 /** A longer line is a tool's huge output, and is dropped as it arrives. */
 const LONGEST_LINE = 16 * 1024 * 1024;
@@ -20,12 +22,18 @@ export function clientEngine(engine: ClientEngine, extraArgs: string[]): Engine 
     const stream = engine.begin(turn, extraArgs, (signal) => calls.take(signal));
     const exit = await runStreaming(stream, turn);
     await calls.settle();
-    return stream.result ?? { status: 'failed', reason: exit.account };
+    const { result = { status: 'failed', reason: exit.account } } = stream;
+    // A model that has asked is told to end its turn, so more iterations would only guess at the answer.
+    const awaitsAnswer =
+      calls.question !== undefined && !result.status && readAnswer(result.answer ?? '').status !== 'done';
+    return awaitsAnswer ? { ...result, status: 'needs_human', reason: calls.question } : result;
   };
 }
 
 /** Reports the tool calls in a client's stream, as a hook would report them. */
 class StreamedCalls {
+  /** The last that the model put to `ask_lead`. */
+  question: string | undefined;
   private readonly open = new Map<string | undefined, { call: ToolCall; start: CallStart }>();
   private readonly run: LiveRun;
   private readonly authority: MergeAuthority | undefined;
@@ -41,6 +49,7 @@ class StreamedCalls {
 
   take(signal: CallSignal): void {
     const { call } = signal;
+    this.question = questionForLead(signal) ?? this.question;
     const begun = this.open.get(call.id);
     if (signal.kind === 'call.starting') {
       if (begun) return;

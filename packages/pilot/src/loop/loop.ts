@@ -218,8 +218,8 @@ export class PilotLoop {
   private failToStart(order: Order, objective: string, runId: string, cause: Error): RunEnding {
     const ending = { outcome: 'failed', stopReason: `It got no worktree. ${cause.message}` } as const;
     const reporter = this.reporterOf(runId);
-    if (order.kind === 'prompt') this.take(order);
     reporter.openRun({ runId, objective });
+    if (order.kind === 'prompt') this.take(order);
     reporter.endRun(ending, undefined);
     return ending;
   }

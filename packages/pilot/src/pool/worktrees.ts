@@ -13,6 +13,8 @@ import { changeWithGit, fetchTrunk, READ_MS } from './trunk.ts';
 /** What the pool knows of a worktree that it made. */
 interface Note {
   key?: string;
+  /** It has the settings that connected clients read only from a worktree itself. */
+  connected?: boolean;
   /** The setup command has succeeded there. */
   setUp?: boolean;
   /** Its last run ended with a question, and will go on there. */
@@ -33,14 +35,12 @@ export class Worktrees {
   constructor(
     readonly main: string,
     readonly folder: string,
-    private readonly log: (line: string) => void,
+    readonly log: (line: string) => void,
   ) {}
 
-  /** Claims a linked worktree that is still there. Gives the process that has it instead, if one has. */
+  /** Claims a checkout that is still there. Gives the process that has it instead, if one has. */
   claim(path: string): Promise<number | 'claimed' | 'gone'> {
-    return this.alone(async () =>
-      (await listWorktrees(this.main)).linked.includes(path) ? (claimWorktree(path) ?? 'claimed') : 'gone',
-    );
+    return this.alone(async () => (gitFoldersOf(path) ? (claimWorktree(path) ?? 'claimed') : 'gone'));
   }
 
   /** The one that an earlier goal on this item left, claimed, unless its work has landed or a run is open there. */

@@ -28,8 +28,9 @@ export function holderOf(file: string): number | undefined {
   return holder && isAlive(holder, file) ? holder : undefined;
 }
 
+/** It leaves a lock that another process has taken over meanwhile. */
 export function releaseLock(file: string): void {
-  if (heldHere.delete(file)) rmSync(file, { force: true });
+  if (heldHere.delete(file) && Number(readText(file)) === process.pid) rmSync(file, { force: true });
 }
 
 /** A link appears with its content in place, and only if the name is free. */

@@ -88,6 +88,7 @@ const TELLERS: { [Type in EventType]?: (data: StoredData<Type>, body: string | n
   'goal.released': ({ runId }) => [`Its goal ${runId} had nothing more to wait for`],
   'goal.given': ({ runId, to }) => [`Its goal ${runId} went to ${to}`],
   'goal.withdrawn': ({ by, runId }) => [`${who(by)} withdrew its goal ${runId}`],
+  'stall.reported': ({ agents }) => [`Was told that ${agents} of its team had stalled`],
   'direction.set': (direction) => ['Gave its team a direction', ...settingLines(direction)],
   'rules.inherited': ({ defaults, direction }) => [
     'The rules above it changed',

@@ -65,6 +65,7 @@ async function unfinishedMove(source: Source): Promise<Move | undefined> {
   const [goal] = await readGoalOrders(db, scope.workspaceId, instanceId, [run.outline.runId]);
   const terms = goal ? termsOf(goal.order) : { objective: await wholeObjective(source, run) };
   const answer = (await lastAnswer(source, run.firstPosition)) ?? last.outline.summary;
+  const handover = handoverFrom(instanceId, state, answer);
   return {
     runId,
     since: run.firstPosition,
@@ -73,7 +74,8 @@ async function unfinishedMove(source: Source): Promise<Move | undefined> {
       ...terms,
       workItem: item ? { key: item.key, title: item.title, url: item.url } : undefined,
       repo: terms.repo ?? item?.repo,
-      handover: handoverFrom(instanceId, state, answer),
+      // An heir that never reached the work leaves it where it was.
+      handover: handover.path === undefined ? (terms.handover ?? handover) : handover,
     },
   };
 }

@@ -25,6 +25,8 @@ export interface Choice {
 
 export interface RunSubject extends Subject {
   run?: Run;
+  /** The run has ended, and a prompt for it waits in the inbox. */
+  prompted?: boolean;
 }
 
 export interface Chosen {

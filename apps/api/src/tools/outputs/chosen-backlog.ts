@@ -8,8 +8,12 @@ import type { Choice, Chosen, RunSubject } from './choose-subjects.ts';
 
 export const namesRuns = ({ batch, runIds = [] }: Choice): boolean => batch !== undefined || runIds.length > 0;
 
-const needsTheLead = ({ member, run }: RunSubject): boolean =>
-  isStuck(member) && (run?.state !== 'ended' || run.outline.outcome === 'needs_human');
+/** An agent may be stuck on other work than a run of its that has ended. */
+function needsTheLead({ member, run, prompted }: RunSubject): boolean {
+  const asks = run?.outline.outcome === 'needs_human' || member.verdict.reason === 'question';
+  const isSettled = run?.state === 'ended' && !prompted && (!asks || !!(run.continuedAs ?? run.outline.reassignedAs));
+  return isStuck(member) && !isSettled;
+}
 
 /** The goals in a backlog that a choice covers, and whether one of them may yet begin without the Lead's help. */
 export async function backlogOf(

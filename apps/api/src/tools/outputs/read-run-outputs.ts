@@ -6,6 +6,7 @@ import { defineTool } from '../tool.ts';
 import { capArguments, choiceArguments } from './arguments.ts';
 import { chooseSubjects } from './choose-subjects.ts';
 import { backlogOf, tellingOf } from './chosen-backlog.ts';
+import { withFollowUps } from './follow-ups.ts';
 import { readOutputs } from './read-transcripts.ts';
 
 export const readRunOutputs = defineTool({
@@ -18,6 +19,7 @@ export const readRunOutputs = defineTool({
   run: (args, call) =>
     readCurrent(call.workspace, call.warnings, async (reading) => {
       const chosen = await chooseSubjects(reading, call, args);
+      if (args.batch !== undefined) chosen.subjects = await withFollowUps(reading, chosen.subjects);
       const { waits } = await backlogOf(reading, call, args, chosen);
       return readOutputs(tellingOf(reading, waits), {
         ...chosen,

@@ -30,7 +30,12 @@ function outline(subject: RunSubject, core: Core, card: Card | undefined): Omit<
   const question = card?.notes.question;
   if (run?.state === 'open') return { subject, tally: (core.open ?? run).tally.messages, question };
   if (run?.state === 'queued') return { subject, tally: run.tally.messages, state: run.state, question };
-  if (run) return { subject, tally: run.tally.messages, ...endingOf(run.outline) };
+  if (run) {
+    const { runId, reassignedAs } = run.outline;
+    const sequel = { continuedAs: run.continuedAs, reassignedAs };
+    const asked = core.asked?.runId === runId ? question : undefined;
+    return { subject, tally: run.tally.messages, question: asked, ...endingOf(run.outline), ...sequel };
+  }
   const { answerAt } = core.messages;
   const { lastRun } = summaryFields(card, 'runs');
   // An older run's answer may arrive after the open run began.

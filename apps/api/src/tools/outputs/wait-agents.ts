@@ -1,4 +1,4 @@
-import { between, count, isSettled, Refusal, type Warning } from '@muster/domain';
+import { between, count, isSettled, OWNER, Refusal, type Warning } from '@muster/domain';
 import { OutputsDraft, type OutputsJson, outputsReply } from '@muster/payload';
 import { z } from 'zod';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
@@ -9,8 +9,9 @@ import { defineTool, type ToolCall } from '../tool.ts';
 import { capArguments, choiceArguments } from './arguments.ts';
 import { type Chosen, chooseSubjects, type RunSubject } from './choose-subjects.ts';
 import { backlogOf, namesRuns, tellingOf } from './chosen-backlog.ts';
+import { markPrompted, withFollowUps } from './follow-ups.ts';
 import { readOutputs } from './read-transcripts.ts';
-import { settledAfter } from './settled-after.ts';
+import { countUnmarkedStalls, settledAfter } from './settled-after.ts';
 
 /** A first heartbeat can bring a stall forward, and writes no event to wake on. */
 const LOOK_AGAIN_MS = 30_000;
@@ -34,11 +35,11 @@ const stillWorking = (others: number): Warning => ({
 });
 
 type Arguments = z.infer<typeof input>;
-/** Either the reply, or what to sleep on. */
-type Look = OutputsJson | { instanceIds: string[]; position: number; dueInMs: number };
+/** The reply, or the number of stalls to note in the log first, or what to sleep on. */
+type Look = OutputsJson | number | { instanceIds: string[]; position: number; dueInMs: number };
 
-const settled = ({ member: { pulse, verdict }, run }: RunSubject): boolean =>
-  run?.state === 'ended' || (pulse !== undefined && isSettled(pulse, verdict));
+const settled = ({ member: { pulse, verdict }, run, prompted }: RunSubject): boolean =>
+  (run?.state === 'ended' && !prompted) || (pulse !== undefined && isSettled(pulse, verdict));
 
 /** Routine progress wakes nobody, and may start the stall window of a paused run; so no sleep outlasts that window. */
 function dueIn({ member: { verdict, pulse } }: RunSubject, now: number): number {
@@ -58,7 +59,13 @@ function chooseUnlessBehind(
   });
 }
 
-async function look(reading: Reading, call: ToolCall, args: Arguments, deadline: number): Promise<Look> {
+async function look(
+  reading: Reading,
+  call: ToolCall,
+  args: Arguments,
+  deadline: number,
+  mayMark: boolean,
+): Promise<Look> {
   const { moment } = reading;
   const last = Date.now() >= deadline || call.signal.aborted;
   const chosen = await chooseUnlessBehind(reading, call, args, last);
@@ -66,6 +73,7 @@ async function look(reading: Reading, call: ToolCall, args: Arguments, deadline:
   if (!chosen || (moment.stale && !last)) return { instanceIds: [], position: moment.position, dueInMs: 0 };
   // A conversation that calls this tool may be one of the team, and would wait for itself.
   if (chosen.selection === '') chosen.subjects = chosen.subjects.filter(({ member }) => !member.pulse?.actsAsLead);
+  if (namesRuns(args)) chosen.subjects = await markPrompted(reading, await withFollowUps(reading, chosen.subjects));
   const query = { ...chosen, cursor: args.cursor, caps: args, budget: call.budget };
   const { after, mode } = args;
   if (after !== undefined) requireInLog('after', after, reading.scope.head);
@@ -77,11 +85,17 @@ async function look(reading: Reading, call: ToolCall, args: Arguments, deadline:
   const wantsNews = mode === 'any' && after !== undefined;
   const done = (mode === 'any' && results.length > 0) || (isOver && !wantsNews);
   if (done && !moment.stale) {
+    const stalls = mayMark ? await countUnmarkedStalls(reading, results) : 0;
+    if (stalls > 0) return stalls;
     const subjects = after === undefined ? [...results, ...waiting] : results;
     const rest = after !== undefined && waiting.length > 0 ? [stillWorking(waiting.length)] : [];
     return readOutputs(tellingOf(reading, backlog.waits, ...rest), { ...query, subjects, done });
   }
-  const isFinal = isOver && !moment.stale && namesRuns(args) && atRest.every(({ run }) => run?.state === 'ended');
+  const isFinal =
+    isOver &&
+    !moment.stale &&
+    namesRuns(args) &&
+    atRest.every(({ run, prompted }) => run?.state === 'ended' && !prompted);
   if (last || isFinal) {
     const told = tellingOf(reading, backlog.waits, ...(isFinal ? [NOTHING_LEFT] : []));
     // This reply shows no outputs, so its position must not pass over a result.
@@ -97,6 +111,13 @@ async function look(reading: Reading, call: ToolCall, args: Arguments, deadline:
   return { instanceIds: waitsOnGoals ? [ANYONE] : instanceIds, position: moment.position, dueInMs };
 }
 
+/** Where the log takes no writes, the Lead must hear of a stall all the same, even twice. */
+function markStalls({ workspace, leadId }: ToolCall, agents: number): Promise<void> {
+  return workspace.appender
+    .command((_, record) => record(leadId, { type: 'stall.reported', data: { agents } }))
+    .catch(() => {});
+}
+
 export const waitAgents = defineTool({
   name: 'orchestration_wait_agents',
   description:
@@ -106,9 +127,17 @@ export const waitAgents = defineTool({
   effect: 'reads',
   async run(args, call) {
     const deadline = Date.now() + args.timeoutMs;
+    let mayMark = call.leadId !== OWNER && (args.mode === 'any' || args.after !== undefined);
     for (;;) {
-      const seen = await readCurrent(call.workspace, call.warnings, (reading) => look(reading, call, args, deadline));
+      const seen = await readCurrent(call.workspace, call.warnings, (reading) =>
+        look(reading, call, args, deadline, mayMark),
+      );
       if (typeof seen === 'string') return seen;
+      if (typeof seen === 'number') {
+        mayMark = false;
+        await markStalls(call, seen);
+        continue;
+      }
       await call.workspace.wakes.next(
         seen.instanceIds,
         seen.position,

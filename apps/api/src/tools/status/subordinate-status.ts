@@ -92,6 +92,7 @@ async function statusAsOf(asOf: string, args: StatusArguments, call: ToolCall): 
     target,
     changedSinceTime,
     allCards: past.cards,
+    closedCount: past.closed.filter(({ supervisorId }) => args.scope === 'all' || supervisorId === leadId).length,
     budget,
   }).plan(past.cards);
   const sections = await past.sectionsOf(idsOf(plan.sections));

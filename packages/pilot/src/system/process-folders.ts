@@ -1,0 +1,18 @@
+import { existsSync, readlinkSync } from 'node:fs';
+import { sep } from 'node:path';
+import { namesIn } from './files.ts';
+
+/** Only Linux tells where other processes stand. */
+export const showsProcesses = (): boolean => existsSync('/proc/self/cwd');
+
+/** The id of a process that stands in a folder, or below it. */
+export const processIn = (folder: string): string | undefined =>
+  namesIn('/proc').find((name) => /^\d+$/.test(name) && (folderOfProcess(name) + sep).startsWith(folder + sep));
+
+function folderOfProcess(pid: string): string {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return '';
+  }
+}
