@@ -15,6 +15,8 @@ export class Report {
   private readonly counts = new Map<string, Count>();
   private readonly shortest = new Map<string, SeededFinding>();
   private readonly own = { files: 0, unknown: 0 };
+  private readonly conversations = new Map<string, number>();
+  private readonly plants = { caught: [] as string[], missed: [] as string[] };
   private steps = 0;
   private slowHooks = 0;
 
@@ -26,12 +28,14 @@ export class Report {
   }
 
   get passes(): boolean {
-    return this.shortest.size === 0 && this.own.unknown <= MOST_UNKNOWN_SHARE * this.own.files;
+    const { shortest, own, plants } = this;
+    return shortest.size === 0 && own.unknown <= MOST_UNKNOWN_SHARE * own.files && plants.missed.length === 0;
   }
 
-  add({ tally, steps, overlapped, slowHooks }: Played, seed?: number): void {
+  add({ tally, steps, clients, overlapped, slowHooks }: Played, seed?: number): void {
     this.steps += steps.length;
     this.slowHooks += slowHooks;
+    for (const client of clients) this.conversations.set(client, (this.conversations.get(client) ?? 0) + 1);
     for (const [kind, count] of tally.counts) {
       if (this.covers(kind)) this.counts.set(kind, addCount(this.counts.get(kind) ?? noCount(), count));
     }
@@ -40,6 +44,10 @@ export class Report {
       this.own.files++;
       this.own.unknown += Number(unknown);
     }
+  }
+
+  addPlant(name: string, caught: boolean): void {
+    this.plants[caught ? 'caught' : 'missed'].push(name);
   }
 
   keep(finding: SeededFinding): void {
@@ -72,6 +80,11 @@ export class Report {
     console.log(`${unknown} of ${files} own files were unknown on days without overlapping calls${share}.`);
     if (this.slowHooks > 0)
       console.log(`${this.slowHooks} hooks took over a second, and the status after them was not judged.`);
+    const { caught, missed } = this.plants;
+    if (caught.length > 0) console.log(`Planted faults that were caught: ${caught.join(', ')}.`);
+    if (missed.length > 0) console.log(`Planted faults that were MISSED: ${missed.join(', ')}.`);
+    const fleet = [...this.conversations].map(([client, count]) => `${client} ${count}`).sort();
+    console.log(`Conversations: ${fleet.join(', ') || 'none'}.`);
     console.log(`${this.steps} steps in ${Math.round(process.uptime())} s.`);
   }
 

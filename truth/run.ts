@@ -19,6 +19,7 @@ interface Options {
   shrinkSeconds: number;
   keep?: boolean;
   plant?: string;
+  plants: boolean;
 }
 
 function stepsGiven(written: string): string[] {
@@ -40,10 +41,22 @@ const options = new Command('npm run test:truth --')
   .option('--shrink-seconds <number>', 'how long to look, for all failures together', wholeNumber(1, 3600), 60)
   .option('--keep', "keep the scratch folder, with each day's repositories and data folder")
   .addOption(new Option('--plant <bug>', 'put a fault in, to see the simulator fail').choices(Object.keys(PLANTS)))
+  .option('--no-plants', 'skip the check that each known plant is caught')
   .addHelpText('after', '\nExample:\n  npm run test:truth -- --seed 7 --days 2 --only file tree')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
   .opts<Options>();
+
+/** A simulator that had gone blind would find no false statement either. */
+async function tryPlants(setting: Setting, report: Report): Promise<void> {
+  for (const [name, plant] of Object.entries(PLANTS)) {
+    const { tally } = await playDay({ ...setting, plant }, parseSteps(plant.steps));
+    report.addPlant(
+      name,
+      tally.findings.some(({ kind }) => kind === plant.reportedAs),
+    );
+  }
+}
 
 async function play(setting: Setting, report: Report): Promise<void> {
   if (options.replay)
@@ -53,6 +66,7 @@ async function play(setting: Setting, report: Report): Promise<void> {
     report.add(played, seed);
     console.error(`Seed ${seed}: ${played.tally.findings.length} findings, at ${Math.round(process.uptime())} s`);
   }
+  if (options.plants && !options.plant) await tryPlants(setting, report);
   const deadline = Date.now() + options.shrinkSeconds * 1000;
   for (const finding of options.shrink ? report.findings : []) {
     if (Date.now() > deadline) break;

@@ -31,6 +31,8 @@ export interface Played {
   /** Those that could be played. */
   steps: string[];
   tally: Tally;
+  /** One for each conversation. */
+  clients: string[];
   overlapped: boolean;
   slowHooks: number;
 }
@@ -88,7 +90,9 @@ export async function playDay(setting: Setting, script: Script, enough?: (tally:
       if (!day.behind) await judgeDay(day, lead, tally);
       if (steps.length >= script.length || enough?.(tally)) break;
     }
-    return { steps, tally, overlapped: day.calls.some(({ rivals }) => rivals.length > 0), slowHooks: day.slowHooks };
+    const clients = day.conversations.map(({ client }) => client.name);
+    const overlapped = day.calls.some(({ rivals }) => rivals.length > 0);
+    return { steps, tally, clients, overlapped, slowHooks: day.slowHooks };
   } finally {
     network.close();
   }

@@ -74,7 +74,24 @@ describe('delivery', () => {
       [...edited, tree({}, at('b', 1)), act('commit'), end(), tip('b', 'landed')],
       'landed',
     ],
-    ['a person commits its files', [...edited, end(), look({ dirty: [], ...at('b', 1) })], 'committed'],
+    ['a person commits its files', [...edited, end(), look({ files: [], ...at('b', 1) })], 'committed'],
+    [
+      'a person puts its files aside, and commits others',
+      [...edited, end(), look({ files: [], discarded: ['cart.ts'], ...at('b', 1) })],
+      'none',
+    ],
+    [
+      'a person commits and pushes its files, and commits more',
+      [
+        ...edited,
+        tree({}, { ...at('c', 1), unclaimed: true, committed: [{ head: 'b', paths: ['cart.ts'] }] }),
+        tip('b', 'pushed'),
+      ],
+      'pushed',
+    ],
+    ["another's commit in its checkout", [...begun(), tree({}, { ...at('b', 1), unclaimed: true })], 'none'],
+    ["another's commit on top of its own", [...pushed, tree({}, { ...at('c', 1), unclaimed: true })], 'pushed'],
+    ['a pull request that lacks its commit', [...committed, act('pr.open', true, { ref: 'fix' })], 'committed'],
     ['its worktree is deleted', [...edited, end(), look({ gone: true })], 'none'],
     [
       'it goes back to the trunk in one call',
@@ -96,10 +113,15 @@ describe('delivery', () => {
     expect(all()).toEqual(['pushed', 'pushed', 'none']);
   });
 
-  test('a look is no contact, and clears files that were committed by hand', () => {
-    const agent = new TestAgent().send(...edited, end(), event('agent.disconnected')).wait(60);
-    agent.send(look({ dirty: ['theirs.ts'], ...at('b', 1) }));
-    expect([agent.verdict.activity, agent.classes]).toEqual(['offline', {}]);
+  test('a look is no contact, and credits the agent with nothing that has changed since it left', () => {
+    const written = tree({ 'cart.ts': '1', 'kept.ts': '1', 'tax.ts': '1' }, at('a'));
+    const agent = new TestAgent().send(...begun(), written, end(), event('agent.disconnected')).wait(60);
+    const found = tree({ 'kept.ts': '1', 'tax.ts': '2', 'theirs.ts': '1' }, at('b', 1));
+    agent.send(look(found.data));
+    expect([agent.verdict.activity, agent.classes]).toEqual([
+      'offline',
+      { 'kept.ts': 'leftover', 'tax.ts': 'unattributed', 'theirs.ts': 'unattributed' },
+    ]);
   });
 
   test('an item that moves to its true repository takes its evidence along', () => {

@@ -21,6 +21,10 @@ export const DELIVERY_EVENTS = [
     text: ['repo.name', 'branch', { path: 'gone', words: { true: 'gone' } }],
     neverErase: [
       'head',
+      'committed.head',
+      'files.status',
+      'files.hash',
+      'files.modifiedAt',
       'tips.head',
       'tips.stage',
       'tips.commits.id',

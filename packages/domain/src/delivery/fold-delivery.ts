@@ -5,6 +5,7 @@ import { KEPT, keptProse } from '../state/kept.ts';
 import type { BranchWork, Share } from '../state/share.ts';
 import { shorten } from '../text/shorten.ts';
 import { findCheckout, saveCheckout } from '../tree/other-checkouts.ts';
+import { byPath, trackUnwitnessed, trackVanished } from '../tree/provenance.ts';
 import { followTree } from '../work/follow-tree.ts';
 import { changeShare } from '../work/shares.ts';
 import type { ObservedDelivery } from './schema.ts';
@@ -12,31 +13,22 @@ import type { ObservedDelivery } from './schema.ts';
 type Look = Logged<ObservedDelivery>;
 type Tip = NonNullable<ObservedDelivery['tips']>[number];
 
-/** A look only takes files away: it cannot tell who wrote a new one. */
 function revisit(draft: Draft, event: Look): void {
-  const { repo, gone, dirty } = event.data;
+  const { repo, gone, files, filesOmitted = 0, branch, head, unpushed, committed } = event.data;
   const known = findCheckout(draft, repo);
   const was = known.snapshot;
-  if (!was || was.observedAt > event.at || (!gone && !dirty)) return;
-  const paths = new Set(dirty);
-  const files = was.files.filter(({ path }) => paths.has(path));
-  const { branch, head, unpushed } = event.data;
-  const checkout: Checkout = {
-    ...known,
-    snapshot: {
-      ...was,
-      gone,
-      observedAt: event.at,
-      branch,
-      head,
-      unpushed,
-      files,
-      filesOmitted: Math.min(was.filesOmitted, paths.size - files.length),
-    },
-    failure: undefined,
-  };
-  saveCheckout(draft, checkout, true);
-  followTree(draft, { ...event, data: { baseline: true } }, was, checkout);
+  if (!was || was.observedAt > event.at || (!gone && !files)) return;
+  const { open, disconnected } = draft.state.core;
+  const before = byPath(was.files);
+  // An agent that died in a run may have written more than it reported.
+  const tracked = byPath(files?.map((file) => trackUnwitnessed(file, before, event.at, Boolean(open))));
+  const snapshot = { gone, observedAt: event.at, branch, head, unpushed, files: [...tracked.values()], filesOmitted };
+  const vanished = trackVanished(known.vanished, was, snapshot, event.data, undefined);
+  const checkout: Checkout = { ...known, snapshot, vanished, failure: undefined };
+  // Clearing up after an agent that has left calls for no warning.
+  const stillGone = trackVanished(known.vanished, undefined, snapshot, event.data, undefined);
+  saveCheckout(draft, disconnected ? { ...checkout, vanished: stillGone } : checkout, true);
+  followTree(draft, { ...event, data: { baseline: true, committed } }, was, checkout);
 }
 
 function judged(work: BranchWork, tip: Tip, at: number): BranchWork {

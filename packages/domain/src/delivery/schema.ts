@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { count, filePath, identifier, inRun, prose, shortName, timestamp } from '../input/fields.ts';
+import { count, identifier, inRun, prose, shortName, timestamp } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
-import { sentTree } from '../tree/schema.ts';
+import { dirtyFile, sentTree } from '../tree/schema.ts';
 
 const MOST_TIPS = 200;
 const MOST_COMMITS = 20;
@@ -30,17 +30,23 @@ const tip = z.object({
   pr: pullRequest.optional(),
 });
 
+const tree = sentTree.shape;
+
 export const observedDelivery = z.object({
   ...inRun,
-  repo: sentTree.shape.repo,
-  /** The checkout no longer exists. */
-  gone: z.boolean().optional(),
-  /** Every path that is dirty now. Left out where git did not list them all. */
-  dirty: z.array(filePath).max(LIMITS.filesPerSnapshot).optional(),
-  /** Of the checkout now, as in a snapshot. */
-  branch: shortName.optional(),
-  head: identifier.optional(),
-  unpushed: count.optional(),
+  repo: tree.repo,
+  /** The checkout as it is now, in a snapshot's terms. A look cannot tell who changed a file. */
+  files: z
+    .array(dirtyFile.omit({ origin: true, runId: true, changedBy: true }))
+    .max(LIMITS.filesPerSnapshot)
+    .optional(),
+  filesOmitted: tree.filesOmitted,
+  gone: tree.gone,
+  branch: tree.branch,
+  head: tree.head,
+  unpushed: tree.unpushed,
+  discarded: tree.discarded,
+  committed: tree.committed,
   tips: z.array(tip).max(MOST_TIPS).optional(),
 });
 

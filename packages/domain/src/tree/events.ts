@@ -20,9 +20,9 @@ export const TREE_EVENTS = [
     type: 'tree.observed',
     writer: 'pilot',
     data: sentTree,
-    trim({ files, removed, discarded }) {
+    trim({ files, removed, discarded, committed }) {
       // One file too many is enough to be refused, and a million bad ones would be slow to describe.
-      for (const list of [files, removed, discarded])
+      for (const list of [files, removed, discarded, committed])
         if (Array.isArray(list) && list.length > LIMITS.filesPerSnapshot) list.length = LIMITS.filesPerSnapshot + 1;
     },
     stored: { data: storedTree, from: (tree, correct) => ({ data: correctTree(tree, correct) }) },
@@ -42,6 +42,7 @@ export const TREE_EVENTS = [
       'head',
       'snapshotId',
       'base',
+      'committed.head',
       'files.origin',
       'files.runId',
       'files.changedBy',

@@ -111,6 +111,29 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
   };
 }
 
+/** A file that a look found while the agent was away. What has changed is nobody's, unless `mayBeOwn`. */
+export function trackUnwitnessed(
+  file: ReportedFile,
+  known: Map<string, TrackedFile>,
+  at: number,
+  mayBeOwn: boolean,
+): TrackedFile {
+  const { path, status, hash, modifiedAt } = file;
+  const content = { status, hash, stamp: modifiedAt === undefined ? undefined : instantOf(modifiedAt) };
+  const before = lookUp(known, file);
+  if (before && !hasChanged(before, content)) return { ...before, path, status };
+  const lastChangedAt = Math.min(content.stamp ?? at, at);
+  const holdsOwn = mayBeOwn || before?.runId !== undefined || before?.origin === 'shared';
+  return {
+    path,
+    ...content,
+    dirtySince: Math.min(before?.dirtySince ?? at, lastChangedAt),
+    lastChangedAt,
+    class: 'unattributed',
+    origin: holdsOwn ? 'shared' : 'unknown',
+  };
+}
+
 /** A file that stops being dirty while HEAD stays, or that is in no new commit, was stashed or discarded. It is forgotten once it is back. */
 export function trackVanished(
   known: Vanished | undefined,

@@ -3,7 +3,7 @@ import { count, filePath, identifier, inRun, prose, shortName, timestamp } from 
 import { LIMITS } from '../limits.ts';
 import { FILE_ORIGINS, FILE_STATUSES } from '../state/checkout.ts';
 
-const dirtyFile = z.object({
+export const dirtyFile = z.object({
   path: filePath,
   status: z.enum(FILE_STATUSES),
   hash: identifier.optional(),
@@ -15,6 +15,8 @@ const dirtyFile = z.object({
   /** The id of the other agent that changed it. */
   changedBy: identifier.optional(),
 });
+
+const MOST_COMMITS = 100;
 
 const paths = z.array(filePath).max(LIMITS.filesPerSnapshot);
 
@@ -45,6 +47,13 @@ export const sentTree = z
     gone: z.boolean().optional(),
     /** Files that have stopped being dirty, and are in none of the commits made since the snapshot before. */
     discarded: paths.optional(),
+    /** Files that have gone into another commit than `head` since then, oldest commit first. */
+    committed: z
+      .array(z.object({ head: identifier, paths }))
+      .max(MOST_COMMITS)
+      .optional(),
+    /** HEAD has moved, and not during a call of the agent's alone, so that a new commit may be anyone's. */
+    unclaimed: z.boolean().optional(),
     snapshotId: identifier.optional(),
     /** With this, `files` holds only what differs from that snapshot, and `removed` what is no longer dirty. */
     base: identifier.optional(),

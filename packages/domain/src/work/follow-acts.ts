@@ -85,8 +85,10 @@ function withPullRequest(
   if (!known && state === 'merged' && hasOtherWork) return branches;
   const earlier = state === 'merged' ? known?.pr : undefined;
   const pr = { ...earlier, number: number ?? earlier?.number, url: url ?? earlier?.url, state, observedAt: at };
-  // A merge takes what was pushed, and leaves a later commit behind.
-  const stage = state === 'open' ? 'pushed' : known?.stage === 'committed' ? 'committed' : 'landed';
+  // A pull request takes what was pushed, and leaves a later commit behind. If it pushed, the next snapshot shows that.
+  const isWatched = known?.checkoutId !== undefined && Boolean(checkout?.snapshot?.unpushed);
+  const leftBehind = known?.stage === 'committed' && (state === 'merged' || isWatched);
+  const stage = leftBehind ? 'committed' : state === 'open' ? 'pushed' : 'landed';
   const base = known ?? branchIn(checkout, branch);
   const work: BranchWork = { ...base, branch: base.branch ?? branch, stage, reason: undefined, pr, observedAt: at };
   return [work, ...branches.filter((each) => each !== known)].slice(0, KEPT.ofItem);

@@ -7,8 +7,15 @@ import type { BranchWork, Share, WorkPlace } from '../state/share.ts';
 import { isTrunk } from './follow-acts.ts';
 import { changeShare, outdate, shareIdOf, withFiles } from './shares.ts';
 
+/** What a Pilot says of how the tree came to be as it is. */
+interface Account {
+  baseline?: boolean;
+  committed?: { head: string; paths: string[] }[];
+  unclaimed?: boolean;
+}
+
 /** What changed in a checkout between two snapshots. */
-interface Change {
+interface Change extends Account {
   checkout: Checkout;
   checkoutId: string;
   was?: Snapshot;
@@ -20,7 +27,12 @@ interface Change {
   sameBranch: boolean;
 }
 
-function compare(was: Snapshot | undefined, checkout: Checkout, now: Snapshot): Change {
+function compare(
+  was: Snapshot | undefined,
+  checkout: Checkout,
+  now: Snapshot,
+  { committed, unclaimed }: Account,
+): Change {
   const before = new Map(was?.files.map((file) => [file.path, file]));
   const cleaned = new Set(now.filesOmitted === 0 ? before.keys() : []);
   const edited = now.files.filter(({ path, hash, status, lastChangedAt, runId }) => {
@@ -33,7 +45,8 @@ function compare(was: Snapshot | undefined, checkout: Checkout, now: Snapshot): 
   });
   const headMoved = was !== undefined && now.head !== undefined && was.head !== now.head;
   const checkoutId = checkoutIdOf(checkout.repo);
-  return { checkout, checkoutId, was, now, edited, cleaned, headMoved, sameBranch: was?.branch === now.branch };
+  const sameBranch = was?.branch === now.branch;
+  return { checkout, checkoutId, was, now, edited, cleaned, headMoved, sameBranch, committed, unclaimed };
 }
 
 /** A pull or a change of branch moves HEAD as a commit does, so it takes more to say that the item's work was committed. */
@@ -41,7 +54,7 @@ function stageOfCommit(change: Change, committedFiles: boolean, inHand: boolean)
   const { was, now, headMoved, sameBranch } = change;
   if (!headMoved) return undefined;
   const gained = sameBranch && (now.unpushed === undefined || now.unpushed > (was?.unpushed ?? 0));
-  if (!committedFiles) return inHand && gained ? 'committed' : undefined;
+  if (!committedFiles) return inHand && gained && !change.unclaimed ? 'committed' : undefined;
   if (now.unpushed !== 0) return 'committed';
   return sameBranch && !isTrunk(now.branch) ? 'pushed' : 'unknown';
 }
@@ -65,23 +78,32 @@ function advance(work: BranchWork, change: Change, inHand: boolean): BranchWork 
   if (work.stage === 'committed' && now.unpushed === 0 && headMoved)
     return { ...seen, stage: 'unknown', reason: 'Its commit was pushed or dropped.' };
   // A rebase or an amendment.
-  if (inHand && headMoved && change.sameBranch && now.unpushed) return { ...seen, stage: 'committed', head: now.head };
+  const isRewritten = inHand && headMoved && change.sameBranch && !change.unclaimed && work.stage !== 'pushed';
+  if (isRewritten && now.unpushed) return { ...seen, stage: 'committed', head: now.head };
   return renamed ? seen : work;
 }
 
-function branchesAfter(share: Share, change: Change, committedFiles: boolean, inHand: boolean): BranchWork[] {
+/** The commit that took the last of these files. Later ones may be anyone's. */
+function lastCommitOf(paths: string[], { committed = [], now }: Change): string | undefined {
+  const order = new Map(committed.flatMap((commit, index) => commit.paths.map((path) => [path, index])));
+  return committed[Math.max(...paths.map((path) => order.get(path) ?? committed.length))]?.head ?? now.head;
+}
+
+function branchesAfter(share: Share, change: Change, committedFiles: string[], inHand: boolean): BranchWork[] {
   const { checkoutId, was, now, headMoved, sameBranch } = change;
   const told = inHand && (headMoved || !was) ? share.branches.find((work) => work.checkoutId === undefined) : undefined;
-  const stage = told ? undefined : stageOfCommit(change, committedFiles, inHand);
+  const stage = told ? undefined : stageOfCommit(change, committedFiles.length > 0, inHand);
   const rest = share.branches.filter((work) => work !== told);
   if (!told && !stage) return rest.map((work) => advance(work, change, inHand));
   const isDoubtful = stage === 'unknown';
+  // The agent's own later commits are the item's too.
+  const head = inHand && !change.unclaimed ? now.head : lastCommitOf(committedFiles, change);
   const made: BranchWork = told
     ? place(told, change)
     : {
         checkoutId,
         branch: isDoubtful ? was?.branch : now.branch,
-        head: isDoubtful && !sameBranch ? undefined : now.head,
+        head: isDoubtful && !sameBranch && head === now.head ? undefined : head,
         stage: stage ?? 'unknown',
         untold: true,
         reason: isDoubtful ? 'Its files were committed and pushed, or put aside.' : undefined,
@@ -98,7 +120,7 @@ function follow(share: Share, change: Change, written: string[], inHand: boolean
   const stillDirty = here?.dirty.filter((path) => !cleaned.has(path)) ?? [];
   const lostFiles = stillDirty.length < (here?.dirty.length ?? 0);
   const putAside = new Set(lostFiles ? checkout.vanished?.paths : []);
-  const committedFiles = here?.dirty.some((path) => cleaned.has(path) && !putAside.has(path)) ?? false;
+  const committedFiles = here?.dirty.filter((path) => cleaned.has(path) && !putAside.has(path)) ?? [];
   const branches = branchesAfter(share, change, committedFiles, inHand);
   const moved =
     branches.length !== share.branches.length || branches.some((work, index) => work !== share.branches[index]);
@@ -141,14 +163,9 @@ function othersConcerned(draft: Draft, { checkoutId, was, now, edited, cleaned }
 }
 
 /** Carries a checkout's new snapshot into the delivery of the items that have work there. */
-export function followTree(
-  draft: Draft,
-  event: Logged<{ baseline?: boolean }>,
-  was: Snapshot | undefined,
-  checkout: Checkout,
-): void {
+export function followTree(draft: Draft, event: Logged<Account>, was: Snapshot | undefined, checkout: Checkout): void {
   if (!checkout.snapshot) return;
-  const change = compare(was, checkout, checkout.snapshot);
+  const change = compare(was, checkout, checkout.snapshot, event.data);
   const inHand = shareIdOf(draft, event);
   const written = new Map<string | undefined, string[]>([[inHand, []]]);
   const owner = ownerOf(draft, event);

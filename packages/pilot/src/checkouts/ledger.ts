@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SpoolAgent } from '../delivery/parcels.ts';
-import type { TreeSnapshot } from '../evidence/git/probe.ts';
+import type { SentSnapshot, TreeSnapshot } from '../evidence/git/probe.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { JsonFile } from '../system/json-file.ts';
 import type { Authorship } from './authorship.ts';
@@ -11,6 +11,8 @@ export interface Visitor {
   firstLookAt: number;
   /** When it was last seen to change the checkout. */
   changedAt?: number;
+  /** When the remotes had last moved, as of its last look. */
+  remotesAt?: number;
   /** Its server has been told of the checkout. */
   reported?: boolean;
 }
@@ -29,5 +31,14 @@ const stemOf = (dataDir: string, checkout: string): string => join(dataDir, 'che
 
 export const ledgerOf = (dataDir: string, path: string): JsonFile<Ledger> =>
   new JsonFile(`${stemOf(dataDir, path)}.json`, () => ({ path, files: [], departed: [], calls: [], visitors: [] }));
+
+type Sender = Pick<Visitor, 'agent' | 'serverKey'>;
+
+/** A file of one agent's own. */
+export const agentFileOf = (dataDir: string, { agent, serverKey }: Sender, name: string): string =>
+  join(dataDir, 'checkouts', 'agents', fingerprint(`${serverKey}\n${agent.instanceId}`), name);
+
+export const lastSentOf = (dataDir: string, sender: Sender, checkout: string): JsonFile<SentSnapshot | undefined> =>
+  new JsonFile(agentFileOf(dataDir, sender, `${fingerprint(checkout)}.json`), () => undefined);
 
 export const hashCacheOf = (dataDir: string, checkout: string): string => `${stemOf(dataDir, checkout)}.hashes.json`;

@@ -1,17 +1,16 @@
 import { existsSync, lstatSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { cleanProse, LIMITS } from '@muster/domain';
 import type { SpoolAgent } from '../delivery/parcels.ts';
 import { findCheckout } from '../evidence/git/checkout.ts';
+import { departuresSince } from '../evidence/git/departures.ts';
 import { pathOnDisk } from '../evidence/git/file-names.ts';
-import { notCommittedSince, readGitTimes } from '../evidence/git/history.ts';
-import { type Look, probeTree, type SentSnapshot, type TreeSnapshot } from '../evidence/git/probe.ts';
+import { readGitTimes, remotesMovedAt } from '../evidence/git/git-times.ts';
+import { type Look, probeTree, type TreeSnapshot } from '../evidence/git/probe.ts';
 import { lastingHostName } from '../state/host.ts';
 import { seatOfSession } from '../state/origins.ts';
-import { fingerprint } from '../system/fingerprint.ts';
-import { JsonFile } from '../system/json-file.ts';
 import { describeFile, noteSight, settleCalls, type WatchedCall, type Writer } from './authorship.ts';
-import { hashCacheOf, type Ledger, ledgerOf, type Visitor } from './ledger.ts';
+import { agentFileOf, hashCacheOf, type Ledger, lastSentOf, ledgerOf, type Visitor } from './ledger.ts';
 
 /** What a look adds to the ledger, beside what it sees. */
 export interface Errand {
@@ -76,17 +75,13 @@ export class Lookout {
 
   /** A file of this agent's own, in the data folder. */
   fileNamed(name: string): string {
-    const { dataDir, serverKey, agent } = this.post;
-    return join(dataDir, 'checkouts', 'agents', fingerprint(`${serverKey}\n${agent.instanceId}`), name);
+    return agentFileOf(this.post.dataDir, this.post, name);
   }
 
   /** Never throws: where no record can be kept, the tree is unknown. */
   async look(checkout: string, errand: Errand = {}): Promise<Look & { wanted: boolean }> {
     const { dataDir, holds, deadline = Date.now() + ALLOWANCE_MS } = this.post;
-    const sent = new JsonFile<SentSnapshot | undefined>(
-      this.fileNamed(`${fingerprint(checkout)}.json`),
-      () => undefined,
-    );
+    const sent = lastSentOf(dataDir, this.post, checkout);
     const ledger = ledgerOf(dataDir, checkout);
     const askedAt = Date.now();
     try {
@@ -96,9 +91,8 @@ export class Lookout {
         this.probe(checkout, ledger.read(), errand, deadline),
         snapshotId ? holds?.(snapshotId) : undefined,
       ]);
-      const look = await ledger.change((known) => this.record(known, seen, askedAt, errand));
-      const discarded = await discardedSince(checkout, last, look.snapshot, deadline);
-      if (discarded.length > 0) look.snapshot.discarded = discarded;
+      const look = await ledger.change((known) => this.record(known, seen, askedAt, errand, last?.snapshot.head));
+      Object.assign(look.snapshot, await departuresSince(checkout, last, look.snapshot, deadline));
       return { ...look, sent, onServer: snapshotId && held !== undefined ? { snapshotId, held } : undefined };
     } catch (failure) {
       const error = cleanProse(
@@ -144,6 +138,7 @@ export class Lookout {
     seen: TreeSnapshot,
     askedAt: number,
     errand: Errand,
+    lastHead: string | undefined,
   ): Omit<Look, 'sent'> & { wanted: boolean } {
     const { starting, ended, run } = errand;
     ledger.calls = ledger.calls.filter(isLive);
@@ -153,6 +148,8 @@ export class Lookout {
     const now = Date.now();
     const whole = ledger.calls.find(({ id, wholeRun }) => wholeRun && id === (run ?? ended)?.id);
     if (whole && hasChanged(ledger, whole)) this.noteChange(ledger, whole.agent, now);
+    const mayHaveMovedHead =
+      errand.unwatched || ledger.calls.some(({ agent, stirred }) => stirred && agent === this.post.agent.instanceId);
     if (whole) whole.stirred = undefined;
     for (const agent of settleCalls(ledger)) this.noteChange(ledger, agent, now);
     if (starting) putCall(ledger, starting);
@@ -167,10 +164,18 @@ export class Lookout {
     };
     const files = ledger.files.map((file) => describeFile(file, reader));
     const tree = seen.error === undefined && ledger.tree ? { ...ledger.tree, files } : seen;
-    const snapshot = { ...tree, ...(visitor.changedAt !== undefined && { worked: true }) };
+    const headMoved = lastHead !== undefined && tree.head !== undefined && tree.head !== lastHead;
+    const snapshot = {
+      ...tree,
+      ...(visitor.changedAt !== undefined && { worked: true }),
+      ...(headMoved && !mayHaveMovedHead && { unclaimed: true }),
+    };
     const wanted = !errand.onlyIfInvolved || visitor.reported || snapshot.worked || holdsWork(snapshot);
     if (wanted) visitor.reported = true;
-    return { snapshot, probedAt: now, changedAt: visitor.changedAt, wanted };
+    const { changedAt, remotesAt } = visitor;
+    if (seen.error === undefined) visitor.remotesAt = remotesMovedAt(ledger.path, tree.branch);
+    const remotesMoved = remotesAt !== undefined && remotesAt !== visitor.remotesAt;
+    return { snapshot, probedAt: now, changedAt, remotesMoved, wanted };
   }
 
   private visitorOf({ visitors }: Ledger): Visitor {
@@ -234,18 +239,4 @@ function hasChanged({ files, lookedAt }: Ledger, run: WatchedCall): boolean {
     run.stirred === true ||
     files.some(({ seenAt, suspects }) => seenAt === lookedAt && suspects?.length === 1 && suspects[0]?.id === run.id)
   );
-}
-
-/** While HEAD stays, the server can tell by itself that a file went without a commit. */
-async function discardedSince(
-  checkout: string,
-  last: SentSnapshot | undefined,
-  { head, files, filesOmitted }: TreeSnapshot,
-  deadline: number,
-): Promise<string[]> {
-  const earlier = last?.snapshot.head;
-  if (!earlier || !head || earlier === head || !files || filesOmitted) return [];
-  const dirty = new Set(files.map(({ path }) => path));
-  const gone = last.snapshot.files?.map(({ path }) => path).filter((path) => !dirty.has(path)) ?? [];
-  return notCommittedSince(checkout, gone, { head: earlier, at: last.probedAt }, deadline);
 }

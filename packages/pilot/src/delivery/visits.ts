@@ -51,12 +51,13 @@ export function noteVisits(dataDir: string, destination: string, agent: SpoolAge
   } catch {}
 }
 
-function withSnapshot(visits: Visit[], { repo, head, branch, error }: Snapshot): Visit[] {
+function withSnapshot(visits: Visit[], { repo, head, branch, committed = [], error }: Snapshot): Visit[] {
   const { path } = repo;
   if (!path) return visits;
   const before = visits.find((visit) => visit.path === path);
   const heads = [...(before?.heads ?? [])];
-  if (head && !heads.some((known) => known.head === head)) heads.push({ head, branch });
+  for (const each of [...committed.map((commit) => commit.head), head])
+    if (each && !heads.some((known) => known.head === each)) heads.push({ head: each, branch });
   const visit = {
     ...{ path, seenAt: Date.now(), heads: heads.slice(-MOST_HEADS) },
     repo: (error || !head) && before ? before.repo : repo,

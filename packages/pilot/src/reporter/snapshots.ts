@@ -6,7 +6,10 @@ const FEW_FILES = 12;
 /** Should the server's fold have lost the thread, a whole snapshot mends it. */
 const MOST_DIFFERENCES = 100;
 
-const contentOf = ({ snapshotId: _, discarded: __, ...content }: TreeSnapshot): string => JSON.stringify(content);
+/** These say how the tree came to be as it is, which a second look does not repeat. */
+const OF_THE_MOMENT = { snapshotId: undefined, discarded: undefined, committed: undefined, unclaimed: undefined };
+
+const contentOf = (snapshot: TreeSnapshot): string => JSON.stringify({ ...snapshot, ...OF_THE_MOMENT });
 
 function differenceFrom(earlier: TreeSnapshot, { files }: TreeSnapshot): Partial<TreeSnapshot> | undefined {
   if (!earlier.files || !files || files.length <= FEW_FILES) return undefined;

@@ -1,21 +1,20 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hashCacheOf } from '../checkouts/ledger.ts';
+import { hashCacheOf, lastSentOf, ledgerOf } from '../checkouts/ledger.ts';
 import type { Server } from '../delivery/locate.ts';
 import { Spool, UNADDRESSED } from '../delivery/spool.ts';
 import { listVisitors, readVisitor, type Visit, type Visitor, visitorFile } from '../delivery/visits.ts';
+import { departuresSince } from '../evidence/git/departures.ts';
 import { probeTree } from '../evidence/git/probe.ts';
-import { runGit } from '../evidence/git/run-git.ts';
-import { Landings } from '../evidence/landing/landing.ts';
 import { destinationOf, readConnections } from '../state/connections.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { Forge } from './forge.ts';
-import { type Repository, Review, reviewsFolder, type Standing } from './review.ts';
+import { type Repository, Review, readRepository, reviewsFolder, type Standing } from './review.ts';
 
 export interface LookOptions {
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
-  /** Asks the forge about every unlanded branch, however lately it was asked. */
+  /** Reports every change in a checkout, and asks the forge about every unlanded branch, however lately it was asked. */
   eager?: boolean;
 }
 
@@ -29,6 +28,7 @@ export interface Findings {
 const DAY_MS = 86_400_000;
 const REMEMBERED_MS = 90 * DAY_MS;
 const REPOSITORY_ALLOWANCE_MS = 120_000;
+const CHECKOUT_ALLOWANCE_MS = 10_000;
 const SEND_ALLOWANCE_MS = 10_000;
 
 /** Looks again at every checkout that this machine's agents have used, and tells their servers what has changed. */
@@ -39,7 +39,7 @@ class Look {
   private readonly servers: Map<string, Server | undefined>;
   private readonly spools = new Map<string, Spool>();
   private readonly repositories = new Map<string, Repository | undefined>();
-  private readonly standings = new Map<string, Standing>();
+  private readonly standings = new Map<string, { standing: Standing; probedAt: number }>();
   private readonly troubles = new Set<string>();
 
   constructor(
@@ -85,9 +85,17 @@ class Look {
     });
     // A working agent's own snapshots are newer than any look. One that has been silent for an hour may have died.
     const working = visitor.running && !visit.left && Date.now() - heardAt < DAY_MS / 24;
-    const standing = working ? {} : await this.standingOf(visit.path);
+    const { path, repo } = visit;
+    const { standing, probedAt } = working ? { standing: {}, probedAt: 0 } : await this.standingOf(path);
+    const sender = ledgerOf(dataDir, path)
+      .read()
+      .visitors.findLast((each) => each.agent.instanceId === agent.instanceId);
+    const sent = sender && lastSentOf(dataDir, sender, path);
+    const departures = await departuresSince(path, sent?.read(), standing, Date.now() + CHECKOUT_ALLOWANCE_MS);
     const isCurrent = (): boolean => readVisitor(visitorFile(dataDir, agent.instanceId))?.heardAt === heardAt;
-    await review.askGit(standing, isCurrent);
+    // The agent's next snapshot must be measured against what the server now holds.
+    if (await review.askGit({ ...standing, ...departures }, this.options.eager === true, isCurrent))
+      sent?.write({ snapshot: { repo, ...standing }, probedAt, differences: 0 });
     return review;
   }
 
@@ -97,8 +105,7 @@ class Look {
     const dir = existsSync(join(path, '.git')) ? path : gitFolder;
     const deadline = Date.now() + REPOSITORY_ALLOWANCE_MS;
     try {
-      const refs = fingerprint(await runGit(dir, ['for-each-ref', 'refs/heads', 'refs/remotes'], deadline));
-      this.repositories.set(gitFolder, { dir, refs, landings: await Landings.of(dir, deadline) });
+      this.repositories.set(gitFolder, await readRepository(dir, deadline));
     } catch (error) {
       this.repositories.set(gitFolder, undefined);
       this.troubles.add(`${dir} could not be read: ${(error as Error).message}`);
@@ -106,16 +113,10 @@ class Look {
     return this.repositories.get(gitFolder);
   }
 
-  private async standingOf(path: string): Promise<Standing> {
-    if (!existsSync(path)) return { gone: true };
-    if (!this.standings.has(path) && existsSync(join(path, '.git'))) {
-      const { files, filesOmitted, branch, head, unpushed } = await probeTree(path, {
-        cacheFile: hashCacheOf(this.dataDir, path),
-      });
-      const dirty = filesOmitted ? undefined : files?.map((file) => file.path);
-      this.standings.set(path, { branch, head, unpushed, dirty });
-    }
-    return this.standings.get(path) ?? {};
+  private async standingOf(path: string): Promise<{ standing: Standing; probedAt: number }> {
+    const seen = this.standings.get(path) ?? { probedAt: Date.now(), standing: await readStanding(this.dataDir, path) };
+    this.standings.set(path, seen);
+    return seen;
   }
 
   private async send(): Promise<void> {
@@ -127,6 +128,15 @@ class Look {
     }
     this.spools.clear();
   }
+}
+
+async function readStanding(dataDir: string, path: string): Promise<Standing> {
+  if (!existsSync(path)) return { gone: true };
+  if (!existsSync(join(path, '.git'))) return {};
+  const { files, filesOmitted, branch, head, unpushed } = await probeTree(path, {
+    cacheFile: hashCacheOf(dataDir, path),
+  });
+  return { files, filesOmitted, branch, head, unpushed };
 }
 
 /** By the names of their folders in the spool. */

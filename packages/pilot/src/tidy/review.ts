@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PilotData } from '@muster/domain';
 import type { Visit } from '../delivery/visits.ts';
-import type { Landings } from '../evidence/landing/landing.ts';
+import { runGit } from '../evidence/git/run-git.ts';
+import { Landings } from '../evidence/landing/landing.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import type { Forge } from './forge.ts';
@@ -11,13 +12,21 @@ import { type Head, type JudgedTip, judgeTips, type Tip, withPullRequest } from 
 type Observation = PilotData<'delivery.observed'>;
 
 /** How a checkout stands now. Empty where git could not say. */
-export type Standing = Pick<Observation, 'gone' | 'dirty' | 'branch' | 'head' | 'unpushed'>;
+export type Standing = Omit<Observation, 'runId' | 'repo' | 'tips'>;
 
 /** A repository as one look finds it. `refs` is a digest of its branches. */
 export interface Repository {
   dir: string;
   refs: string;
   landings: Landings;
+}
+
+export async function readRepository(dir: string, deadline: number): Promise<Repository> {
+  const [refs, landings] = await Promise.all([
+    runGit(dir, ['for-each-ref', 'refs/heads', 'refs/remotes'], deadline),
+    Landings.of(dir, deadline),
+  ]);
+  return { dir, refs: fingerprint(refs), landings };
 }
 
 /** What the server has been told of one agent's work in one checkout. It is kept so that only changes are sent. */
@@ -28,8 +37,11 @@ interface Told {
   askedAt?: number;
   /** The visit after which the checkout's own state was last sent. */
   seenAt?: number;
+  /** A digest of that state. */
+  state?: string;
   gone?: boolean;
-  /** The paths that have been dirty ever since that visit. Only these can be the agent's. */
+  unpushed?: number;
+  /** The files that have stayed as they were ever since that visit. Only these can be the agent's alone. */
   held?: string[];
 }
 
@@ -69,19 +81,34 @@ export class Review {
     return this.told.tips.flatMap(({ tip }) => (tip.stage === 'landed' ? tip.head : []));
   }
 
-  /** Sends what git shows. `isCurrent` says that the agent has sent no snapshot since `standing` was read. */
-  async askGit(standing: Standing, isCurrent: () => boolean): Promise<void> {
+  /**
+   * Sends what git shows, and says whether `standing` went. Unless `eager`, it goes only if it bears on the agent's own
+   * work, so that a person at work in the checkout does not fill the log. `isCurrent` says that the agent has sent no
+   * snapshot since it was read.
+   */
+  async askGit(standing: Standing, eager: boolean, isCurrent: () => boolean): Promise<boolean> {
     const { told, visit } = this;
-    const { gone, dirty, head, branch } = standing;
+    const { gone, files, filesOmitted, head, branch, unpushed, committed = [] } = standing;
     const isFirst = told.seenAt !== visit.seenAt;
-    const held = isFirst ? dirty : told.held?.filter((path) => dirty?.includes(path));
-    const moved = (gone || dirty) && (isFirst || gone !== told.gone || held?.length !== told.held?.length);
+    const dirty = new Set(files?.map(({ path, hash, modifiedAt }) => `${hash ?? modifiedAt} ${path}`));
+    const held = isFirst ? [...dirty] : told.held?.filter((file) => dirty.has(file));
+    const state = fingerprint(JSON.stringify([gone, [...dirty], filesOmitted, head, branch, unpushed]));
+    const bearsOnWork =
+      gone !== told.gone || held?.length !== told.held?.length || (unpushed ?? 0) < (told.unpushed ?? 0);
+    const moved = Boolean(gone || files) && (isFirst || bearsOnWork || (eager && state !== told.state));
     // Files that are no longer dirty may have been committed by hand.
-    const byHand = moved && head ? [{ head, branch }] : [];
-    const tips = await this.judge([...told.tips.map(({ tip }) => tip), ...visit.heads, ...byHand]);
+    const byHand = moved && head ? [...committed, { head }].map((commit) => ({ head: commit.head, branch })) : [];
+    const tips = await this.judge([...this.heads(), ...byHand]);
     const tells = moved && isCurrent();
-    if (tells) Object.assign(told, { seenAt: visit.seenAt, gone, held });
+    if (tells) Object.assign(told, { seenAt: visit.seenAt, state, gone, unpushed, held });
     this.tell(tips, tells ? standing : undefined);
+    return tells;
+  }
+
+  /** For a hook, which has just sent its snapshot. What git has no time for is left to the next look. */
+  async askGitInHaste(): Promise<void> {
+    const tips = (await this.judge(this.heads())).filter(({ failed }) => !failed);
+    this.tell(tips, {});
   }
 
   /** Sends what the forge adds. Unless `eager`, a branch with no open pull request is not asked about at every look. */
@@ -100,6 +127,10 @@ export class Review {
     }
     if (due && !forge.trouble) this.told.askedAt = now;
     this.tell(tips);
+  }
+
+  private heads(): Head[] {
+    return [...this.told.tips.map(({ tip }) => tip), ...this.visit.heads];
   }
 
   /** Nothing is judged twice on the same refs, and nothing that has landed is judged again. */

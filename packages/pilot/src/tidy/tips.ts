@@ -77,6 +77,9 @@ async function judge(
   const carriers = [head, ...holders.map(({ tip }) => tip)];
   if (remote.length > 0)
     return { stage: 'pushed', carriers, pushedAs: remote.find((name) => name === branch) ?? remote[0] };
+  // Its branch may have gone on since the squash, or been rebased over it.
+  for (const commit of await landings.builtOn(head, branch))
+    if (await landings.hasLanded(commit)) return { ...own, stage: 'landed' };
   if (holders.length > 0 || checkedOut) return { ...own, stage: 'committed', carriers };
   const successor = branch && (await landings.rewriteOf(head, branch));
   if (successor) return judge(landings, { head: successor, branch }, false, [], false);

@@ -14,6 +14,7 @@ const CASES: [branch: string, script: string, stages: string][] = [
   ['partly-pushed', 'work a; git push -q origin HEAD:other-name; work b', 'pushed committed'],
   ['deleted', 'work c; work d; squash deleted; git branch -qD deleted', 'landed landed'],
   ['finished-by-hand', 'work e; commit f; squash finished-by-hand', 'landed'],
+  ['went-on', 'work l; commit m; squash went-on; git checkout -q went-on; commit n', 'landed'],
   ['amended', 'work g; echo more > g; git commit -qam better --amend; git push -q origin HEAD', 'pushed'],
   ['squashed-by-hand', 'work h; work i; git reset -q --soft main; git commit -qm both', 'committed committed'],
   ['discarded', 'work j; git reset -q --hard main; commit k', 'unknown'],

@@ -77,6 +77,8 @@ export interface Look {
   probedAt: number;
   /** When the agent last changed the checkout. */
   changedAt?: number;
+  /** Somebody has fetched or pushed since the agent last looked. */
+  remotesMoved?: boolean;
   sent: { read(): SentSnapshot | undefined; write(sent: SentSnapshot): void };
   /** What the server says of the last snapshot sent, if it answered. */
   onServer?: { snapshotId: string; held: boolean };

@@ -3,6 +3,8 @@ import { runGit } from '../git/run-git.ts';
 
 const LIST = ['log', '--no-show-signature', '--no-color', '--max-count=1000'];
 const NAMES = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=none'];
+const MOST_MOVES = 100;
+const MOST_BUILT_ON = 20;
 
 /** What one repository knows of where its commits have got to. It never fetches, and changes nothing. */
 export class Landings {
@@ -66,6 +68,17 @@ export class Landings {
     const judgement = this.judged.get(commit) ?? this.judge(commit);
     this.judged.set(commit, judgement);
     return judgement;
+  }
+
+  /** The nearest commits that were ever made on top of this one, on its branch or in this checkout. */
+  async builtOn(commit: string, branch: string | undefined): Promise<string[]> {
+    const walk = ['rev-list', '--walk-reflogs', '--ignore-missing', `--max-count=${MOST_MOVES}`];
+    const former = await Promise.all(
+      ['HEAD', ...(branch ? [`refs/heads/${branch}`] : [])].map((ref) => this.git(...walk, ref, '--')),
+    );
+    const tips = new Set(former.flatMap(lines));
+    const later = await this.git('rev-list', '--ancestry-path', '--reverse', ...tips, `^${commit}`, '--');
+    return lines(later).slice(0, MOST_BUILT_ON);
   }
 
   /** The local and remote-tracking branches that hold a commit, with their tips. */
