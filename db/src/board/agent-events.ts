@@ -45,7 +45,7 @@ export async function readEventsAt(db: Database, workspaceId: number, positions:
   return rows;
 }
 
-export interface SpokenEvent extends StoredEvent {
+export interface EventWithBody extends StoredEvent {
   /** Null for any event but a message, and for a pruned one. */
   body: string | null;
 }
@@ -55,8 +55,8 @@ export async function readEventsBefore(
   db: Database,
   workspaceId: number,
   { instanceId, before, limit, bodyChars }: { instanceId?: string; before: number; limit: number; bodyChars: number },
-): Promise<SpokenEvent[]> {
-  const { rows } = await sql<SpokenEvent>`
+): Promise<EventWithBody[]> {
+  const { rows } = await sql<EventWithBody>`
     select ${STORED}, (
       select left(body, ${bodyChars}) from messages
       where workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position

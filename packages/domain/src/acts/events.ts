@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
+import { outcomeOf, who } from '../events/sentence.ts';
 import { count, inRun, label, prose, shortName } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import { ACT_KINDS, exceedsAuthority, isIrreversible } from '../state/act-kinds.ts';
@@ -8,6 +9,7 @@ import type { Draft, Logged } from '../state/draft.ts';
 import { factKey, positionId } from '../state/facts.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { changeRun, ownerOf } from '../state/run.ts';
+import { counted } from '../warnings/own-warnings.ts';
 import { followAct } from '../work/follow-acts.ts';
 
 const recorded = z.object({
@@ -99,6 +101,7 @@ export const ACT_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['kind', { path: 'ok', words: { true: 'ok', false: 'failed', null: 'unconfirmed' } }, 'summary', 'command'],
+    sentence: ({ kind, ok, summary, command }) => [`Did an act of kind ${kind}${outcomeOf(ok)}`, summary, command],
     neverErase: ['kind'],
   }),
   /** The Pilot dropped events, could not keep them, or could not read what its agent did. */
@@ -115,6 +118,10 @@ export const ACT_EVENTS = [
     milestone: false,
     contact: 'made',
     text: ['reason'],
+    sentence: ({ count, reason }) => [
+      `Could not report ${count ? counted(count, 'event') : 'all that it did'}`,
+      reason,
+    ],
     neverErase: [],
   }),
   /** `through` is the position of the newest flagged act that the acknowledgement covers, and `lost` of the newest loss. */
@@ -131,6 +138,7 @@ export const ACT_EVENTS = [
     milestone: true,
     contact: 'none',
     text: [],
+    sentence: ({ by }) => [`${who(by)} acknowledged its acts`],
     neverErase: ['by'],
   }),
 ];

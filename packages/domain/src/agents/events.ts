@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
+import { settingLines, who } from '../events/sentence.ts';
 import { agentConfig } from '../input/agent-config.ts';
 import { count, identifier, inRun, prose, shortName } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
@@ -8,12 +9,17 @@ import { rulesOf } from '../rules/events.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
 import { shorten } from '../text/shorten.ts';
+import { counted } from '../warnings/own-warnings.ts';
 import { forgetPromptedWork } from '../work/fold-work.ts';
 
 const profile = z.object({ name: z.string(), supervisorId: z.string().optional(), config: agentConfig });
 
 function setProfile({ state }: Draft, { data }: Logged<z.infer<typeof profile>>): void {
   state.config = { name: data.name, supervisorId: data.supervisorId, ...rulesOf(data.config, state.config?.inherited) };
+}
+
+function profileLines({ name, supervisorId, config }: z.infer<typeof profile>): string[] {
+  return [`Named ${name}, reporting to ${supervisorId ?? 'nobody'}.`, ...settingLines(config)];
 }
 
 export const AGENT_EVENTS = [
@@ -30,6 +36,7 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'none',
     text: 'json',
+    sentence: (data) => ['Joined the workspace', ...profileLines(data)],
     neverErase: ['supervisorId', 'machine', 'config.mergeAuthority', 'config.team.mergeAuthority'],
   }),
   /** Holds the whole profile after the change, so a replay merges nothing. */
@@ -46,6 +53,7 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'none',
     text: 'json',
+    sentence: (data) => ['Its settings were changed', ...profileLines(data)],
     neverErase: ['supervisorId', 'config.mergeAuthority', 'config.team.mergeAuthority'],
   }),
   defineEvent({
@@ -64,6 +72,7 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'none',
     text: [],
+    sentence: ({ by }) => [`${who(by)} closed it`],
     neverErase: ['by'],
   }),
   /** The server closes an agent that is long gone and holds nothing, and reopens it at its next contact. */
@@ -83,6 +92,7 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'none',
     text: [],
+    sentence: () => ['Was closed, after a long time offline'],
     neverErase: [],
   }),
   defineEvent({
@@ -100,6 +110,7 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'none',
     text: [],
+    sentence: () => ['Came back, and was opened again'],
     neverErase: [],
   }),
   /** Each connection describes the Pilot afresh: a seat may pass from one client to another. */
@@ -135,6 +146,9 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'made',
     text: 'json',
+    sentence: ({ engine, version, host }) => [
+      ['Connected', engine && `through ${engine}`, version, host && `on ${host}`].filter(Boolean).join(' '),
+    ],
     neverErase: ['orders', 'conversationId'],
   }),
   defineEvent({
@@ -152,6 +166,7 @@ export const AGENT_EVENTS = [
     milestone: true,
     contact: 'ended',
     text: ['reason'],
+    sentence: ({ reason }) => ['Disconnected', reason],
     neverErase: [],
   }),
   /** The whole list of the commands that go on beside the conversation. */
@@ -170,6 +185,7 @@ export const AGENT_EVENTS = [
     milestone: false,
     contact: 'made',
     text: ['commands'],
+    sentence: ({ commands }) => [`Left ${counted(commands.length, 'command')} running`, ...commands],
     neverErase: [],
   }),
   /** Ends a part of a backlog, and holds until the agent's next event. It was not there when they happened, so it is no contact. */
@@ -188,6 +204,7 @@ export const AGENT_EVENTS = [
     milestone: false,
     contact: 'none',
     text: 'json',
+    sentence: ({ count }) => [`Had ${counted(count, 'newer event')} still to send`],
     neverErase: [],
   }),
 ];

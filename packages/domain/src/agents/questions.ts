@@ -27,6 +27,7 @@ export const QUESTION_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['question'],
+    sentence: ({ question }) => ['Asked the one above it a question', question],
     neverErase: [],
   }),
 ];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
+import { who } from '../events/sentence.ts';
 import { count } from '../input/fields.ts';
 import { awaited, goalTerms } from '../orders/goal.ts';
 import { settleQuestions } from '../state/questions.ts';
@@ -51,6 +52,10 @@ export const BACKLOG_EVENTS = [
       }),
     },
     text: ['repo', 'workItem.key', 'workItem.title', 'objective'],
+    sentence: ({ workItem, objective }) => [
+      `Put a goal${workItem ? ` for ${workItem.key}` : ''} in its backlog`,
+      objective,
+    ],
     neverErase: ['repo', 'for', 'notFor', 'needs', 'workItem.key', 'batch', 'idempotencyKey', 'handover.from'],
   }),
   /** All that the goal waited for is there. */
@@ -60,6 +65,7 @@ export const BACKLOG_EVENTS = [
     data: z.object({ runId: z.string(), after: z.array(awaited) }),
     effects: { advance: ({ runId }) => ({ runId, state: 'ready' }) },
     text: 'json',
+    sentence: ({ runId }) => [`Its goal ${runId} had nothing more to wait for`],
     neverErase: [],
   }),
   /** The same commit puts the goal in the inbox of `to`. */
@@ -69,6 +75,7 @@ export const BACKLOG_EVENTS = [
     data: z.object({ runId: z.string(), to: z.string() }),
     effects: { advance: ({ runId }) => ({ runId, state: 'given' }) },
     text: ['to'],
+    sentence: ({ runId, to }) => [`Its goal ${runId} went to ${to}`],
     neverErase: ['to'],
   }),
   defineEvent({
@@ -77,6 +84,7 @@ export const BACKLOG_EVENTS = [
     data: z.object({ runId: z.string(), by: z.string() }),
     effects: { advance: ({ runId }) => ({ runId, state: 'withdrawn' }) },
     text: [],
+    sentence: ({ by, runId }) => [`${who(by)} withdrew its goal ${runId}`],
     neverErase: ['by'],
   }),
   /** A stall is no event, so a wait that tells of one writes this, to have a position that is later than the stall. */
@@ -87,6 +95,7 @@ export const BACKLOG_EVENTS = [
     effects: {},
     wakes: false,
     text: 'json',
+    sentence: ({ agents }) => [`Was told that ${agents} of its team had stalled`],
     neverErase: [],
   }),
   /** In the log of the agent that had the run. The goal `as` carries its work on. */
@@ -107,6 +116,7 @@ export const BACKLOG_EVENTS = [
     milestone: true,
     contact: 'none',
     text: ['as'],
+    sentence: ({ by, runId, as }) => [`${who(by)} handed run ${runId} over, as run ${as}`],
     neverErase: ['as', 'by'],
   }),
 ];

@@ -19,6 +19,13 @@ export const DELIVERY_EVENTS = [
     milestone: false,
     contact: 'none',
     text: ['repo.name', 'branch', { path: 'gone', words: { true: 'gone' } }],
+    sentence: ({ repo, tips = [] }) => [
+      `Its work in ${repo.name} was looked at again`,
+      ...tips.map(
+        ({ branch, head, stage, pr }) =>
+          `${branch ?? head}: ${stage}${pr ? `, pull request #${pr.number} ${pr.state}` : ''}`,
+      ),
+    ],
     neverErase: [
       'head',
       'committed.head',

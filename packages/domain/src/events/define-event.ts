@@ -3,6 +3,7 @@ import type { ModelUsage } from '../input/usage.ts';
 import type { AgentState } from '../state/agent-state.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import type { EffectName, Effects } from './effects.ts';
+import type { Sentence } from './sentence.ts';
 
 /** The dotted path of a field. A list adds no step: `files.status` is the status of every file. */
 type PathIn<Data> = Data extends (infer Item)[]
@@ -44,6 +45,8 @@ export interface EventMeaning<Data extends object, Path = PathIn<Data>> {
   contact: 'made' | 'ended' | 'none';
   /** What history shows and searches: these fields, all the data as `json`, a message's `body`, or a tree's `files`. */
   text: TextPart<Path>[] | 'json' | 'body' | 'files';
+  /** How the board's history puts it. `body` is a message's text, or null once that was pruned. */
+  sentence(data: Data, body: string | null): Sentence;
   /** What a redaction must leave, beside `runId`: what ties events together, and what must be a time or a set word. */
   neverErase: Path[];
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
 import { count } from '../input/fields.ts';
+import { counted } from '../warnings/own-warnings.ts';
 
 /** The `instanceId` of events that belong to the workspace, and to no agent. */
 export const NO_AGENT = '';
@@ -19,6 +20,7 @@ export const WORKSPACE_EVENTS = [
     milestone: true,
     contact: 'none',
     text: ['kind'],
+    sentence: ({ kind, events }) => [`${kind === 'redact' ? 'Redacted' : 'Pruned'} ${counted(events, 'event')}`],
     neverErase: ['kind', 'before'],
   }),
 ];

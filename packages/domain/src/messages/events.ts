@@ -31,6 +31,8 @@ function recordMessage(draft: Draft, event: Logged<z.infer<typeof storedMessage>
   changeTally(draft, event, ({ messages }) => ({ messages: counted(messages, isAnswer) }));
 }
 
+const ROLE_WORDS = { user: 'Was told', assistant: 'Said', tool: 'A tool answered' };
+
 export const MESSAGE_EVENTS = [
   defineEvent({
     type: 'message.recorded',
@@ -49,6 +51,7 @@ export const MESSAGE_EVENTS = [
     milestone: false,
     contact: 'made',
     text: 'body',
+    sentence: ({ role }, body) => [ROLE_WORDS[role], body ?? '(The text was pruned.)'],
     neverErase: ['role'],
   }),
 ];

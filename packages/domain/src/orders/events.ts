@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
+import { who } from '../events/sentence.ts';
 import type { Settings } from '../input/agent-config.ts';
 import { identifier, inRun } from '../input/fields.ts';
 import { abandonRun } from '../runs/fold-runs.ts';
@@ -129,6 +130,8 @@ export function withdrawOrders(draft: Draft, event: Logged): void {
   draft.state.core.asked = undefined;
 }
 
+const ORDER_WORDS = { goal: 'delegated a goal', prompt: 'sent a message', stop: 'asked to stop a run' };
+
 export const ORDER_EVENTS = [
   defineEvent({
     type: 'order.issued',
@@ -153,6 +156,10 @@ export const ORDER_EVENTS = [
     milestone: true,
     contact: 'none',
     text: ['kind', 'workItem.key', 'workItem.title', 'objective', 'text', 'workItem.url', 'briefing'],
+    sentence: ({ by, kind, workItem, objective, text, runId }) => [
+      `${who(by)} ${ORDER_WORDS[kind]}${workItem ? ` for ${workItem.key}` : ''}`,
+      objective ?? text ?? runId,
+    ],
     neverErase: ['orderId', 'kind', 'by', 'conversationId', 'workItem.key', 'batch', 'idempotencyKey', 'handover.from'],
   }),
   defineEvent({
@@ -168,6 +175,7 @@ export const ORDER_EVENTS = [
     milestone: true,
     contact: 'made',
     text: [],
+    sentence: () => ['Received an order'],
     neverErase: ['orderId'],
   }),
   defineEvent({
@@ -184,6 +192,7 @@ export const ORDER_EVENTS = [
     milestone: true,
     contact: 'none',
     text: [],
+    sentence: ({ by }) => [`${who(by)} withdrew an order`],
     neverErase: ['orderId', 'by', 'stops'],
   }),
   /** Ends the open run of a Pilot that no longer answers. If the Pilot goes on with it after all, it opens again. */
@@ -200,6 +209,7 @@ export const ORDER_EVENTS = [
     milestone: true,
     contact: 'none',
     text: ['stopReason'],
+    sentence: ({ by, runId, stopReason }) => [`${who(by)} gave up on run ${runId}`, stopReason],
     neverErase: ['by'],
   }),
 ];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineEvent, noChange, noFacts } from '../events/define-event.ts';
+import { settingLines } from '../events/sentence.ts';
 import { type AgentConfig, direction, settings } from '../input/agent-config.ts';
 import type { Inherited, Profile } from '../state/agent-state.ts';
 import { settingsInForce } from './inherit.ts';
@@ -28,6 +29,7 @@ export const RULE_EVENTS = [
     milestone: false,
     contact: 'none',
     text: 'json',
+    sentence: (direction) => ['Gave its team a direction', ...settingLines(direction)],
     neverErase: ['mergeAuthority'],
   }),
   /** An agent is folded from its own events alone, so each is told when the rules above it change. */
@@ -47,6 +49,11 @@ export const RULE_EVENTS = [
     milestone: false,
     contact: 'none',
     text: 'json',
+    sentence: ({ defaults, direction }) => [
+      'The rules above it changed',
+      ...settingLines(defaults),
+      ...settingLines(direction),
+    ],
     neverErase: ['defaults.mergeAuthority', 'direction.mergeAuthority'],
   }),
 ];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineEvent, noFacts } from '../events/define-event.ts';
+import { outcomeOf, spaced } from '../events/sentence.ts';
 import { count, identifier, inRun, instantOf, label, prose, timestamp } from '../input/fields.ts';
 import { sentUsage, storedUsage } from '../input/usage.ts';
 import { LIMITS } from '../limits.ts';
@@ -85,6 +86,13 @@ function resumeRun(draft: Draft, event: Logged): void {
   if (open) open.pause = undefined;
 }
 
+const PAUSE_WORDS = {
+  question: 'Asked a question',
+  permission: 'Asked for permission',
+  rate_limit: 'Paused at a usage limit',
+  other: 'Paused',
+};
+
 export const RUN_EVENTS = [
   defineEvent({
     type: 'run.started',
@@ -108,6 +116,7 @@ export const RUN_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['objective'],
+    sentence: ({ runId, objective }) => [`Started run ${runId}`, objective],
     neverErase: ['continues', 'conversationId'],
   }),
   /** It opens a run whose start was lost. */
@@ -124,6 +133,11 @@ export const RUN_EVENTS = [
     milestone: 'first',
     contact: 'made',
     text: [{ path: 'ok', words: { true: 'ok', false: 'failed' } }, 'note', { path: 'command', unlessSameAs: 'note' }],
+    sentence: ({ note, command, ok }) => [
+      `${command ? 'Ran a command' : 'Took a step'}${outcomeOf(ok)}`,
+      note,
+      command,
+    ],
     neverErase: ['result'],
   }),
   defineEvent({
@@ -139,6 +153,7 @@ export const RUN_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['reason', 'question'],
+    sentence: ({ reason, question }) => [PAUSE_WORDS[reason], question],
     neverErase: ['reason', 'until'],
   }),
   defineEvent({
@@ -154,6 +169,7 @@ export const RUN_EVENTS = [
     milestone: true,
     contact: 'made',
     text: [],
+    sentence: () => ['Went on with the run'],
     neverErase: [],
   }),
   defineEvent({
@@ -174,6 +190,11 @@ export const RUN_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['outcome', 'summary', 'stopReason'],
+    sentence: ({ outcome, stopReason, summary }) => [
+      outcome === 'needs_human' ? 'Ended the run, needing a person' : `Ended the run as ${spaced(outcome)}`,
+      stopReason,
+      summary,
+    ],
     neverErase: ['outcome'],
   }),
   defineEvent({
@@ -190,6 +211,7 @@ export const RUN_EVENTS = [
     milestone: false,
     contact: 'made',
     text: 'json',
+    sentence: () => ['Reported what it has used'],
     neverErase: [],
   }),
 ];

@@ -1,7 +1,9 @@
 import { type CorrectTime, defineEvent } from '../events/define-event.ts';
+import type { Sentence } from '../events/sentence.ts';
 import { LIMITS } from '../limits.ts';
 import { checkoutIdOf } from '../state/checkout.ts';
 import { factKey } from '../state/facts.ts';
+import { counted } from '../warnings/own-warnings.ts';
 import { observeTree } from './fold-tree.ts';
 import { type ReportedTree, sentTree, storedTree } from './schema.ts';
 
@@ -13,6 +15,22 @@ function correctTree(tree: ReportedTree, correct: CorrectTime): ReportedTree {
     return { ...file, modifiedAt: new Date(corrected).toISOString(), stamp: file.modifiedAt };
   });
   return files?.some((file, index) => file !== tree.files?.[index]) ? { ...tree, files } : tree;
+}
+
+function treeSentence(data: ReportedTree): Sentence {
+  const { repo, branch, files = [], filesOmitted = 0, error, gone, base, removed = [] } = data;
+  if (error !== undefined) return [`Could not read ${repo.name} with git`, error];
+  if (gone) return [`Found that a checkout of ${repo.name} is gone`, repo.path];
+  const listing = files.map(({ status, path }) => `${status} ${path}`);
+  if (base !== undefined) {
+    const changes = [...listing, ...removed.map((path) => `clean ${path}`)];
+    return [`Saw ${counted(changes.length, 'file')} change in ${repo.name}`, ...changes];
+  }
+  const dirty = files.length + filesOmitted;
+  return [
+    `Saw ${dirty > 0 ? counted(dirty, 'uncommitted file') : 'nothing uncommitted'} in ${repo.name}${branch ? ` on ${branch}` : ''}`,
+    ...listing,
+  ];
 }
 
 export const TREE_EVENTS = [
@@ -38,6 +56,7 @@ export const TREE_EVENTS = [
     milestone: false,
     contact: 'made',
     text: 'files',
+    sentence: treeSentence,
     neverErase: [
       'head',
       'snapshotId',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineEvent } from '../events/define-event.ts';
+import { spaced } from '../events/sentence.ts';
 import { inRun, label, prose, shortName } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import { WORK_OUTCOMES, WORK_SOURCES } from '../state/work-item.ts';
@@ -30,6 +31,7 @@ export const WORK_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['key', 'title', 'url'],
+    sentence: ({ key, title }) => [`Queued ${key}`, title],
     neverErase: ['key', 'source'],
   }),
   defineEvent({
@@ -45,6 +47,7 @@ export const WORK_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['key', 'title', 'url'],
+    sentence: ({ key, title }) => [`Took up ${key}`, title],
     neverErase: ['key', 'source'],
   }),
   defineEvent({
@@ -66,6 +69,7 @@ export const WORK_EVENTS = [
     milestone: true,
     contact: 'made',
     text: ['key', 'outcome', 'detail'],
+    sentence: ({ key, outcome, detail }) => [`Reported ${key} as ${spaced(outcome)}`, detail],
     neverErase: ['key', 'outcome'],
   }),
 ];
