@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
@@ -21,6 +21,8 @@ const bundleProgram = () =>
     format: 'esm',
     splitting: true,
     chunkNames: '[name]-[hash]',
+    metafile: true,
+    // The rest is bundled, since loading hundreds of small files would take most of a command's time.
     external: Object.keys(manifest.dependencies),
     // Its main file loads its parts in a way that a bundler cannot follow.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
@@ -38,7 +40,23 @@ const bundleEntry = () =>
 const declareSdk = () =>
   promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.sdk.json']);
 
+/** The licence of every package that went into the bundle. */
+function licensesOf({ inputs }) {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  return [...folders]
+    .sort()
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+      const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+      return `# ${name} ${version}\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : license}\n`;
+    })
+    .join('\n');
+}
+
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([bundleProgram(), bundleHooks(), bundleEntry(), declareSdk()]);
+const [{ metafile }] = await Promise.all([bundleProgram(), bundleHooks(), bundleEntry(), declareSdk()]);
+writeFileSync('dist/licenses.md', licensesOf(metafile));
 cpSync('apps/board/dist', 'dist/board', { recursive: true });
 chmodSync('dist/muster.cjs', 0o755);

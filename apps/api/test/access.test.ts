@@ -47,6 +47,7 @@ const ROUTES: Record<string, Row> = {
   'GET /v1/instances/{id}/config': { ...ofShop, may: ['ops'], absentFor: ['foreignOps'] },
   'POST /v1/instances/{id}/events': { ...ofShop, may: PILOT, body: () => event('run.progressed') },
   'POST /v1/instances/{id}/heartbeat': { ...ofShop, may: PILOT, body: () => ({ everySeconds: 60 }) },
+  'GET /v1/instances/{id}/snapshot': { ...ofShop, may: PILOT, query: '?eventId=x' },
   'GET /v1/instances/{id}/inbox': { ...ofShop, may: PILOT },
   'POST /v1/instances/{id}/tools/{tool}': { ...ofShop, may: ['ops', 'shop'] },
   'POST /v1/tools/{tool}': { may: AGENTS },

@@ -8,7 +8,7 @@ export class QueueSchemaDenied extends Error {}
 
 /** BullMQ keeps its tables in the schema `bullmq`. */
 export async function migrateQueues(databaseUrl: string): Promise<void> {
-  const { runMigrations } = await import('bullmq');
+  const { runMigrations } = await import('./libraries.ts');
   const session = new Session({ connectionString: databaseUrl });
   await session.connect();
   const { rows } = await session.query(

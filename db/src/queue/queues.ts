@@ -37,14 +37,13 @@ const poolFor = ({ databaseUrl }: QueueSettings, max: number): pg.Pool =>
     settings: { search_path: 'bullmq' },
   });
 
-/** BullMQ and ioredis load only where a queue is used: they take longer to load than most commands to run. */
 async function connectRedis(
   { redisUrl, onError }: QueueSettings,
   maxRetriesPerRequest: number | null,
 ): Promise<Redis | undefined> {
   if (!redisUrl) return undefined;
-  const ioredis = await import('ioredis');
-  return new ioredis.Redis(redisUrl, {
+  const { Redis } = await import('./libraries.ts');
+  return new Redis(redisUrl, {
     maxRetriesPerRequest,
     retryStrategy: () => 500,
     socketTimeout: REDIS_SILENCE_MS,
@@ -65,7 +64,7 @@ async function readyOnPostgres(
 }
 
 export async function openSender<Data>(name: string, settings: QueueSettings): Promise<Sender<Data>> {
-  const { Queue, createPostgresBackend } = await import('bullmq');
+  const { Queue, createPostgresBackend } = await import('./libraries.ts');
   const redis = await connectRedis(settings, 1);
   const pool = poolFor(settings, 2);
   const queue = redis
@@ -92,7 +91,7 @@ export async function openReceiver<Data>(
   handle: (data: Data) => Promise<void>,
   concurrency = 8,
 ): Promise<Receiver> {
-  const { Worker, createPostgresBackend } = await import('bullmq');
+  const { Worker, createPostgresBackend } = await import('./libraries.ts');
   const redis = await connectRedis(settings, null);
   const run = (job: { data: Data }): Promise<void> => handle(job.data);
   const options = { concurrency, runRetryDelay: 1000 };

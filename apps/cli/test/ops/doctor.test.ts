@@ -39,6 +39,7 @@ test('doctor passes a sound install, and names a stopped server and its lag', as
     'service',
     'spool',
     'hooks',
+    'pull',
   ]);
   await muster.stop();
   expect(Object.keys(faultsOf(await muster.cli(['doctor', '--json'])))).toEqual(['server']);

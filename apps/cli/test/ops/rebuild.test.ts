@@ -18,7 +18,7 @@ test('a rebuild is shared by those who ask, can be cancelled, and is only for op
   const release = await holdLiveGeneration(muster.databaseUrl);
   await muster.sql(`insert into generations values (1, 2, (select fold_version from generations), 'building');
     insert into rebuilds (workspace_id, generation, id, fold_version, holder, held_until)
-    select 1, 2, 'rb-held', max(fold_version), 'another', now() + '1 hour' from generations`);
+    select 1, 2, 'rb-held', max(fold_version), 'another', now() + '55 seconds' from generations`);
   expect((await muster.http('POST', '/v1/rebuilds')).body.id).toBe('rb-held');
   const watching = muster.spawn(['rebuild']);
   await soon(async () => expect(watching.output.stderr).toContain('rb-held is running'));
@@ -77,7 +77,7 @@ test('verify names each damaged agent and field, and a rebuild mends them', asyn
   await muster.sql(`
     update summaries set core = replace(core, 'run-2', 'run-9') where instance_id = 'shop';
     update sections set brief = 'rubbish' where instance_id = 'helper' and section = 'work';
-    delete from facts where instance_id = 'shop' and key = 'work:#1';
+    delete from facts where instance_id = 'shop' and key = 'work:#1@acme/shop';
     insert into facts values (1, 1, 'ghost', 'run:r', '{}');
     update agents set name = 'Wrong' where instance_id = 'docs';
     delete from agents where instance_id = 'gone';
@@ -89,7 +89,7 @@ test('verify names each damaged agent and field, and a rebuild mends them', asyn
     'ghost: facts.run:r',
     'helper: sections.work.brief',
     'shop: summary.core.open.runId',
-    'shop: facts.work:#1',
+    'shop: facts.work:#1@acme/shop',
     'docs: roster.name',
     'gone: roster',
     expect.stringMatching(/^docs: orders\..+\.pending$/),

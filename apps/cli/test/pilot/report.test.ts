@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runCli, scratchFolder, scratchRepository, serveMuster } from '../support/index.ts';
+import { runCli, scratchFolder, scratchRepository, stoppedMuster } from '../support/index.ts';
 import { classes, team } from './team.ts';
 
 const checkout = team();
@@ -86,12 +86,11 @@ test.each([
 });
 
 test('with the server away a report waits, and arrives with the next', async () => {
-  const first = await serveMuster({ ownCluster: true });
-  await first.stop();
+  const first = await stoppedMuster();
   const options = { cwd: scratchRepository('away').dir };
   const early = await first.cli(['report', 'run', 'start', 'Offline work'], options);
   expect(early).toMatchObject({ code: 0, stderr: expect.stringMatching(/wait on disk/) });
-  const second = await serveMuster({ home: first.home, ownCluster: true });
+  const second = await first.startAgain();
   try {
     await second.cli(['report', 'run', 'end'], options);
     expect(await second.lead.see('away')).toMatchObject({ latest: 'Offline work', lastRun: { outcome: 'completed' } });

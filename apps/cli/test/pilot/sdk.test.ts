@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../../../dist/sdk.js';
-import { scratchRepository, serveMuster } from '../support/index.ts';
+import { scratchRepository, stoppedMuster } from '../support/index.ts';
 import { classes, eventually, team } from './team.ts';
 
 const checkout = team();
@@ -45,11 +45,10 @@ test('an event that the server refuses is a warning, and blocks nothing', async 
 });
 
 test('events made while the server is away arrive by themselves, even on a new port', async () => {
-  const first = await serveMuster({ ownCluster: true });
-  await first.stop();
+  const first = await stoppedMuster();
   const { pilot, warnings } = await join({ dir: scratchRepository().dir, muster: first }, { name: 'Night shift' });
   await pilot.startRun('Work alone');
-  const second = await serveMuster({ home: first.home, ownCluster: true });
+  const second = await first.startAgain();
   try {
     await eventually(async () => expect((await second.lead.see('Night shift')).activity).toBe('working'));
     await pilot.close();

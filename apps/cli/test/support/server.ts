@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTestDatabase } from '@muster/db/testing';
 import { type LocalFile, localFilePath, readLocalFile } from '@muster/pilot';
-import { vi } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { scratchFolder } from '../../../../testing/scratch.ts';
 import { type Api, apiOf } from './api.ts';
 import { type CliOptions, type CliResult, type RunningCli, runCli, spawnCli } from './cli.ts';
@@ -70,4 +70,14 @@ export async function serveMuster({
     spawn: (args, options) => spawnCli(args, within(options)),
     stop,
   };
+}
+
+/** A server that has run and stopped. It starts again on another port. */
+export async function stoppedMuster() {
+  const database = await createTestDatabase();
+  onTestFinished(database.drop);
+  const env = { DATABASE_URL: database.url };
+  const muster = await serveMuster({ env });
+  await muster.stop();
+  return { ...muster, startAgain: () => serveMuster({ home: muster.home, env }) };
 }
