@@ -30,7 +30,8 @@ export async function readInbox(
       orderId,
       kind,
       // A Pilot may start its run under an order's `runId`, so a prompt has none.
-      ...(kind === 'prompt' ? { continues: runId, conversationId } : { runId }),
+      ...(kind === 'prompt' ? { continues: runId } : { runId }),
+      conversationId,
       objective,
       workItem,
       maxIterations,

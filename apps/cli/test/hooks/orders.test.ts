@@ -85,6 +85,14 @@ test('a stop ends the turn of Claude Code, and spares the next', async () => {
   expect(await agent.shell('true')).toEqual({});
 });
 
+test('a conversation whose item was handed over is told so at its next turn, once', async () => {
+  const agent = await working('claude-code');
+  await agent.stop();
+  await agent.order('reassign_work');
+  expect(contextOf(await agent.prompt('Go on'))).toContain('#42 has been handed to another agent');
+  expect(await agent.shell('true')).toEqual({});
+});
+
 test('a stop denies each call of Codex, whose run is stopped only once it gives up', async () => {
   const agent = await working('codex');
   await agent.order('stop_work');

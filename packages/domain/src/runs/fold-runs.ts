@@ -73,6 +73,7 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
     continues: continues ?? known.outline.continues,
     mentions: start.mentions ?? known.outline.mentions,
     judgesGoal: (known.goal && !takesTurns(draft.state)) || undefined,
+    reassignedAs: known.outline.reassignedAs,
     stretch: continued?.stretch ?? { firstRunId: runId, startedAt: event.at },
     startedAt: again ? known.outline.startedAt : event.at,
   };

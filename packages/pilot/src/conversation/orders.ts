@@ -39,7 +39,7 @@ function accept(step: Step, order: Order): void {
 }
 
 function fromLead({ kind, text, objective, workItem, briefing }: Order): string {
-  if (kind === 'prompt') return `Message from your Lead, through Muster:\n${text}`;
+  if (kind !== 'goal') return `Message from your Lead, through Muster:\n${text}`;
   const item = workItem ? `\nWork item: ${Object.values(workItem).join(' ')}` : '';
   return `A new goal from your Lead, through Muster:\n${objective}${item}${briefing ? `\n\n${briefing}` : ''}`;
 }
@@ -53,7 +53,7 @@ const fitsContext = ({ reply, can }: Step, order: Order): boolean =>
 /** Marks the open run for halting if the Lead has stopped it, or it has reached a limit. */
 export function noteStops(step: Step): void {
   const run = step.openRun;
-  for (const stop of waiting(step, 'stop')) {
+  for (const stop of waiting(step, 'stop').filter(({ text }) => text === undefined)) {
     accept(step, stop);
     if (run && stop.runId === run.id) run.halt = { outcome: 'cancelled', stopReason: 'Stopped by the Lead.' };
     for (const goal of waiting(step, 'goal')) if (goal.runId === stop.runId) remember(step, goal);
@@ -131,12 +131,18 @@ export const REPORT_WORK_HINT =
   'When you pick up an issue or ticket that the prompt did not single out, call the ' +
   'report_work tool with its key (such as #42); call it again with an outcome when you are done with the item.';
 
-/** Tells the model its standing instructions, once, and again whenever they change. */
-export function brief({ signal, conversation, reply, can }: Step): void {
+/** Tells the model of work that was taken from it, and its standing instructions: once, and again whenever they change. */
+export function brief(step: Step): void {
+  const { signal, conversation, reply, can } = step;
+  if (signal.subagentId || (isCallSignal(signal) && !can.steer)) return;
+  for (const notice of waiting(step, 'stop').filter(({ text }) => text !== undefined)) {
+    accept(step, notice);
+    reply.context.push(fromLead(notice));
+  }
   const { instructions, mergeAuthority } = conversation.config;
   const text = [instructions, mergeAuthority && AUTHORITY_RULES[mergeAuthority]].filter(Boolean).join('\n');
   const digest = text ? fingerprint(text) : undefined;
-  if (signal.subagentId || (isCallSignal(signal) && !can.steer) || digest === conversation.briefed) return;
+  if (digest === conversation.briefed) return;
   conversation.briefed = digest;
   reply.context.push(
     text

@@ -10,6 +10,7 @@ import type { Turn, TurnResult } from '../sdk-types/api.ts';
 import { lastingHostName } from '../state/host.ts';
 import { breakClaim, claimantOf, occupyHome, releaseWorktree } from '../state/worktree-claims.ts';
 import { processIn, showsProcesses } from '../system/process-folders.ts';
+import { lookAgain } from '../tidy/look.ts';
 import { readNote, type Worktrees, writeNote } from './worktrees.ts';
 
 /** Long enough for the Pilot that had a worktree to get its stop and end its engine. */
@@ -55,12 +56,26 @@ async function carryOn(
   return holder === 'claimed' ? path : undefined;
 }
 
+/** The agent that began the work last saw it unfinished, and would hold its item back until the next look. */
+function afterInheriting(worktrees: Worktrees, workplace: Workplace): Workplace {
+  const only = findCheckout(workplace.folder);
+  return {
+    ...workplace,
+    leave(outcome) {
+      workplace.leave?.(outcome);
+      lookAgain(dataDir(), { only }).catch((error: Error) =>
+        worktrees.log(`${only} could not be read: ${error.message}`),
+      );
+    },
+  };
+}
+
 /** A Pilot of one checkout leaves it only for work that was handed to it, and waits while an heir works in it. */
 export function inOwnCheckout(worktrees: Worktrees, checkout: string, cwd: string): FindWorkplace {
   return async (order, resumed, signal) => {
     const isHome = resumed === cwd || (resumed ?? handedOverAt(order)) === checkout;
     const path = isHome ? undefined : await carryOn(worktrees, order, resumed, signal);
-    if (path) return { folder: path, leave: () => releaseWorktree(path) };
+    if (path) return afterInheriting(worktrees, { folder: path, leave: () => releaseWorktree(path) });
     const heir = claimantOf(checkout);
     if (heir) worktrees.log(`Process ${heir} is running a goal in ${checkout}. This one waits for its end.`);
     while (claimantOf(checkout)) await sleep(LOOK_AGAIN_MS, undefined, { signal });
@@ -87,7 +102,7 @@ export function inWorktrees(worktrees: Worktrees, setup: string | undefined, onL
   return async (order, resumed, signal) => {
     const key = order.workItem?.key;
     const earlier = (await carryOn(worktrees, order, resumed, signal)) ?? (key && (await worktrees.reuse(key)));
-    if (earlier) return workplace(earlier, EARLIER_WORK);
+    if (earlier) return afterInheriting(worktrees, workplace(earlier, EARLIER_WORK));
     const { path, origin } = await worktrees.cut(order, resumed, signal);
     return workplace(path, [origin, besideEarlierCheckout(order, path) ?? ''].join(' ').trim());
   };

@@ -16,6 +16,8 @@ export interface LookOptions {
   signal?: AbortSignal;
   /** Reports every change in a checkout, and asks the forge about every unlanded branch, however lately it was asked. */
   eager?: boolean;
+  /** The one checkout to look at. */
+  only?: string;
 }
 
 export interface Findings {
@@ -50,8 +52,10 @@ class Look {
   }
 
   async take(): Promise<Findings> {
-    const { signal, eager = false } = this.options;
-    const visits = this.visitors().flatMap((visitor) => visitor.visits.map((visit) => ({ visitor, visit })));
+    const { signal, only, eager = false } = this.options;
+    const visits = this.visitors()
+      .flatMap((visitor) => visitor.visits.map((visit) => ({ visitor, visit })))
+      .filter(({ visit }) => (only ?? visit.path) === visit.path);
     // One repository after another, so that each has its allowance to itself.
     visits.sort((a, b) => (a.visit.gitFolder ?? '').localeCompare(b.visit.gitFolder ?? ''));
     const reviews: Review[] = [];

@@ -21,6 +21,8 @@ export interface Move {
   since: number;
   /** Who asked for it, if it was a goal. */
   by?: string;
+  /** The conversation that had it, where that can go on by itself. */
+  conversationId?: string;
   terms: GoalTerms;
 }
 
@@ -70,6 +72,7 @@ async function unfinishedMove(source: Source): Promise<Move | undefined> {
     runId,
     since: run.firstPosition,
     by: goal?.order.by,
+    conversationId: last.heldSeat ? last.conversationId : undefined,
     terms: {
       ...terms,
       workItem: item ? { key: item.key, title: item.title, url: item.url } : undefined,

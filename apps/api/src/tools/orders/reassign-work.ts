@@ -75,13 +75,22 @@ function takeAway({ call: { leadId: by }, state: { core } }: Plan, runId: string
   ];
 }
 
+/** A conversation may come back in a new run, which a stop of the old one would not reach. So it is also told in words. */
+function notice(by: string, { runId, conversationId, terms }: Move): ServerEvent[] {
+  if (conversationId === undefined) return [];
+  const text = `${terms.workItem?.key ?? 'Your unfinished work'} has been handed to another agent. Stop working on it, and leave its files as they are.`;
+  const { type, data } = stopOrder(by, runId);
+  return [{ type, data: { ...data, conversationId, text } }];
+}
+
 /** Each gets a new run id, because the first agent may yet report under the old one. */
-async function move(plan: Plan, { runId: was, since, by, terms }: Move, record: RecordEvents): Promise<Moved> {
+async function move(plan: Plan, moving: Move, record: RecordEvents): Promise<Moved> {
+  const { runId: was, since, by, terms } = moving;
   const { call, instanceId, heir } = plan;
   const leadId = leadFor(plan, by ?? (call.leadId === OWNER ? undefined : call.leadId));
   const runId = newId('run');
   if (!heir) requireRepo(terms);
-  await record(instanceId, ...takeAway(plan, was, runId));
+  await record(instanceId, ...takeAway(plan, was, runId), ...notice(call.leadId, moving));
   if (heir) await record(heir.instanceId, goalOrder(leadId, runId, terms, heir.state));
   else await record(leadId, { type: 'goal.queued', data: { ...terms, ...addressOf(plan), runId, since } });
   return { runId, was, key: terms.workItem?.key };
