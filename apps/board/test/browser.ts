@@ -54,8 +54,8 @@ export const names = (page: Page) => page.locator('.agent-link').allInnerTexts()
 export const card = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 
 export async function accessibilityFaults(page: Page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>('axe.run()');
+  if (await page.evaluate('!window.axe')) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>(`axe.run({ resultTypes: ['violations'] })`);
   return violations.flatMap(({ id, nodes }) =>
     nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
   );

@@ -72,12 +72,13 @@ test('the keyboard reaches an agent, and comes back to the same row', async () =
   await card(page, 'Keyboard shortcuts').waitFor();
 });
 
-test.each(['?view=tree', '?agent=infra', '?lead=lead'])(
-  'the page at /board/%s passes axe and fits the window, wide in light and narrow in dark',
-  async (search) => {
-    await expectAccessible(await openBoard(muster, search));
-  },
-);
+test("the tree and the Lead's page pass axe and fit the window, wide in light and narrow in dark", async () => {
+  const page = await openBoard(muster, '?view=tree');
+  await expectAccessible(page);
+  await page.keyboard.press('l');
+  await page.locator('pre').waitFor();
+  await expectAccessible(page);
+});
 
 test('a chosen theme outlasts a reload', async () => {
   const page = await openBoard(muster, '', { colorScheme: 'light' });

@@ -294,7 +294,7 @@ export interface Day extends Cost {
   landed: number;
 }
 
-export interface DigestAct extends Pick<Act, 'position' | 'at' | 'kind' | 'summary' | 'ok'> {
+interface DigestAct extends Pick<Act, 'position' | 'at' | 'kind' | 'summary' | 'ok'> {
   instanceId: string;
   name: string;
   violation: boolean;

@@ -19,14 +19,15 @@ interface ChartProps {
 
 function Chart({ title, tone, days, amountOf, inWords, tick }: ChartProps): ReactNode {
   const most = Math.max(...days.map(amountOf));
-  const height = scaleLinear([0, most || 1], [0, 100]).nice(2);
-  const top = Math.ceil(height.domain()[1] ?? 1);
-  height.domain([0, top]);
+  const top = Math.ceil(
+    scaleLinear([0, most || 1], [])
+      .nice(5)
+      .domain()[1] ?? 1,
+  );
   return (
     <figure className="chart" data-tone={tone}>
-      <figcaption>
-        {title} <span className="muted">{most > 0 && tick(top)}</span>
-      </figcaption>
+      <figcaption>{title}</figcaption>
+      {most > 0 && <span className="scale muted">{tick(top)}</span>}
       <ol>
         {days.map((day) => {
           const words = `${date.format(day.start)}: ${inWords(day)}`;
@@ -36,7 +37,7 @@ function Chart({ title, tone, days, amountOf, inWords, tick }: ChartProps): Reac
                 role="img"
                 aria-label={words}
                 data-none={amountOf(day) === 0}
-                style={{ height: `${height(amountOf(day))}%` }}
+                style={{ height: `${(100 * amountOf(day)) / top}%` }}
               />
             </li>
           );

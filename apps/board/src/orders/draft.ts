@@ -1,7 +1,7 @@
 import { useState } from 'react';
 
 /** An order as it is being typed. `key` changes with it, so sending one draft again gives one order. */
-export type Draft<Fields> = Fields & { key: string; text: string };
+type Draft<Fields> = Fields & { key: string; text: string };
 
 type Edit<Fields> = (change: (draft: Draft<Fields>) => Partial<Draft<Fields>>) => void;
 

@@ -23,7 +23,7 @@ const RULES: Record<Rule['key'], [name: string, inWords: (value: Value) => strin
   stallAfterSeconds: ['Stalled after', span, 'Not set'],
   offlineAfterSeconds: ['Offline after', span, 'Not set'],
   retireAfterSeconds: ['Closed when offline for', (value) => (value ? span(value) : 'Never'), 'Not set'],
-  resultBytes: ['Replies to it as a Lead', (value) => `At most ${value.toLocaleString()} bytes`, 'Not set'],
+  resultBytes: ['Replies to it as a Lead', (value) => `At most ${value.toLocaleString()} bytes`, "The server's budget"],
 };
 
 const SOURCES: Record<Rule['source']['kind'], (name?: string) => string> = {

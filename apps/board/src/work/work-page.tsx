@@ -19,7 +19,7 @@ const UNLANDED: Stage[] = ['unpushed', 'pushed', 'pr_open'];
 
 function headline({ stages }: WorkPageReply): string {
   const unlanded = UNLANDED.reduce((sum, stage) => sum + (stages[stage]?.total ?? 0), 0);
-  return unlanded > 0 ? `${counted(unlanded, 'item')} still to land` : 'Work';
+  return unlanded > 0 ? `${counted(unlanded, 'item')} left unlanded` : 'Work';
 }
 
 function Nothing({ total }: { total: number }): ReactNode {
