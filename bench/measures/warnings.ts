@@ -12,7 +12,7 @@ import { readAfterEvents, USUAL_HISTORY } from './team.ts';
 const AGENTS = 1000;
 
 /** With no checkout, no file can collide, and neither can an item: `#12` means nothing without a repository. */
-const withoutClaims = (event: PilotEvent): PilotEvent =>
+const withoutCheckouts = (event: PilotEvent): PilotEvent =>
   event.type === 'tree.observed' ? { id: event.id, type: 'usage.reported', data: { runId: event.data.runId } } : event;
 
 interface Contender {
@@ -36,12 +36,12 @@ async function contender(stage: Stage, label: string, reported: (event: PilotEve
 }
 
 /** The machine drifts by more than a tenth from second to second, so the two take turns read by read. */
-function byTurns(reads: number, claiming: Contender, bare: Contender): Promise<{ some: number; none: number }> {
-  return withConnection(claiming.port, (toClaiming) =>
+function byTurns(reads: number, colliding: Contender, bare: Contender): Promise<{ some: number; none: number }> {
+  return withConnection(colliding.port, (toColliding) =>
     withConnection(bare.port, async (toBare) => {
       const [some, none]: [number[], number[]] = [[], []];
       while (some.length < reads) {
-        some.push(await claiming.read(toClaiming));
+        some.push(await colliding.read(toColliding));
         none.push(await bare.read(toBare));
       }
       return { some: median(some), none: median(none) };
@@ -50,13 +50,13 @@ function byTurns(reads: number, claiming: Contender, bare: Contender): Promise<{
 }
 
 export async function measureWarnings(stage: Stage): Promise<Outcome> {
-  const claiming = await contender(stage, 'muster serve, with claims', (event) => event);
-  const bare = await contender(stage, 'muster serve, with nothing to claim', withoutClaims);
-  assert(claiming.warned > bare.warned, 'No agents collide, so there is nothing to measure.');
+  const colliding = await contender(stage, 'muster serve, with checkouts', (event) => event);
+  const bare = await contender(stage, 'muster serve, with no checkouts', withoutCheckouts);
+  assert(colliding.warned > bare.warned, 'No agents collide, so there is nothing to measure.');
   const { both } = await stage.interleave({
-    both: () => stage.timed(() => byTurns(stage.size(100, 25), claiming, bare)),
+    both: () => stage.timed(() => byTurns(stage.size(100, 25), colliding, bare)),
   });
   const [some, none] = [both.map((medians) => medians.some), both.map((medians) => medians.none)];
-  const measure = `Status of 1,000 agents, ${claiming.warned} with warnings`;
-  return { rows: [latencyRow(measure, some, 'the team with nothing to claim', none, 1.1)] };
+  const measure = `Status of 1,000 agents, ${colliding.warned} with warnings`;
+  return { rows: [latencyRow(measure, some, 'the team with no checkouts', none, 1.1)] };
 }

@@ -12,7 +12,7 @@ export type Database = Kysely<Tables>;
 
 const MOST_PREPARED = 300;
 const STATEMENT_TIMEOUT_MS = 30_000;
-const SHARE_PATIENCE_MS = 10_000;
+const QUEUE_PATIENCE_MS = 10_000;
 
 const pools = new WeakMap<Database, PostgresPool>();
 const statementNames = new Map<string, string>();
@@ -82,9 +82,9 @@ export function openDatabase(
 
 /**
  * The same database, through at most `most` of its pool's connections. Its callers queue among themselves, so however
- * many they are, those of another share find a connection at once.
+ * many they are, other callers find a connection at once.
  */
-export function shareOf(db: Database, most: number): Database {
+export function limitConnections(db: Database, most: number): Database {
   const pool = pools.get(db) as PostgresPool;
   const limit = pLimit(most);
   const connect = (): Promise<PostgresPoolClient> =>
@@ -93,7 +93,7 @@ export function shareOf(db: Database, most: number): Database {
       const impatience = setTimeout(() => {
         givenUp = true;
         reject(new Refusal('overloaded', 'The workspace has too many reads waiting. Try again shortly.'));
-      }, SHARE_PATIENCE_MS);
+      }, QUEUE_PATIENCE_MS);
       limit(async () => {
         clearTimeout(impatience);
         if (givenUp) return;

@@ -53,21 +53,21 @@ interface Home {
   role: string;
   mayCreate: boolean;
   /** Whose table `migrations` that schema has. */
-  ledger: 'none' | 'ours' | 'foreign';
+  journal: 'none' | 'ours' | 'foreign';
 }
 
 async function findHome(db: Database): Promise<Home> {
   const { rows } = await sql<Home>`
     select nspname as schema, quote_ident(current_user) as role, has_schema_privilege(home.oid, 'create') as "mayCreate",
-      case when ledger.oid is null then 'none'
-           when array(select attname::text from pg_attribute where attrelid = ledger.oid and attnum > 0 order by attnum)
+      case when journal.oid is null then 'none'
+           when array(select attname::text from pg_attribute where attrelid = journal.oid and attnum > 0 order by attnum)
              = '{name,timestamp}' then 'ours'
-           else 'foreign' end as ledger
+           else 'foreign' end as journal
     from (select) one
       left join pg_namespace home on home.oid = coalesce(
         (select relnamespace from pg_class where oid = to_regclass('log_heads')),
         to_regnamespace(quote_ident(current_schema())))
-      left join pg_class ledger on relnamespace = home.oid and relname = 'migrations'`.execute(db);
+      left join pg_class journal on relnamespace = home.oid and relname = 'migrations'`.execute(db);
   return rows[0] as Home;
 }
 
@@ -77,11 +77,11 @@ function ownSchemaRemedy(role: string): string {
 
 /** Those that this release has and the database lacks. Throws where a newer release has migrated the database. */
 export async function pendingMigrations(db: Database): Promise<string[]> {
-  const { schema, role, ledger } = await findHome(db);
-  if (ledger === 'foreign')
+  const { schema, role, journal } = await findHome(db);
+  if (journal === 'foreign')
     throw new Error(`The table ${schema}.migrations belongs to another program. ${ownSchemaRemedy(role)}`);
   const applied =
-    schema && ledger === 'ours'
+    schema && journal === 'ours'
       ? (await sql<{ name: string }>`select name from ${sql.id(schema, 'migrations')}`.execute(db)).rows.map(
           ({ name }) => name,
         )

@@ -1,4 +1,4 @@
-import { type Database, shareOf, type Touch, touchPresence } from '@muster/db';
+import { type Database, limitConnections, type Touch, touchPresence } from '@muster/db';
 import pLimit from 'p-limit';
 import { Appender } from './appender.ts';
 import { GroupCommit } from './group-commit.ts';
@@ -28,7 +28,7 @@ export class Workspace {
     readonly lanes: Lanes,
     wakeWorker: (urgent?: boolean) => void,
   ) {
-    this.db = shareOf(db, READING_CONNECTIONS);
+    this.db = limitConnections(db, READING_CONNECTIONS);
     this.projection = new ProjectionWatch(db, id, () => wakeWorker(true));
     this.wakes = new WakeWatch(db, id);
     this.appender = new Appender(db, id, this.metrics, () => {

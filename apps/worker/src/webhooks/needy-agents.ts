@@ -43,7 +43,7 @@ async function readNeedy(db: Database, progress: Progress, at: number): Promise<
   });
 }
 
-/** Tells one time of need from the next, even where no look fell between them. */
+/** Tells one time of need from the next, even where no scan fell between them. */
 function markOf({ verdict: { activity, reason }, pulse }: Needy, core: string | undefined): string {
   if (activity === 'stalled') return `${activity} ${pulse.progressAt || pulse.queuedSince}`;
   return `${reason} ${core ? (JSON.parse(core) as Core).lastRunEndedAt : pulse.askedAt || pulse.pausedUntil}`;
@@ -62,7 +62,7 @@ const predatesWebhook = ({ verdict, pulse, presence }: Needy, notified: Notified
   pulse.changedAt <= notified.position &&
   judge(pulse, presence, notified.judgedAt).activity === verdict.activity;
 
-/** The agents that began or ceased to need a person since the last look, with a notice for each that began. */
+/** The agents that began or ceased to need a person since the last scan, with a notice for each that began. */
 export async function changedNeeds(
   db: Database,
   progress: Progress,

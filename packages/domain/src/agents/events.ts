@@ -188,7 +188,7 @@ export const AGENT_EVENTS = [
     sentence: ({ commands }) => [`Left ${counted(commands.length, 'command')} running`, ...commands],
     neverErase: [],
   }),
-  /** Ends a part of a backlog, and holds until the agent's next event. It was not there when they happened, so it is no contact. */
+  /** Ends a part of a long spool, and holds until the agent's next event. It was not there when they happened, so it is no contact. */
   defineEvent({
     type: 'events.waiting',
     writer: 'pilot',

@@ -16,7 +16,7 @@ const queued = goalTerms.extend({
   /** The keys of the items that it waits for. */
   needs: z.array(z.string()).optional(),
   afterLanded: z.boolean().optional(),
-  /** The position at which a goal that is handed over was first given, so that it keeps its turn. */
+  /** The position at which a goal that is handed over was first given, so that it keeps its place. */
   since: count.optional(),
 });
 export type QueuedGoal = z.infer<typeof queued>;

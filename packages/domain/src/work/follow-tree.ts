@@ -91,15 +91,16 @@ function lastCommitOf(paths: string[], { committed = [], now }: Change): string 
 
 function branchesAfter(share: Share, change: Change, committedFiles: string[], inHand: boolean): BranchWork[] {
   const { checkoutId, was, now, headMoved, sameBranch } = change;
-  const told = inHand && (headMoved || !was) ? share.branches.find((work) => work.checkoutId === undefined) : undefined;
-  const stage = told ? undefined : stageOfCommit(change, committedFiles.length > 0, inHand);
-  const rest = share.branches.filter((work) => work !== told);
-  if (!told && !stage) return rest.map((work) => advance(work, change, inHand));
+  const fromAct =
+    inHand && (headMoved || !was) ? share.branches.find((work) => work.checkoutId === undefined) : undefined;
+  const stage = fromAct ? undefined : stageOfCommit(change, committedFiles.length > 0, inHand);
+  const rest = share.branches.filter((work) => work !== fromAct);
+  if (!fromAct && !stage) return rest.map((work) => advance(work, change, inHand));
   const isDoubtful = stage === 'unknown';
   // The agent's own later commits are the item's too.
   const head = inHand && !change.unclaimed ? now.head : lastCommitOf(committedFiles, change);
-  const made: BranchWork = told
-    ? place(told, change)
+  const made: BranchWork = fromAct
+    ? place(fromAct, change)
     : {
         checkoutId,
         branch: isDoubtful ? was?.branch : now.branch,

@@ -26,13 +26,13 @@ export async function deliver(parcels: Parcel[], delivery: Delivery, waiting = 0
   const contents = parcels.flatMap((parcel) => open(parcel, delivery) ?? []);
   const agent = contents[0]?.agent;
   const events = contents.flatMap((parcel) => parcel.events);
-  if (agent) await sendAcceptable(agent, waiting > 0 ? [...events, backlogNote(waiting)] : events, delivery);
+  if (agent) await sendAcceptable(agent, waiting > 0 ? [...events, waitingNote(waiting)] : events, delivery);
   parcels.forEach(removeFile);
   return agent;
 }
 
 /** Tells the server how many newer events wait, so that it does not show an old state as the present. */
-export const backlogNote = (count: number): StampedEvent => stamp({ type: 'events.waiting', data: { count } });
+export const waitingNote = (count: number): StampedEvent => stamp({ type: 'events.waiting', data: { count } });
 
 function open(parcel: Parcel, delivery: Delivery): Contents | undefined {
   try {

@@ -28,7 +28,7 @@ export interface Contents {
 }
 
 const PARCEL_NAME = /^(\d{16})-(\w+)-(\d+)-(\d+)-(routine|vital|act)-\w+\.json$/;
-/** Small enough for a slow line to carry within a hook's second, or a backlog would never drain. */
+/** Small enough for a slow line to carry within a hook's second, or a long spool would never drain. */
 const REQUEST = { events: 500, bytes: 128 * 1024 };
 
 export function listParcels(folder: string): Parcel[] {

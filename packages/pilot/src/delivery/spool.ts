@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import type { PilotEvent } from '@muster/domain';
 import { namesIn } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
-import { backlogNote, type Delivery, deliver, sendAcceptable } from './deliver.ts';
+import { type Delivery, deliver, sendAcceptable, waitingNote } from './deliver.ts';
 import { agentOfGap, gapEvent, listGaps, noteGap } from './gaps.ts';
 import { readLocalFile, type Server } from './locate.ts';
 import { type Loss, readLosses, recordLoss } from './losses.ts';
@@ -52,14 +52,14 @@ const SPOOL_BOUNDS = { files: 5000, bytes: 64 * 1024 * 1024 };
 /** Batches kept in memory while the disk takes none. */
 const MOST_UNSAVED = 1000;
 /** Events that have waited longer no longer tell of the present. */
-const BACKLOG_MS = 2000;
+const OVERDUE_MS = 2000;
 /** Holds what was reported before the local server's first start. */
 export const UNADDRESSED = 'unaddressed';
 
 const keyOf = ({ instanceId }: SpoolAgent): string => fingerprint(instanceId);
 const eventsIn = (parcels: Parcel[]): number => parcels.reduce((sum, parcel) => sum + parcel.events, 0);
-const isBacklog = ([oldest]: Parcel[]): boolean =>
-  oldest !== undefined && Date.now() - oldest.order / 1000 > BACKLOG_MS;
+const isOverdue = ([oldest]: Parcel[]): boolean =>
+  oldest !== undefined && Date.now() - oldest.order / 1000 > OVERDUE_MS;
 
 /**
  * Events on their way to a server, kept in the data folder and shared by any number of processes.
@@ -166,12 +166,12 @@ export class Spool {
   private async flushAgent(agentKey: string, parcels: Parcel[], delivery: Delivery): Promise<void> {
     const own = parcels.filter((parcel) => parcel.agentKey === agentKey);
     let agent: SpoolAgent | undefined;
-    let waiting = isBacklog(own) ? eventsIn(own) : 0;
+    let waiting = isOverdue(own) ? eventsIn(own) : 0;
     for (const load of inLoads(own, (parcel) => parcel)) {
       waiting = Math.max(0, waiting - eventsIn(load));
       const sender = await deliver(load, delivery, waiting);
       // Another process has sent these, perhaps before this one's last note arrived.
-      if (!sender && agent && waiting === 0 && isBacklog(own)) await sendAcceptable(agent, [backlogNote(0)], delivery);
+      if (!sender && agent && waiting === 0 && isOverdue(own)) await sendAcceptable(agent, [waitingNote(0)], delivery);
       agent = sender ?? agent;
     }
     for (const contents of this.unsaved.filter((each) => keyOf(each.agent) === agentKey)) {

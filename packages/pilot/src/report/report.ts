@@ -88,7 +88,7 @@ export class Report {
   }
 
   async act(data: PilotData<'act.recorded'>): Promise<void> {
-    (await this.watch()).told(data);
+    (await this.watch()).noteReported(data);
     await this.send({ type: 'act.recorded', data });
   }
 

@@ -120,7 +120,7 @@ export class LiveRun implements Run {
   }
 
   act(act: ActReport): void {
-    this.acts.told(act);
+    this.acts.noteReported(act);
     this.reporter.emit('act.recorded', act);
   }
 

@@ -30,7 +30,7 @@ export async function readRepository(dir: string, deadline: number): Promise<Rep
 }
 
 /** What the server has been told of one agent's work in one checkout. It is kept so that only changes are sent. */
-interface Told {
+interface Sent {
   tips: JudgedTip[];
   /** Of the refs and heads that the tips were judged on. */
   stamp?: string;
@@ -62,7 +62,7 @@ export const reviewsFolder = (dataDir: string, instanceId: string): string =>
 /** One look at one agent's work in one checkout. */
 export class Review {
   private readonly file: string;
-  private readonly told: Told;
+  private readonly sent: Sent;
 
   /** There is no `repository` where git cannot read one. */
   constructor(
@@ -73,12 +73,12 @@ export class Review {
     private readonly send: (observation: Observation) => void,
   ) {
     this.file = join(reviewsFolder(dataDir, instanceId), `${fingerprint(visit.path)}.json`);
-    this.told = readTold(this.file);
+    this.sent = readSent(this.file);
   }
 
   /** The commits that have landed, by git's evidence or the forge's. */
   get landed(): string[] {
-    return this.told.tips.flatMap(({ tip }) => (tip.stage === 'landed' ? tip.head : []));
+    return this.sent.tips.flatMap(({ tip }) => (tip.stage === 'landed' ? tip.head : []));
   }
 
   /**
@@ -87,20 +87,20 @@ export class Review {
    * snapshot since it was read.
    */
   async askGit(standing: Standing, eager: boolean, isCurrent: () => boolean): Promise<boolean> {
-    const { told, visit } = this;
+    const { sent, visit } = this;
     const { gone, files, filesOmitted, head, branch, unpushed, committed = [] } = standing;
-    const isFirst = told.seenAt !== visit.seenAt;
+    const isFirst = sent.seenAt !== visit.seenAt;
     const dirty = new Set(files?.map(({ path, hash, modifiedAt }) => `${hash ?? modifiedAt} ${path}`));
-    const held = isFirst ? [...dirty] : told.held?.filter((file) => dirty.has(file));
+    const held = isFirst ? [...dirty] : sent.held?.filter((file) => dirty.has(file));
     const state = fingerprint(JSON.stringify([gone, [...dirty], filesOmitted, head, branch, unpushed]));
     const bearsOnWork =
-      gone !== told.gone || held?.length !== told.held?.length || (unpushed ?? 0) < (told.unpushed ?? 0);
-    const moved = Boolean(gone || files) && (isFirst || bearsOnWork || (eager && state !== told.state));
+      gone !== sent.gone || held?.length !== sent.held?.length || (unpushed ?? 0) < (sent.unpushed ?? 0);
+    const moved = Boolean(gone || files) && (isFirst || bearsOnWork || (eager && state !== sent.state));
     // Files that are no longer dirty may have been committed by hand.
     const byHand = moved && head ? [...committed, { head }].map((commit) => ({ head: commit.head, branch })) : [];
     const tips = await this.judge([...this.heads(), ...byHand]);
     const tells = moved && isCurrent();
-    if (tells) Object.assign(told, { seenAt: visit.seenAt, state, gone, unpushed, held });
+    if (tells) Object.assign(sent, { seenAt: visit.seenAt, state, gone, unpushed, held });
     this.tell(tips, tells ? standing : undefined);
     return tells;
   }
@@ -116,36 +116,36 @@ export class Review {
     if (!this.repository) return;
     const { dir, landings } = this.repository;
     const now = Date.now();
-    const due = eager || Math.abs(now - (this.told.askedAt ?? 0)) > ASK_AGAIN_MS;
+    const due = eager || Math.abs(now - (this.sent.askedAt ?? 0)) > ASK_AGAIN_MS;
     const tips: JudgedTip[] = [];
-    for (const judged of this.told.tips) {
+    for (const judged of this.sent.tips) {
       const { pushedAs, tip } = judged;
       const candidates = pushedAs && (due || tip.pr?.state === 'open') && (await forge.pullRequests(dir, pushedAs));
       const found = candidates ? stamped(withPullRequest(judged, candidates, landings), tip, now) : tip;
       const settled = candidates && found.stage === 'landed' && found.pr?.state !== 'open';
       tips.push({ ...judged, tip: found, ...(settled && { pushedAs: undefined }) });
     }
-    if (due && !forge.trouble) this.told.askedAt = now;
+    if (due && !forge.trouble) this.sent.askedAt = now;
     this.tell(tips);
   }
 
   private heads(): Head[] {
-    return [...this.told.tips.map(({ tip }) => tip), ...this.visit.heads];
+    return [...this.sent.tips.map(({ tip }) => tip), ...this.visit.heads];
   }
 
   /** Nothing is judged twice on the same refs, and nothing that has landed is judged again. */
   private async judge(seen: Head[]): Promise<JudgedTip[]> {
-    const { told, repository, visit } = this;
+    const { sent, repository, visit } = this;
     const heads = [...new Map(seen.map(({ head, branch }) => [head, { head, branch }])).values()].slice(-MOST_TIPS);
-    const known = new Map(told.tips.map((judged) => [judged.tip.head, judged]));
+    const known = new Map(sent.tips.map((judged) => [judged.tip.head, judged]));
     const open = heads.filter(({ head }) => known.get(head)?.tip.stage !== 'landed');
     const stamp = fingerprint(JSON.stringify([open, repository?.refs]));
-    if (open.length === 0 || stamp === told.stamp) return told.tips;
+    if (open.length === 0 || stamp === sent.stamp) return sent.tips;
     const last = heads.at(-1);
     const detached = !last?.branch && existsSync(visit.path) ? last?.head : undefined;
     const fresh = repository ? await judgeTips(repository.landings, open, detached) : this.withoutGit(open, known);
     for (const judged of fresh) known.set(judged.tip.head, keepingForge(judged, known.get(judged.tip.head)));
-    Object.assign(told, { stamp: fresh.some(({ failed }) => failed) ? undefined : stamp, askedAt: undefined });
+    Object.assign(sent, { stamp: fresh.some(({ failed }) => failed) ? undefined : stamp, askedAt: undefined });
     return heads.flatMap(({ head }) => known.get(head) ?? []);
   }
 
@@ -160,13 +160,13 @@ export class Review {
   private tell(tips: JudgedTip[], standing?: Standing): void {
     const { repo } = this.visit;
     const before = new Set(
-      (standing ? this.told.tips.slice(0, -REPEATED_TIPS) : this.told.tips).map(({ tip }) => JSON.stringify(tip)),
+      (standing ? this.sent.tips.slice(0, -REPEATED_TIPS) : this.sent.tips).map(({ tip }) => JSON.stringify(tip)),
     );
     const changed = tips.map(({ tip }) => tip).filter((tip) => !before.has(JSON.stringify(tip)));
     if (standing) this.send({ repo, ...standing, tips: changed.splice(-TIPS_PER_EVENT) });
     while (changed.length > 0) this.send({ repo, tips: changed.splice(-TIPS_PER_EVENT) });
-    this.told.tips = tips;
-    const text = JSON.stringify(this.told);
+    this.sent.tips = tips;
+    const text = JSON.stringify(this.sent);
     if (text !== readText(this.file)) writeWhole(this.file, text);
   }
 }
@@ -190,7 +190,7 @@ function stamped(tip: Tip, before: Tip, now: number): Tip {
 }
 
 /** A file that is lost or damaged only has everything sent again. */
-function readTold(file: string): Told {
+function readSent(file: string): Sent {
   try {
     return { tips: [], ...JSON.parse(readText(file) ?? '') };
   } catch {

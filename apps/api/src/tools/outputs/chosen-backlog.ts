@@ -55,7 +55,7 @@ function warningsOf(waits: WaitingGoal[]): Warning[] {
 }
 
 /** A goal in the backlog has no agent and so no output. The reply tells of it in its warnings. */
-export function tellingOf(reading: Reading, waits: WaitingGoal[], ...more: Warning[]): Reading {
+export function withWaitWarnings(reading: Reading, waits: WaitingGoal[], ...more: Warning[]): Reading {
   const { moment } = reading;
   return { ...reading, moment: { ...moment, warnings: [...moment.warnings, ...warningsOf(waits), ...more] } };
 }

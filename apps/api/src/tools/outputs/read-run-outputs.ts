@@ -5,7 +5,7 @@ import { cursor } from '../arguments.ts';
 import { defineTool } from '../tool.ts';
 import { capArguments, choiceArguments } from './arguments.ts';
 import { chooseSubjects } from './choose-subjects.ts';
-import { backlogOf, tellingOf } from './chosen-backlog.ts';
+import { backlogOf, withWaitWarnings } from './chosen-backlog.ts';
 import { withFollowUps } from './follow-ups.ts';
 import { readOutputs } from './read-transcripts.ts';
 
@@ -21,7 +21,7 @@ export const readRunOutputs = defineTool({
       const chosen = await chooseSubjects(reading, call, args);
       if (args.batch !== undefined) chosen.subjects = await withFollowUps(reading, chosen.subjects);
       const { waits } = await backlogOf(reading, call, args, chosen);
-      return readOutputs(tellingOf(reading, waits), {
+      return readOutputs(withWaitWarnings(reading, waits), {
         ...chosen,
         cursor: args.cursor,
         caps: args,

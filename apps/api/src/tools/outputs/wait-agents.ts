@@ -8,7 +8,7 @@ import { cursor } from '../arguments.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
 import { capArguments, choiceArguments } from './arguments.ts';
 import { type Chosen, chooseSubjects, type RunSubject } from './choose-subjects.ts';
-import { backlogOf, namesRuns, tellingOf } from './chosen-backlog.ts';
+import { backlogOf, namesRuns, withWaitWarnings } from './chosen-backlog.ts';
 import { markPrompted, withFollowUps } from './follow-ups.ts';
 import { readOutputs } from './read-transcripts.ts';
 import { countUnmarkedStalls, settledAfter } from './settled-after.ts';
@@ -89,7 +89,7 @@ async function look(
     if (stalls > 0) return stalls;
     const subjects = after === undefined ? [...results, ...waiting] : results;
     const rest = after !== undefined && waiting.length > 0 ? [stillWorking(waiting.length)] : [];
-    return readOutputs(tellingOf(reading, backlog.waits, ...rest), { ...query, subjects, done });
+    return readOutputs(withWaitWarnings(reading, backlog.waits, ...rest), { ...query, subjects, done });
   }
   const isFinal =
     isOver &&
@@ -97,10 +97,10 @@ async function look(
     namesRuns(args) &&
     atRest.every(({ run, prompted }) => run?.state === 'ended' && !prompted);
   if (last || isFinal) {
-    const told = tellingOf(reading, backlog.waits, ...(isFinal ? [NOTHING_LEFT] : []));
+    const warned = withWaitWarnings(reading, backlog.waits, ...(isFinal ? [NOTHING_LEFT] : []));
     // This reply shows no outputs, so its position must not pass over a result.
     const position = results.length > 0 ? (after ?? 0) : moment.position;
-    return new OutputsDraft({ ...query, moment: { ...told.moment, position }, done: false }).writeExpired(isFinal);
+    return new OutputsDraft({ ...query, moment: { ...warned.moment, position }, done: false }).writeExpired(isFinal);
   }
   // All cannot settle before any one of them does, so one is enough to sleep on.
   const watched = mode === 'all' && waiting.length > 0 ? waiting.slice(0, 1) : waiting;

@@ -16,7 +16,7 @@ export interface Stretch {
 }
 
 /** Who has recorded a push. */
-export interface Claim {
+export interface Credit {
   agent: string;
   stretch: string;
   /** `typed`: its command named the push. `doubted`: it recorded the push as perhaps another's. */
@@ -25,7 +25,7 @@ export interface Claim {
 
 /** A client gives up on a command after this long. A stretch that has not been heard of since is over. */
 export const LONGEST_CALL_MS = 10 * 60_000;
-/** No push is looked for further back than this, so older claims can go. */
+/** No push is looked for further back than this, so older credits can go. */
 export const REMEMBERED_MS = 7 * 86_400_000;
 
 /**
@@ -34,7 +34,7 @@ export const REMEMBERED_MS = 7 * 86_400_000;
  */
 export class PushLedger {
   private readonly stretches: string;
-  private readonly claims: string;
+  private readonly credits: string;
   private readonly prefix: string;
 
   constructor(
@@ -42,7 +42,7 @@ export class PushLedger {
     readonly agent: string,
   ) {
     this.stretches = join(dataDir, 'pushes', 'open');
-    this.claims = join(dataDir, 'pushes', 'recorded');
+    this.credits = join(dataDir, 'pushes', 'recorded');
     this.prefix = `${fingerprint(agent)}-`;
   }
 
@@ -78,24 +78,24 @@ export class PushLedger {
     });
   }
 
-  claimOn(push: LoggedPush): Claim | undefined {
-    return readJson(this.claimFile(push));
+  creditFor(push: LoggedPush): Credit | undefined {
+    return readJson(this.creditFile(push));
   }
 
-  /** Gives the claim that was there first, if one was. A typed claim replaces it. */
-  claim(push: LoggedPush, stretch: string, basis: Claim['basis']): Claim | undefined {
-    const claim = JSON.stringify({ agent: this.agent, stretch, basis });
-    const earlier = this.claimOn(push);
+  /** Gives the credit that was there first, if one was. A typed credit replaces it. */
+  credit(push: LoggedPush, stretch: string, basis: Credit['basis']): Credit | undefined {
+    const credit = JSON.stringify({ agent: this.agent, stretch, basis });
+    const earlier = this.creditFor(push);
     const written = attempt(() => {
-      mkdirSync(this.claims, { recursive: true, mode: 0o700 });
-      writeFileSync(this.claimFile(push), claim, { flag: basis === 'typed' ? 'w' : 'wx', mode: 0o600 });
+      mkdirSync(this.credits, { recursive: true, mode: 0o700 });
+      writeFileSync(this.creditFile(push), credit, { flag: basis === 'typed' ? 'w' : 'wx', mode: 0o600 });
       return true;
     });
-    return written ? earlier : this.claimOn(push);
+    return written ? earlier : this.creditFor(push);
   }
 
   private forgetOld(): void {
-    for (const folder of [this.stretches, this.claims]) {
+    for (const folder of [this.stretches, this.credits]) {
       attempt(() => {
         const files = namesIn(folder).map((name) => join(folder, name));
         for (const file of files) if (ageOf(file, Date.now()) > REMEMBERED_MS) rmSync(file, { force: true });
@@ -112,8 +112,8 @@ export class PushLedger {
     return join(this.stretches, this.prefix + fingerprint(id));
   }
 
-  private claimFile({ common, tracking, to, at }: LoggedPush): string {
-    return join(this.claims, fingerprint([common, tracking, to, at].join('\n')));
+  private creditFile({ common, tracking, to, at }: LoggedPush): string {
+    return join(this.credits, fingerprint([common, tracking, to, at].join('\n')));
   }
 }
 

@@ -174,14 +174,14 @@ class Inquiry {
     return { ...finding, repo: finding.repo ?? here, ref, ...(isOwn && printed) };
   }
 
-  /** Claims one logged push for a typed one. The agent may have recorded it on git's word while the line still ran. */
+  /** Credits one logged push to a typed one. The agent may have recorded it on git's word while the line still ran. */
   private isRecordedAlready(logged: LoggedPush[]): boolean {
     const { ledger, id = '' } = this.watch ?? {};
     const open = logged.filter((push) => !this.explained.includes(push));
-    const push = open.findLast((each) => !ledger?.claimOn(each)) ?? open.at(-1);
+    const push = open.findLast((each) => !ledger?.creditFor(each)) ?? open.at(-1);
     if (!push) return false;
     this.explained.push(push);
-    const earlier = ledger?.claim(push, id, 'typed');
+    const earlier = ledger?.credit(push, id, 'typed');
     return earlier !== undefined && earlier.agent === ledger?.agent && earlier.stretch !== id;
   }
 
@@ -189,8 +189,8 @@ class Inquiry {
   private logOf(common: string, since: number): LoggedPush[] {
     const { ledger, id } = this.watch ?? {};
     const isFree = (push: LoggedPush): boolean => {
-      const claim = ledger?.claimOn(push);
-      return claim?.basis !== 'typed' || (claim.agent === ledger?.agent && claim.stretch === id);
+      const credit = ledger?.creditFor(push);
+      return credit?.basis !== 'typed' || (credit.agent === ledger?.agent && credit.stretch === id);
     };
     const log = this.logs.get(common) ?? pushesSince(common, since).filter(isFree);
     this.logs.set(common, log);

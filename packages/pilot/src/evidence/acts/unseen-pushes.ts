@@ -107,7 +107,7 @@ class Inquest {
     // The call that is still running will tell of it.
     if (unsure && contested) return undefined;
     const sure = !unsure && !isElsewhere && !contested;
-    const earlier = ledger?.claim(push, id, sure ? 'seen' : 'doubted');
+    const earlier = ledger?.credit(push, id, sure ? 'seen' : 'doubted');
     // A client may tell of one call twice.
     if (!earlier || (earlier.agent === ledger?.agent && earlier.stretch === id)) return sure;
     return earlier.basis === 'doubted' && earlier.agent !== ledger?.agent && !unsure ? false : undefined;

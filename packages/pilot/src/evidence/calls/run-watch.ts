@@ -44,13 +44,13 @@ export class RunWatch {
   }
 
   /** A push that the run reports in its own words must not be recorded again. */
-  told({ kind, ok, ref }: { kind: string; ok: boolean | null; ref?: string }): void {
+  noteReported({ kind, ok, ref }: { kind: string; ok: boolean | null; ref?: string }): void {
     const [git, since] = [gitFoldersOf(this.checkout), this.since];
     if (!kind.startsWith('push') || ok === false || !git || since === undefined) return;
     const push = pushesSince(git.common, since).findLast(
-      (each) => !this.ledger.claimOn(each) && (!ref || each.tracking.endsWith(`/${ref}`)),
+      (each) => !this.ledger.creditFor(each) && (!ref || each.tracking.endsWith(`/${ref}`)),
     );
-    if (push) this.ledger.claim(push, randomUUID(), 'typed');
+    if (push) this.ledger.credit(push, randomUUID(), 'typed');
   }
 
   /** The pushes that nobody has told of. Until the run's end, it leaves alone those that a call may yet tell of. */

@@ -129,7 +129,7 @@ test('a run records each push once, whether it tells of it or not', async () => 
   const watch = new RunWatch(ledgerOf('shop'), dir);
   const typed = await watch.command({ ...attempt('git push -q'), startedAt: undefined });
   sh('git push -q origin main:told');
-  watch.told({ kind: 'push', ok: true });
+  watch.noteReported({ kind: 'push', ok: true });
   sh('git push -q origin main:untold');
   expect(
     [typed, await watch.sweep({ last: false }), await watch.sweep({ last: true })].map(({ acts }) => told(acts)),

@@ -13,7 +13,7 @@ import { FOLD_VERSION } from '@muster/domain';
 import { changedNeeds } from './needy-agents.ts';
 import { actNotice } from './notices.ts';
 
-/** A long backlog takes several looks, each with a short snapshot. */
+/** A long stretch of the log takes several scans, each with a short snapshot. */
 const MOST_EVENTS = 100_000;
 const MOST_ACTS = 500;
 
@@ -36,7 +36,7 @@ async function gatherNews(db: Database, progress: Progress, notified: Notified, 
  * Compares the live rows with what the owner has been notified of, and records a delivery for each difference. That
  * is kept by position and time, outside any generation, so a rebuild makes no difference.
  */
-export async function look(db: Database, workspaceId: number, watchedMs: number): Promise<void> {
+export async function findNotices(db: Database, workspaceId: number, watchedMs: number): Promise<void> {
   const seen = await inSnapshot(db, async (snapshot) => {
     const notified = await readNotified(snapshot, workspaceId);
     const progress = await readProgress(snapshot, workspaceId);
