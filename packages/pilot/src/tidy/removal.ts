@@ -1,5 +1,5 @@
 import { existsSync, readlinkSync, realpathSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { parseStatus, STATUS_ARGS } from '../evidence/git/porcelain.ts';
 import { readGitFolders } from '../evidence/git/refs.ts';
 import { runGit } from '../evidence/git/run-git.ts';
@@ -31,6 +31,8 @@ interface Worktree extends Circumstances {
   others: string[];
   status: ReturnType<typeof parseStatus>;
   ignored: string[];
+  /** Where its HEAD has been, newest first. This record goes with the worktree. */
+  reflog: { commit: string; subject: string }[];
   landings: Landings;
   git(...args: string[]): Promise<string>;
 }
@@ -52,7 +54,13 @@ const UNDER_WAY = {
 
 const isWithin = (path: string, folder: string): boolean => (path + sep).startsWith(folder + sep);
 
+const lines = (text: string): string[] => text.split('\n').filter(Boolean);
+
 const occupied: Doubt = ({ occupant }) => occupant && `A conversation of ${occupant} is open in it.`;
+
+/** Beside a bare repository, the checkout that its owner lives in is a linked worktree like any other. */
+const home: Doubt = ({ status: { branch }, landings }) =>
+  branch && landings.isTrunk(branch) ? `It is the checkout of the trunk, ${branch}.` : undefined;
 
 const claimed: Doubt = ({ path }) => (claimantOf(path) ? 'A Pilot is running a goal in it.' : undefined);
 
@@ -74,14 +82,18 @@ const nesting: Doubt = ({ path, others }) => {
 const dirty: Doubt = ({ status: { files } }) =>
   files[0] && `${files[0].path}${files.length > 1 ? ` and ${files.length - 1} more are` : ' is'} not committed.`;
 
-/** git's status shows neither a submodule's own branches, nor edits to a file that it was told to pass over. */
-const hidden: Doubt = async ({ path, git }) => {
+/** git's status shows no submodule's branches, no repository in a tracked folder, and no file that it was told to pass over. */
+const hidden: Doubt = async ({ path, gitFolder, git }) => {
+  const folders = new Set<string>();
   for (const entry of (await git('ls-files', '--stage', '-v', '-z')).split('\0')) {
     const file = entry.slice(entry.indexOf('\t') + 1);
     if (entry.startsWith('160000', 2)) return `${file} is a submodule, which may hold work of its own.`;
     if (/^[a-zS]/.test(entry) && existsSync(join(path, file))) return `git was told to overlook changes to ${file}.`;
+    for (let folder = dirname(file); folder !== '.'; folder = dirname(folder)) folders.add(folder);
   }
-  return undefined;
+  if (existsSync(join(gitFolder, 'modules'))) return 'It has had a submodule, which may hold work of its own.';
+  const inner = [...folders].find((folder) => existsSync(join(path, folder, '.git')));
+  return inner && `${inner} holds a repository of its own.`;
 };
 
 const unlanded: Doubt = async ({ status: { head, branch }, landings, merged = [] }) => {
@@ -91,26 +103,40 @@ const unlanded: Doubt = async ({ status: { head, branch }, landings, merged = []
   return `The work on ${branch ?? 'its detached HEAD'} has not landed, as of the last fetch.`;
 };
 
-/** The worktree's own reflog is all that leads to these, and it goes with the worktree. */
-const stranded: Doubt = async ({ gitFolder, git, landings }) => {
+/** Each branch or detached commit that HEAD has left, with the commit at which it last did. */
+function departures({ reflog }: Worktree): Map<string, string> {
+  const left = new Map<string, string>();
+  for (const [index, { subject }] of reflog.entries()) {
+    const from = /^checkout: moving from (\S+) to /.exec(subject)?.[1];
+    const commit = reflog[index + 1]?.commit;
+    if (from && commit && !left.has(from)) left.set(from, commit);
+  }
+  return left;
+}
+
+/** Only the worktree's reflog leads to a commit that was left on a detached HEAD, or on a branch since deleted. */
+const stranded: Doubt = async (worktree) => {
+  const { git, landings, merged = [] } = worktree;
   if (await git('for-each-ref', 'refs/worktree')) return 'It has refs of its own, under refs/worktree.';
-  const log = readText(join(gitFolder, 'logs', 'HEAD')) ?? '';
-  for (const [, left = ''] of log.matchAll(/^(\w+) .*\tcheckout: moving from [\da-f]{40,64} to /gm)) {
-    const held = (await landings.branchesHolding(left)).length > 0;
-    if (!held && !(await landings.hasLanded(left))) return `Commit ${left.slice(0, 10)} was left on no branch.`;
+  const branches = lines(await git('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'));
+  for (const [from, commit] of departures(worktree)) {
+    if (branches.includes(from) || merged.includes(commit)) continue;
+    const held = (await landings.branchesHolding(commit)).length > 0;
+    if (!held && !(await landings.hasLanded(commit))) return `Commit ${commit.slice(0, 10)} was left on no branch.`;
   }
   return undefined;
 };
 
-/** All worktrees share one list of stashes, each of which names its branch, unless `git stash store` made it. */
-const stashed: Doubt = async ({ git, gitFolder, status: { branch, head } }) => {
-  const log = readText(join(gitFolder, 'logs', 'HEAD')) ?? '';
-  const former = [...log.matchAll(/\tcheckout: moving from (\S+) to /g)].map(([, name]) => name);
-  for (const line of (await git('stash', 'list', '--format=%gd%x09%P%x09%gs')).split('\n')) {
+/** All worktrees share one list of stashes. Each names its branch, unless HEAD was detached or `git stash store` made it. */
+const stashed: Doubt = async (worktree) => {
+  const { git, reflog, status } = worktree;
+  const branches = [status.branch, ...departures(worktree).keys()];
+  const commits = [status.head, ...reflog.map(({ commit }) => commit)];
+  for (const line of lines(await git('stash', 'list', '--format=%gd%x09%P%x09%gs'))) {
     const [name, parents = '', subject = ''] = line.split('\t');
     const madeOn = /^(?:WIP on|On) ([^\s:]+):/.exec(subject)?.[1];
-    const ours = madeOn ? madeOn === branch || former.includes(madeOn) : parents.split(' ')[0] === head;
-    if (ours) return `The stash ${name} may hold work of its own.`;
+    if (madeOn ? branches.includes(madeOn) : commits.includes(parents.split(' ')[0]))
+      return `The stash ${name} may hold work of its own.`;
   }
   return undefined;
 };
@@ -118,6 +144,14 @@ const stashed: Doubt = async ({ git, gitFolder, status: { branch, head } }) => {
 const irreplaceable: Doubt = ({ path, main, ignored }) => {
   const file = firstIrreplaceable(path, main, ignored);
   return file && `${file} is ignored by git, and the main checkout has no copy of it.`;
+};
+
+/** A filter such as nbstripout keeps part of a file out of git, which then calls the file clean. LFS keeps all of it. */
+const filtered: Doubt = async ({ path, main, git }) => {
+  const listed = await git('ls-files', '-z', '--', '.', ':(exclude,attr:!filter)', ':(exclude,attr:filter=lfs)');
+  const files = listed.split('\0').filter((file) => file && existsSync(join(path, file)));
+  const file = firstIrreplaceable(path, main, files);
+  return file && `git keeps ${file} only through a filter, and the main checkout has no copy of it.`;
 };
 
 /** A shell, a server or an agent with no hooks. Only Linux tells where other processes stand. */
@@ -138,6 +172,7 @@ function folderOfProcess(pid: string): string {
 const DOUBTS = [
   occupied,
   claimed,
+  home,
   locked,
   busy,
   nesting,
@@ -147,6 +182,7 @@ const DOUBTS = [
   stranded,
   stashed,
   irreplaceable,
+  filtered,
   stoodIn,
 ];
 
@@ -178,13 +214,21 @@ async function readWorktree(path: string, circumstances: Circumstances): Promise
   const [main = '', ...linked] = listed.map(([, folder = '']) => folder);
   if (!linked.includes(path)) throw new Error('git lists no worktree here. It may be a copy, or have been moved.');
   const output = await git(...STATUS_ARGS, '--ignored=matching', '--ignore-submodules=none');
+  const status = parseStatus(output);
+  const log = status.head
+    ? await git('log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', 'HEAD', '--')
+    : '';
   return {
     ...{ ...circumstances, path, main, git, gitFolder: own },
     others: linked.filter((other) => other !== path),
-    status: parseStatus(output),
+    status,
     ignored: output
       .split('\0')
       .flatMap((record) => (record.startsWith('! ') ? record.slice(2).replace(/\/$/, '') : [])),
+    reflog: lines(log).map((line) => ({
+      commit: line.slice(0, line.indexOf(' ')),
+      subject: line.slice(line.indexOf(' ') + 1),
+    })),
     landings: await Landings.of(path, deadline),
   };
 }

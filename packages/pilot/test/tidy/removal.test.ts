@@ -6,14 +6,15 @@ import { expect, onTestFinished, test } from 'vitest';
 import { judgeRemoval, removeWorktree } from '../../src/tidy/removal.ts';
 import { repository } from '../evidence/git/repository.ts';
 
-const IGNORING = `printf '.env\\nnode_modules\\ntarget\\nout\\ntrees\\n' > .gitignore; git add .; git commit -qm ignore; git push -q
+const IGNORING = `printf '.env\\nnode_modules\\ntarget\\nout\\nvenv\\ntrees\\n' > .gitignore; git add .; git commit -qm ignore; git push -q
   echo KEY=1 > .env`;
+const LAND = 'git add .; git commit -qm more; git pull -q --rebase origin main; git push -q origin HEAD:main';
 const COMMIT = 'echo $PWD > b.txt; git add .; git commit -qm b';
 
 const CASES: [script: string, reason: RegExp | 'removable'][] = [
   ['true', 'removable'],
   ['cp ../shop/.env .; mkdir -p node_modules/a target out; touch node_modules/a/b target/CACHEDIR.TAG', 'removable'],
-  ['ln -s ../shop/.env .env', 'removable'],
+  ['ln -s ../shop/.env .env; mkdir -p venv/bin; touch venv/pyvenv.cfg venv/bin/pip', 'removable'],
   ['echo KEY=2 > .env', /^\.env is ignored by git, and the main checkout has no copy/],
   ['mkdir -p out/day; echo 1 > out/day/results.csv', /^out\/day\/results\.csv is ignored/],
   ['mkdir out; echo 1 > out/x; ln -s $PWD/out ../shop/out', /^out\/x is ignored/],
@@ -25,11 +26,17 @@ const CASES: [script: string, reason: RegExp | 'removable'][] = [
   ['GIT_SEQUENCE_EDITOR="sed -i.bak s/^pick/edit/" git rebase -qi HEAD~', /^A rebase is under way/],
   ['git update-index --assume-unchanged a.txt; echo b > a.txt', /overlook changes to a\.txt/],
   ['git update-index --skip-worktree a.txt; echo b > a.txt', /overlook changes to a\.txt/],
-  ['git worktree add -q trees/inner', /trees\/inner is inside it/],
+  ['mkdir venv; touch venv/pyvenv.cfg venv/CACHEDIR.TAG venv/keys.sh', /^venv\/keys\.sh is ignored/],
+  ['git init -q node_modules/@acme/ui', /^node_modules\/@acme\/ui is ignored/],
+  ['git checkout -q --ignore-other-worktrees main', /^It is the checkout of the trunk/],
+  [`git checkout -qb try; ${COMMIT}; git checkout -q -; git branch -qD try`, /^Commit \w+ was left on no branch/],
+  [`mkdir -p app/ui; echo 1 > app/ui/x; ${LAND}; git init -q app`, /^app holds a repository of its own/],
   [
-    'git -c protocol.file.allow=always submodule -q add ../shop.git lib; git commit -qm lib; git push -q origin HEAD:main',
-    /^lib is a submodule/,
+    `git config filter.strip.clean "sed 2d"; echo "*.ipynb filter=strip" > .gitattributes; seq 2 > n.ipynb; ${LAND}`,
+    /^git keeps n\.ipynb only through a filter/,
   ],
+  ['git worktree add -q trees/inner', /trees\/inner is inside it/],
+  [`git -c protocol.file.allow=always submodule -q add ../shop.git lib; ${LAND}`, /^lib is a submodule/],
 ];
 
 test('a worktree goes only if nothing would be lost, and each that stays says why', async () => {
