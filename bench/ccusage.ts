@@ -21,11 +21,13 @@ interface Request {
   output: number;
 }
 
-/** The context grows, past the size at which some models charge more, and is then compacted. */
-function requestsOf(chance: Chance): Request[] {
+/** The context grows to this many tokens and is then compacted. Past 200,000, some models charge more. */
+const CONTEXTS = [190_000, 300_000];
+
+function requestsOf(chance: Chance, longest: number): Request[] {
   let context = 15_000;
   return Array.from({ length: REQUESTS }, () => {
-    if (context > 300_000) context = 15_000;
+    if (context > longest) context = 15_000;
     const request = {
       fresh: chance.between(1, 400),
       read: context,
@@ -38,8 +40,8 @@ function requestsOf(chance: Chance): Request[] {
 }
 
 /** Each block of a message has a line, and only the last has all of its output. */
-function claudeLines(model: string, id: string, chance: Chance): object[] {
-  return requestsOf(chance).flatMap(({ fresh, read, written, output }, index) => {
+function claudeLines(model: string, id: string, requests: Request[], chance: Chance): object[] {
+  return requests.flatMap(({ fresh, read, written, output }, index) => {
     const forAnHour = chance.pick([0, written]);
     const cache_creation = { ephemeral_1h_input_tokens: forAnHour, ephemeral_5m_input_tokens: written - forAnHour };
     const usage = {
@@ -56,9 +58,9 @@ function claudeLines(model: string, id: string, chance: Chance): object[] {
 }
 
 /** The total is repeated whenever the rate limits change. */
-function codexLines(model: string, id: string, chance: Chance): object[] {
+function codexLines(model: string, id: string, requests: Request[], chance: Chance): object[] {
   const total = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0, total_tokens: 0 };
-  const counts = requestsOf(chance).flatMap(({ fresh, read, written, output }, index) => {
+  const counts = requests.flatMap(({ fresh, read, written, output }, index) => {
     const input = fresh + read + written;
     const last = {
       input_tokens: input,
@@ -101,12 +103,17 @@ const CLIENTS = [
   },
 ];
 
-function compare({ name, command, variable, folder, linesOf }: (typeof CLIENTS)[number], model: string): object {
+function compare(
+  { name, command, variable, folder, linesOf }: (typeof CLIENTS)[number],
+  model: string,
+  longest: number,
+): object {
   const home = mkdtempSync(join(tmpdir(), 'muster-ccusage-'));
   try {
     const shares = Array.from({ length: CONVERSATIONS }, (_, index): Tokens => {
       const file = join(home, folder, `conversation-${index}.jsonl`);
-      const lines = linesOf(model, `c${index}`, new Chance(index, model));
+      const chance = new Chance(index, model);
+      const lines = linesOf(model, `c${index}`, requestsOf(chance, longest), chance);
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
       return clientNamed(name)?.readTranscript(file).totals ?? NO_TOKENS;
@@ -135,4 +142,7 @@ function compare({ name, command, variable, folder, linesOf }: (typeof CLIENTS)[
   }
 }
 
-console.table(CLIENTS.flatMap((client) => client.models.map((model) => compare(client, model))));
+for (const longest of CONTEXTS) {
+  console.log(`Compacted at ${longest.toLocaleString('en-US')} tokens`);
+  console.table(CLIENTS.flatMap((client) => client.models.map((model) => compare(client, model, longest))));
+}

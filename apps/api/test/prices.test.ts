@@ -7,6 +7,7 @@ const used = (model: string, rest = {}) => ({ model, inputTokens: 1_000_000, out
 test.each([
   ['a long run of short requests stays in the first tier', [used(SONNET)], { usd: 4.5 }],
   ['long requests cost more', [used(SONNET, { requestsOver: 200_000 })], { usd: 8.25 }],
+  ['a tier of its own', [used('claude-haiku-5-5', { requestsOver: 100_000 })], { usd: 0.75 }],
   ['a bound below the tier changes nothing', [used(SONNET, { requestsOver: 128_000 })], { usd: 4.5 }],
   ['cache reads', [used(SONNET, { cacheReadTokens: 1_000_000 })], { usd: 1.8 }],
   ['cache writes', [used(SONNET, { cacheWriteTokens: 1_000_000, cacheWrite1hTokens: 200_000 })], { usd: 5.7 }],

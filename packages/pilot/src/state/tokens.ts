@@ -32,7 +32,7 @@ export const NO_TOKENS: Tokens = { inputTokens: 0, outputTokens: 0 };
 
 const COUNTS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'cacheWrite1hTokens'] as const;
 /** The sizes past which some model charges more for the whole of a request, largest first. */
-const LONG_REQUESTS = [272_000, 200_000, 128_000];
+const LONG_REQUESTS = [512_000, 272_000, 256_000, 200_000, 128_000, 100_000];
 const LONGEST_MODEL_NAME = 128;
 
 /** What several requests to one model used. With no model's name, the tokens count and have no price. */

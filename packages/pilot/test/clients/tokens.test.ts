@@ -6,7 +6,7 @@ import { hooks as claude } from '../../src/clients/claude-code/hooks.ts';
 import { hooks as codex } from '../../src/clients/codex/hooks.ts';
 import { Rollouts } from '../../src/clients/codex/rollouts.ts';
 import { readTranscripts } from '../../src/hook/read-transcripts.ts';
-import { tokensSoFar } from '../../src/state/tokens.ts';
+import { requestTokens, tokensSoFar } from '../../src/state/tokens.ts';
 
 function write(file, ...entries) {
   mkdirSync(dirname(file), { recursive: true });
@@ -60,6 +60,11 @@ test("Claude Code's tokens are kept apart by model, by cache use and by the size
       { model: 'wise', inputTokens: 9, outputTokens: 0 },
     ],
   });
+});
+
+test('a request is filed under the highest size that it passes, of those at which some price changes', () => {
+  const over = (inputTokens) => requestTokens('m', { inputTokens, outputTokens: 1 }).models[0].requestsOver;
+  expect([100_000, 100_001, 260_000, 600_000].map(over)).toEqual([undefined, 100_000, 256_000, 512_000]);
 });
 
 test('a sub-agent counts while it runs, once when it is resumed, and though it never says that it ended', () => {
