@@ -57,6 +57,13 @@ export async function answers({ lead }: Pick<Api, 'lead'>, args: object = {}) {
   return { ...rest, subordinates: subordinates.map(({ quietMinutes, ...entry }) => entry) };
 }
 
+/** All that is said of the team's items and of what became of them, less what the clock changes. */
+export async function workAnswers({ lead }: Pick<Api, 'lead'>) {
+  const { total, counts, deliveries, items } = await lead.tool('work_status');
+  const { asOf, since, content, warnings, ...digest } = await lead.tool('team_digest', { since: 0 });
+  return { total, counts, deliveries, items, digest, whole: (await lead.tool('work_status', { key: '1' })).items };
+}
+
 /** Appends nine events a stretch to the first workspace, far faster than through the API. */
 export async function lengthenLog(url: string, instanceIds: string[], stretches: number) {
   const db = openDatabase(url);

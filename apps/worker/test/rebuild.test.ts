@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { answers, event, fillTeam, lengthenLog, musterForTest } from '../../../testing/index.ts';
+import { answers, event, fillTeam, lengthenLog, musterForTest, workAnswers } from '../../../testing/index.ts';
 
 const soon = <Result>(check: () => Promise<Result>) => vi.waitFor(check, { timeout: 40_000, interval: 25 });
 
@@ -28,11 +28,12 @@ test('a rebuild beside writers keeps every read whole and current, and leaves on
 test('views of an older fold are never read, and are rebuilt unasked', async () => {
   const muster = await musterForTest();
   await fillTeam(muster);
-  const before = await answers(muster);
+  const [before, workBefore] = [await answers(muster), await workAnswers(muster)];
   await muster.sql("update generations set fold_version = 0; update summaries set pulse = '[]'");
   const reply = await muster.lead.attempt('subordinate_status');
   if (!reply.success) expect(reply.error).toBe('not_ready');
   else expect(reply.counts.working).toBe(2);
   await soon(async () => expect(await answers(muster)).toEqual(before));
+  expect(await workAnswers(muster)).toEqual(workBefore);
   expect((await muster.http('GET', '/v1/rebuilds')).body.rebuilds).toMatchObject([{ state: 'done' }]);
 });

@@ -42,4 +42,5 @@ export * from './warnings/collisions.ts';
 export * from './warnings/holdings.ts';
 export * from './warnings/own-warnings.ts';
 export * from './work/events.ts';
+export * from './work/shelves.ts';
 export * from './work/team-items.ts';

@@ -35,7 +35,7 @@ describe('delivery', () => {
       [start('r1'), baseline({}), tree({ 'a.ts': '1' }), work('#1')],
       'uncommitted',
     ],
-    ['an edit that was undone', [...edited, tree({}, at('a'))], 'none'],
+    ['an edit that was undone', [...edited, tree({}, at('a'))], 'unknown'],
     ['done is only a claim', [...edited, event('work.finished', { key: '#1', outcome: 'done' }), end()], 'uncommitted'],
     ['a commit', committed, 'committed'],
     ['a commit that no act told of', [...edited, tree({}, at('b', 1))], 'committed'],
@@ -78,7 +78,7 @@ describe('delivery', () => {
     [
       'a person puts its files aside, and commits others',
       [...edited, end(), look({ files: [], discarded: ['cart.ts'], ...at('b', 1) })],
-      'none',
+      'unknown',
     ],
     [
       'a person commits and pushes its files, and commits more',
@@ -92,7 +92,7 @@ describe('delivery', () => {
     ["another's commit in its checkout", [...begun(), tree({}, { ...at('b', 1), unclaimed: true })], 'none'],
     ["another's commit on top of its own", [...pushed, tree({}, { ...at('c', 1), unclaimed: true })], 'pushed'],
     ['a pull request that lacks its commit', [...committed, act('pr.open', true, { ref: 'fix' })], 'committed'],
-    ['its worktree is deleted', [...edited, end(), look({ gone: true })], 'none'],
+    ['its worktree is deleted', [...edited, end(), look({ gone: true })], 'unknown'],
     [
       'it goes back to the trunk in one call',
       [...edited, act('commit'), act('push'), tree({}, at('z', 0, 'main')), tip('z', 'landed', { branch: 'main' })],

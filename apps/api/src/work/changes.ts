@@ -1,18 +1,18 @@
 import type { DaySpending } from '@muster/db';
-import { type TeamItem, toMillionths } from '@muster/domain';
+import { changedAfter, merged, type TeamItem, type TeamItems, toMillionths } from '@muster/domain';
 import { type BriefItem, sum } from '@muster/payload';
+
+const HANDED_BACK: (TeamItem['state'] | undefined)[] = ['needs_human', 'blocked'];
 
 /** Each list is least recently changed first. */
 type ItemChanges = Record<'landed' | 'unlanded' | 'failed' | 'done' | 'handedBack', TeamItem[]>;
 
 /** What became of items after a position. Those that were handed back still wait, so they count however old. */
-export function changesSince(items: Iterable<TeamItem>, since: number): ItemChanges {
-  const changed: TeamItem[] = [];
-  const handedBack: TeamItem[] = [];
-  for (const item of items) {
-    if (item.position > since) changed.push(item);
-    if ((item.state === 'needs_human' || item.state === 'blocked') && item.delivery !== 'landed') handedBack.push(item);
-  }
+export function changesSince(items: TeamItems, since: number): ItemChanges {
+  const changed = merged(items.shelves().map((shelf) => changedAfter(shelf, since)));
+  const handedBack = merged(
+    items.shelves().filter(([item]) => HANDED_BACK.includes(item?.state) && item?.delivery !== 'landed'),
+  );
   const reached = (wanted: TeamItem['state']): TeamItem[] =>
     changed.filter(({ state, statePosition }) => state === wanted && statePosition > since);
   return {

@@ -1,5 +1,5 @@
 import { readUnbegunGoals } from '@muster/db';
-import { type AgentListing, itemIdOf, itemOf, sumListings, type TeamItem } from '@muster/domain';
+import { type AgentListing, itemIdOf, itemOf, sumListings, type TeamItem, type TeamItems } from '@muster/domain';
 import { clip, type Wait, type WholeItem, wholeSeconds } from '@muster/payload';
 import { readBacklog } from '../reading/backlog.ts';
 import type { Reading } from '../reading/read-current.ts';
@@ -30,29 +30,27 @@ export async function readQueuedWork(reading: Reading, leadId: string): Promise<
   return [...(await readUnbegunGoals(db, scope.workspaceId, leadId, scope.checkpoint)), ...waiting];
 }
 
-/** A team's items with its goals among them, least recently changed first, and the goal that each waits as. */
-export function withQueuedWork(
-  worked: Iterable<TeamItem>,
+/** The items as they stand with these goals waiting for them, and the goal that each waits as. */
+export function queuedItems(
+  worked: TeamItems,
   goals: QueuedWork[],
-): { items: Iterable<TeamItem>; goalOf: Map<string, QueuedWork> } {
+): { items: TeamItem[]; goalOf: Map<string, QueuedWork> } {
   const goalOf = new Map<string, QueuedWork>();
-  if (goals.length === 0) return { items: worked, goalOf };
-  const items = new Map([...worked].map((item) => [item.id, item]));
-  const knownAs = indexByItem(items.values());
+  const items: TeamItem[] = [];
   for (const goal of goals) {
     const { instanceId = '', position, queuedAt } = goal;
     const ref = itemOf(goal.key, goal.repo);
-    const [known] = knownAs(ref);
+    const [known] = indexByItem(worked.keyed(ref.key))(ref);
     const { id, key, repo } = known ?? { ...ref, id: itemIdOf(ref) };
     if (goalOf.has(id) || known?.state === 'running') continue;
     const times = { position, stateAt: queuedAt, statePosition: position, partsAt: 0, partsPosition: 0 };
     const own = known?.listings.find((listing) => listing.instanceId === instanceId);
     const queued: AgentListing = { id, key, repo, instanceId, parts: [], ...times, ...own, position, state: 'queued' };
     const others = known?.listings.filter((listing) => listing !== own) ?? [];
-    items.set(id, sumListings([queued, ...others]) as TeamItem);
+    items.push(sumListings([queued, ...others]) as TeamItem);
     goalOf.set(id, goal);
   }
-  return { items: [...items.values()].sort((one, other) => one.position - other.position), goalOf };
+  return { items, goalOf };
 }
 
 /** Adds to an item what its goal says. An item that nobody has begun has nothing else. */

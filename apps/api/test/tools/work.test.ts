@@ -117,6 +117,15 @@ test('filters narrow the counts with the list, and the past is as it was', async
   await muster.verify();
 });
 
+test('work that went with no commit is unknown, and holds back none that exists', async () => {
+  const { lead, hire } = await team();
+  const item = async () => (await lead.tool('work_status')).items[0];
+  await (await hire('Ann')).report(begin('a1', '#1'), tree(['cart.ts']), tree([]), finish('#1'));
+  expect(await item()).toMatchObject({ delivery: 'unknown', note: expect.stringContaining('stashed') });
+  await (await hire('Bob')).report(begin('b1', '#1'), openPullRequest, finish('#1'));
+  expect([(await item()).delivery, (await item()).note]).toEqual(['pr_open', undefined]);
+});
+
 test('what names nothing is refused with the nearest', async () => {
   const { lead, hire } = await team();
   const ann = await hire('Ann');
@@ -148,6 +157,13 @@ test("an estimate stands until the client's own figure comes, and an unknown mod
   });
   await ann.report(useModel('claude-sonnet-4-5', 1e6, { costUsd: 2.5 }), useModel('claude-sonnet-4-5', 1e6), end());
   expect(await costOf('1')).toEqual([2.5, undefined, undefined]);
+  const sonnet = { model: 'claude-sonnet-4-5', inputTokens: 300_000, outputTokens: 10, cacheReadTokens: 200_000 };
+  const both = [sonnet, { ...sonnet, requestsOver: 200_000, cacheWriteTokens: 7 }];
+  const reports = [[sonnet], both, [sonnet]].map((models) => event('usage.reported', { models, costUsd: 0 }));
+  await ann.report(begin('again', '#1'), reports, end());
+  expect((await lead.tool('work_status', { key: '1' })).items[0].models).toEqual([
+    { ...sonnet, inputTokens: 1_600_000, outputTokens: 20, cacheReadTokens: 400_000, cacheWriteTokens: 7 },
+  ]);
   await ann.report(begin('r2', '#2'), useModel('no-such-model', 1e6));
   expect((await lead.see('Ann')).warnings).toMatchObject([{ code: 'limit_cannot_hold' }]);
   await ann.report(end());

@@ -6,7 +6,7 @@ import type { DigestOptions, WorkOptions } from './show.ts';
 const moment = (typed: string): string | number => parseMoment(typed);
 const list = (typed: string, earlier: string[] = []): string[] => [
   ...earlier,
-  ...typed.split(',').map((each) => each.trim()),
+  ...typed.split(',').map((each) => each.trim().toLowerCase().replace(/[ -]/g, '_')),
 ];
 
 export function addWorkCommands(program: Command): void {

@@ -2,7 +2,7 @@ import type { BriefItem, DigestReply, WholeItem, WorkReply } from '@muster/paylo
 import { actResult, caveats, counted, phrase, spaced } from '../status/phrases.ts';
 import { alignRow, COLUMN_GAP, columnWidths, hang, type Screen } from '../terminal/screen.ts';
 import { localTime, timeAndAge } from '../terminal/times.ts';
-import { agentsPhrase, checkPhrase, costPhrase, deliveryPhrase, keyPhrase } from './phrases.ts';
+import { agentsPhrase, checkPhrase, costPhrase, deliveryPhrase, keyPhrase, tokensPhrase } from './phrases.ts';
 
 const HEADINGS = ['ITEM', 'STATE', 'DELIVERY', 'CHECK', 'COST', 'AGENTS', 'TITLE'];
 const NARROWEST_TITLE = 12;
@@ -54,20 +54,19 @@ export function workTable(reply: WorkReply, screen: Screen): string {
 
 function itemPage(item: WholeItem, now: string, { width, colors }: Screen): string[] {
   const more = (count: number | undefined): string[] => (count ? [`and ${count} more`] : []);
-  const { lastCheck, inputTokens, outputTokens, lastAnswer } = item;
+  const { lastCheck, lastAnswer } = item;
   const sections: Record<string, (string | undefined | false)[]> = {
     State: [phrase([spaced(item.state), item.detail], ': ')],
     Delivery: [
       phrase([deliveryPhrase(item), item.observedAt && `seen ${timeAndAge(item.observedAt, now)}`]),
+      item.note,
       item.pr?.url,
     ],
     Check: [lastCheck && `${lastCheck.command}: ${checkPhrase(item)}, ${timeAndAge(lastCheck.at, now)}`],
     Cost: [
-      phrase([
-        costPhrase(item),
-        inputTokens && `${inputTokens.toLocaleString('en')} tokens in`,
-        outputTokens && `${outputTokens.toLocaleString('en')} out`,
-      ]),
+      phrase([costPhrase(item), tokensPhrase(item)]),
+      ...(item.models ?? []).map((tokens) => `${tokens.model}: ${tokensPhrase(tokens)}`),
+      ...more(item.modelsOmitted),
     ],
     Agents: [agentsPhrase(item)],
     Runs: [

@@ -10,6 +10,20 @@ export function costPhrase({ costUsd, costEstimated, costIncomplete }: Cost): st
   return phrase([costIncomplete ? 'at least' : costEstimated && 'about', dollars], ' ');
 }
 
+const TOKEN_WORDS = {
+  inputTokens: 'tokens in',
+  cacheReadTokens: 'of them read from the cache',
+  cacheWriteTokens: 'written to the cache',
+  outputTokens: 'out',
+} as const;
+
+export function tokensPhrase(tokens: Partial<Record<keyof typeof TOKEN_WORDS, number>>): string {
+  const kinds = Object.keys(TOKEN_WORDS) as (keyof typeof TOKEN_WORDS)[];
+  return phrase(
+    kinds.flatMap((kind) => (tokens[kind] ? `${tokens[kind].toLocaleString('en')} ${TOKEN_WORDS[kind]}` : [])),
+  );
+}
+
 export const keyPhrase = ({ key, repo }: BriefItem): string => phrase([repo, key], key.startsWith('#') ? '' : ' ');
 
 export function deliveryPhrase({ delivery, pr }: BriefItem): string {

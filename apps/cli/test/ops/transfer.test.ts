@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { answers, event, fillTeam, lengthenLog } from '../../../../testing/index.ts';
+import { answers, event, fillTeam, lengthenLog, workAnswers } from '../../../../testing/index.ts';
 import { apiOf, scratchFolder } from '../support/index.ts';
 import { musterWithCli } from '../support/with-cli.ts';
 import { succeeded } from './support.ts';
@@ -25,6 +25,7 @@ test('an imported workspace gives the same answers, and goes on from there', asy
   );
   const copy = apiOf(access);
   expect(await answers(copy)).toEqual(await answers(muster));
+  expect(await workAnswers(copy)).toEqual(await workAnswers(muster));
   expect((await answers(copy)).roster.idle).toEqual(['Quiet']);
   expect(await copy.allEvents()).toEqual(await muster.allEvents());
   const outputOf = async ({ lead }: typeof copy) =>

@@ -78,3 +78,42 @@ test.each([
   expect([...acts].sort()).toEqual(['commit true', 'pr.merge false', 'push.trunk true']);
   expect((await logged('usage.reported')).at(-1)).toMatchObject({ inputTokens: 100, outputTokens: 10, ...cost });
 });
+
+test('codex: a check reaches its item, and maxCostUsd halts a turn that states no cost', async () => {
+  const { dir, muster, spawn, logged, see } = checkout('thrifty');
+  const [bin, home] = [join(dir, '../bin'), join(dir, '../codex')];
+  const jsonLines = (...lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+  const usage = { input_tokens: 100_000, output_tokens: 50_000 };
+  for (const folder of [bin, join(home, 'sessions')]) mkdirSync(folder, { recursive: true });
+  writeFileSync(
+    join(home, 'sessions/rollout-1-talk.jsonl'),
+    jsonLines(
+      { payload: { session_id: 'talk' } },
+      { type: 'turn_context', payload: { model: 'gpt-5-codex' } },
+      { payload: { type: 'token_count', info: { total_token_usage: usage, last_token_usage: usage } } },
+    ),
+  );
+  const item = {
+    id: '0',
+    type: 'command_execution',
+    command: "bash -lc 'npm test'",
+    status: 'completed',
+    exit_code: 0,
+  };
+  writeFileSync(
+    join(bin, 'turn'),
+    jsonLines({ type: 'thread.started', thread_id: 'talk' }, { type: 'item.completed', item }),
+  );
+  writeFileSync(join(bin, 'codex'), '#!/bin/sh\ntouch made; cat ../bin/turn; sleep 60', { mode: 0o755 });
+  const env = { PATH: `${bin}:${process.env.PATH}`, CODEX_HOME: home };
+  const { output, done } = spawn(['pilot', '--once', '--engine', 'codex'], { env });
+  await eventually(() => expect(output.stderr).toContain('waits for goals'));
+  const { instanceId } = await see();
+  await muster.http('PATCH', `/v1/instances/${instanceId}`, { config: { maxCostUsd: 0.5 } });
+  await muster.lead.tool('delegate_goal', { instanceId, objective: 'Fix it', workItem: { key: '#9' } });
+  await done;
+
+  expect(await logged('run.ended')).toMatchObject([{ stopReason: 'maxCostUsd reached: the run cost $0.625 of $0.5.' }]);
+  const [{ lastCheck, costUsd }] = (await muster.lead.tool('work_status', { key: '9' })).items;
+  expect([lastCheck.ok, lastCheck.outdated, costUsd]).toEqual([true, undefined, 0.625]);
+});

@@ -22,6 +22,7 @@ test('a few lines give a run, its item, its tree and its acts', async () => {
     await run.command('git push -q | tail', { startedAt });
     shop.sh('touch new');
     await eventually(async () => expect(classes(await shop.see())).toEqual({ old: 'leftover', new: 'inProgress' }));
+    await run.command('npm test', { exitCode: 1 });
     return 'Fixed.';
   };
   expect(await pilot.run('Fix it', work, { workItem: { key: '#1' } })).toBe('Fixed.');
@@ -32,6 +33,8 @@ test('a few lines give a run, its item, its tree and its acts', async () => {
     { summary: 'Fixed.' },
     { outcome: 'failed', stopReason: 'Boom' },
   ]);
+  const [{ lastCheck }] = (await shop.muster.lead.tool('work_status', { key: '1' })).items;
+  expect(lastCheck).toEqual({ command: 'npm test', ok: false, at: expect.any(String) });
   expect(warnings).toEqual([]);
 });
 

@@ -6,6 +6,10 @@ import { fixturePath, readFixture, serveDump } from './fixtures.ts';
 async function expectTheTeam({ lead, http }: Api) {
   const shop = await vi.waitFor(() => lead.see('shop'), { timeout: 30_000 });
   expect(shop).toMatchObject({ workItem: { key: '#2' }, violations: 1, buckets: { done: 1, queued: 1, running: 1 } });
+  const [{ state, delivery, costUsd, agents }] = (await lead.tool('work_status', { key: '1' })).items;
+  expect([state, delivery, costUsd, agents]).toEqual(['done', 'uncommitted', 0.25, ['Shop']]);
+  const digest = await lead.tool('team_digest', { since: 0 });
+  expect(digest).toMatchObject({ counts: { irreversibleActs: 3, done: 1 }, costUsd: 0.75 });
   const then = await lead.status({ asOf: LAST_POSITION, scope: 'all' });
   expect(then.roster).toMatchObject({ needs_input: ['Helper'], working: ['Shop', 'Manual'] });
   const { output } = await lead.tool('orchestration_read_agent', { instanceId: 'shop' });

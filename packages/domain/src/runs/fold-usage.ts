@@ -3,7 +3,7 @@ import type { StoredUsage } from '../input/usage.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { positionId } from '../state/facts.ts';
 import { changeOutline, changeTally, openRunOf, ownerOf, type Usage } from '../state/run.ts';
-import { addUsage, toMillionths } from '../state/usage.ts';
+import { addUsage, joinModels, type ModelTokens, toMillionths } from '../state/usage.ts';
 import { changeShare, newestFew, shareIdOf } from '../work/shares.ts';
 
 const MAX_UNPLACED = 20;
@@ -55,6 +55,16 @@ function charge(draft: Draft, event: Logged, before: Usage, after: Usage): void 
   }));
 }
 
+/** Charges the item in hand with what a report adds to each model's tokens, and gives the run's totals. */
+function chargeModels(draft: Draft, event: Logged<StoredUsage>, before?: ModelTokens[]): ModelTokens[] | undefined {
+  if (!event.data.models?.length) return before;
+  const after = joinModels([before, joinModels([event.data.models])], Math.max);
+  const added = joinModels([after, before], (total, counted) => total - counted);
+  const used = added?.filter((each) => tokensOf(each) > 0);
+  changeShare(draft, shareIdOf(draft, event), event.at, ({ models }) => ({ models: joinModels([models, used]) }));
+  return after;
+}
+
 /** Prices a report, and adds up its models where it gives no totals. Tokens that no model accounts for have no price. */
 export function priceUsage(sent: StoredUsage, estimateCost: EstimateCost | undefined): StoredUsage {
   const { models } = sent;
@@ -82,8 +92,10 @@ export function reportUsage(draft: Draft, event: Logged<StoredUsage>): void {
     (counted.inputTokens ?? counted.outputTokens ?? counted.costUsd) === undefined ? (unplaced?.usage ?? {}) : counted;
   const usage = totalsAfter(before, event.data);
   charge(draft, event, before, usage);
-  if (open || run) changeTally(draft, event, () => ({ usage }));
-  else {
+  if (open || run) {
+    const models = chargeModels(draft, event, (open ?? run)?.tally.models);
+    changeTally(draft, event, () => ({ usage, models }));
+  } else {
     const others = core.unplacedUsage?.filter((each) => each !== unplaced) ?? [];
     core.unplacedUsage = [{ runId, usage }, ...others].slice(0, MAX_UNPLACED);
   }

@@ -143,7 +143,8 @@ type Copy<Value> = { [Key in keyof Required<Value>]: Value[Key] };
 // These list their fields: every event pays for them, and a spread costs several times as much.
 function copyOpenRun(open: OpenRun): Copy<OpenRun> {
   const { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, repeats, tally } = open;
-  const ownTally: Copy<RunTally> = { messages: tally.messages, usage: tally.usage, lastPosition: tally.lastPosition };
+  const { messages, usage, models, lastPosition } = tally;
+  const ownTally: Copy<RunTally> = { messages, usage, models, lastPosition };
   return { runId, progressAt, iteration, step, pause, stopRequestedAt, failing, repeats, tally: ownTally };
 }
 

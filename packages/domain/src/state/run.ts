@@ -1,6 +1,7 @@
 import type { Act } from './acts.ts';
 import type { Draft, Logged } from './draft.ts';
 import type { Repeats } from './repeats.ts';
+import type { ModelTokens } from './usage.ts';
 import type { WorkItemRef } from './work-item.ts';
 
 export const RUN_OUTCOMES = ['completed', 'failed', 'cancelled', 'needs_human'] as const;
@@ -31,6 +32,7 @@ export const NO_MESSAGES: MessageTally = { count: 0, chars: 0 };
 export interface RunTally {
   messages: MessageTally;
   usage: Usage;
+  models?: ModelTokens[];
   /** Of the newest event that belongs to the run. */
   lastPosition: number;
 }

@@ -1,6 +1,7 @@
 import type { Act } from './acts.ts';
 import type { Repo } from './checkout.ts';
 import type { Usage } from './run.ts';
+import type { ModelTokens } from './usage.ts';
 import type { WorkItem, WorkStatus } from './work-item.ts';
 
 /** From the least advanced to the most, then the two that say nothing of how far the work has come. */
@@ -57,6 +58,7 @@ export interface Share {
   runIds: string[];
   runsCount: number;
   usage: Usage;
+  models?: ModelTokens[];
   /** The runs whose cost is an estimate, and those with tokens that have no price. */
   estimatedRuns: string[];
   unpricedRuns: string[];
@@ -81,6 +83,8 @@ export interface Part {
   delivery: Delivery;
   branch?: string;
   pr?: number;
+  /** Files were changed, and none is dirty or was seen to be committed. A stash looks no different from an undone edit. */
+  vanished?: boolean;
 }
 
 /**

@@ -74,9 +74,10 @@ const partOf = (work: BranchWork): Part => ({
   pr: work.pr?.number,
 });
 
-function partsOf({ item, places, branches, watched, runsCount }: Share): Part[] {
+function partsOf({ item, places, branches, files, watched, runsCount }: Share): Part[] {
   const parts = branches.map(partOf);
   if (places.some(({ dirty }) => dirty.length > 0)) parts.push({ delivery: 'uncommitted' });
+  if (parts.length === 0 && files.length > 0) return [{ delivery: 'unknown', vanished: true }];
   const neverBegun = runsCount === 0 && (item?.status === 'queued' || item?.status === 'cancelled');
   return parts.length > 0 || watched || neverBegun ? parts : [{ delivery: 'unknown' }];
 }

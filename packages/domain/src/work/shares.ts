@@ -3,7 +3,7 @@ import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
 import { ownerOf } from '../state/run.ts';
 import { type Share, UNNAMED } from '../state/share.ts';
-import { addUsage } from '../state/usage.ts';
+import { addUsage, joinModels } from '../state/usage.ts';
 import { itemIdOf } from '../state/work-item.ts';
 
 const NO_SHARE: Share = {
@@ -74,6 +74,7 @@ export function absorb(share: Share, later: Share): Share {
     runIds: newestFew(later.runIds, share.runIds),
     runsCount: share.runsCount + later.runIds.filter((runId) => !share.runIds.includes(runId)).length,
     usage: addUsage(share.usage, later.usage),
+    models: joinModels([share.models, later.models]),
     estimatedRuns: newestFew(later.estimatedRuns, share.estimatedRuns),
     unpricedRuns: newestFew(later.unpricedRuns, share.unpricedRuns),
     places: [

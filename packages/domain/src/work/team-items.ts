@@ -1,4 +1,4 @@
-import { DELIVERIES, type Delisting, type Delivery, type Listing, type Part } from '../state/share.ts';
+import { DELIVERIES, type Delivery, type Listing, type Part } from '../state/share.ts';
 import { bareKey, namedRepo, type WorkStatus } from '../state/work-item.ts';
 
 export type AgentListing = Listing & { instanceId: string };
@@ -13,6 +13,8 @@ export interface TeamItem {
   state: WorkStatus;
   statePosition: number;
   delivery: Delivery;
+  /** Its delivery is unknown because all its changes went with no commit seen. */
+  vanished: boolean;
   deliveryPosition: number;
   deliveryAt: number;
   /** Nobody is working on it, and some of its work exists and has not landed. */
@@ -54,7 +56,10 @@ export function sumListings(given: AgentListing[]): TeamItem | undefined {
   );
   const [first] = listings;
   if (!first) return undefined;
-  const parts = listings.flatMap((own) => own.parts.filter((part) => !isOvertaken(part, own, listings)));
+  const standing = listings.flatMap((own) => own.parts.filter((part) => !isOvertaken(part, own, listings)));
+  // An attempt that left nothing behind does not hold back one that did.
+  const existing = standing.filter(({ vanished }) => !vanished);
+  const parts = existing.length > 0 ? existing : standing;
   const delivering = listings.filter((each) => each.parts.length > 0);
   const newest = delivering.toSorted((one, other) => other.partsPosition - one.partsPosition)[0] ?? first;
   return {
@@ -65,40 +70,12 @@ export function sumListings(given: AgentListing[]): TeamItem | undefined {
     state: first.state,
     statePosition: first.statePosition,
     delivery: deliveryOf(parts),
+    vanished: parts.some(({ vanished }) => vanished),
     deliveryPosition: newest.partsPosition,
     deliveryAt: newest.partsAt,
     unlanded: first.state !== 'running' && parts.some(isUnderway),
     listings,
   };
-}
-
-const byPosition = (one: { position: number; id: string }, other: { position: number; id: string }): number =>
-  one.position - other.position || Number(one.id > other.id) - Number(one.id < other.id);
-
-/** A team's items, kept up to date from the listings that have changed. */
-export class TeamItems {
-  private items = new Map<string, TeamItem>();
-  private newest = 0;
-
-  /** The least recently changed comes first. */
-  all(): IterableIterator<TeamItem> {
-    return this.items.values();
-  }
-
-  take(changes: (AgentListing | (Delisting & { instanceId: string }))[]): void {
-    let inOrder = true;
-    for (const change of changes.toSorted(byPosition)) {
-      const others =
-        this.items.get(change.id)?.listings.filter(({ instanceId }) => instanceId !== change.instanceId) ?? [];
-      const item = sumListings('removed' in change ? others : [change, ...others]);
-      this.items.delete(change.id);
-      if (!item) continue;
-      this.items.set(item.id, item);
-      inOrder &&= item.position >= this.newest;
-      this.newest = Math.max(this.newest, item.position);
-    }
-    if (!inOrder) this.items = new Map([...this.items].sort(([, one], [, other]) => byPosition(one, other)));
-  }
 }
 
 /** `shop` and `Acme/Shop` both mean acme/shop. */

@@ -41,6 +41,8 @@ const briefItem = z.object({
   /** What its agent said of an outcome that needs attention. */
   detail: text,
   delivery,
+  /** Why the delivery is unknown, though files were changed. */
+  note: text,
   /** When the work that has not landed was last seen. */
   observedAt: text,
   agents: z.array(z.string()),
@@ -60,6 +62,19 @@ export const wholeItem = briefItem.extend({
   ...wait.partial().shape,
   waitingForOmitted: omitted,
   url: text,
+  /** `inputTokens` includes the cached ones. */
+  models: z
+    .array(
+      z.object({
+        model: z.string(),
+        inputTokens: z.int(),
+        outputTokens: z.int(),
+        cacheReadTokens: z.int().optional(),
+        cacheWriteTokens: z.int().optional(),
+      }),
+    )
+    .optional(),
+  modelsOmitted: omitted,
   runs: z
     .array(
       z.object({

@@ -1,11 +1,16 @@
 import {
+  byPosition,
+  changedAfter,
+  countUpTo,
   DELIVERIES,
   type Delivery,
   isRepoNamed,
   quoted,
   Refusal,
   readTypedKey,
+  type Shelf,
   type TeamItem,
+  type TeamItems,
   WORK_STATUSES,
   type WorkStatus,
 } from '@muster/domain';
@@ -55,26 +60,31 @@ function notFound(field: 'key' | 'repo', typed: string, nearest: string[]): Refu
   );
 }
 
-/** Refuses a key or a repository that names nothing, since an empty list would pass for "nothing to do". */
-function named(all: Iterable<TeamItem>, { key, repo }: ItemFilter): Iterable<TeamItem> {
-  if (key === undefined && repo === undefined) return all;
-  const items = [...all];
-  const inRepo = repo === undefined ? items : items.filter((item) => isRepoNamed(item.repo, repo));
-  if (key === undefined) {
-    if (inRepo.length > 0) return inRepo;
-    throw notFound('repo', repo ?? '', items.flatMap((item) => item.repo ?? []).reverse());
-  }
+const firstOf = (shelf: Shelf): TeamItem => shelf[0] as TeamItem;
+
+/** Refuses a repository that names nothing, since an empty list would pass for "nothing to do". */
+function inRepo(items: TeamItems, repo: string | undefined): Shelf[] {
+  const shelves = items.shelves().filter((shelf) => repo === undefined || isRepoNamed(firstOf(shelf).repo, repo));
+  if (repo === undefined || shelves.length > 0) return shelves;
+  const newest = items.shelves().map((shelf) => shelf.at(-1) as TeamItem);
+  const repos = newest.sort(byPosition).flatMap((item) => item.repo ?? []);
+  throw notFound('repo', repo, repos.reverse());
+}
+
+/** Refuses a key that names nothing. Each item comes on a shelf of its own. */
+function withKey(items: TeamItems, key: string, repo: string | undefined): Shelf[] {
   const typed = readTypedKey(key);
-  const found = inRepo.filter(
-    (item) =>
-      (typed.keys.includes(item.key.toLowerCase()) &&
-        (typed.repo === undefined || isRepoNamed(item.repo, typed.repo))) ||
+  const isMeant = (item: TeamItem): boolean =>
+    (repo === undefined || isRepoNamed(item.repo, repo)) &&
+    ((typed.keys.includes(item.key.toLowerCase()) &&
+      (typed.repo === undefined || isRepoNamed(item.repo, typed.repo))) ||
       qualifiedKey(item) === key ||
-      item.key === key,
-  );
-  if (found.length > 0) return found;
-  const near = items.reverse().map((item) => ({ item, distance: distance(item.key, typed.keys[0] ?? '') }));
-  near.sort((one, other) => one.distance - other.distance);
+      item.key === key);
+  const likely = [...new Set([key, ...typed.keys].flatMap((each) => items.keyed(each)))].filter(isMeant);
+  const found = likely.length > 0 ? likely : items.all().filter(isMeant);
+  if (found.length > 0) return found.map((item) => [item]);
+  const near = items.all().map((item) => ({ item, distance: distance(item.key, typed.keys[0] ?? '') }));
+  near.reverse().sort((one, other) => one.distance - other.distance);
   throw notFound(
     'key',
     key,
@@ -82,60 +92,70 @@ function named(all: Iterable<TeamItem>, { key, repo }: ItemFilter): Iterable<Tea
   );
 }
 
-/** The items that match, in the order given. */
-export function selectItems(all: Iterable<TeamItem>, filter: ItemFilter): TeamItem[] {
-  const { state = [], delivery = [], has, instanceId, since } = filter;
-  const selected: TeamItem[] = [];
-  for (const item of named(all, filter)) {
-    if (state.length > 0 && !state.includes(item.state)) continue;
-    if (delivery.length > 0 && !delivery.includes(item.delivery)) continue;
-    if ((has && !item.unlanded) || (since !== undefined && item.position <= since && item.state !== 'running'))
-      continue;
-    if (instanceId === undefined || item.listings.some((listing) => listing.instanceId === instanceId))
-      selected.push(item);
-  }
-  return selected;
+/** The items that match. No shelf is empty. */
+export function selectItems(items: TeamItems, filter: ItemFilter): Shelf[] {
+  const { key, repo, state = [], delivery = [], has, instanceId, since } = filter;
+  const isWanted = (item: TeamItem): boolean =>
+    (state.length === 0 || state.includes(item.state)) &&
+    (delivery.length === 0 || delivery.includes(item.delivery)) &&
+    (!has || item.unlanded);
+  const isTheirs = ({ listings }: TeamItem): boolean => listings.some((each) => each.instanceId === instanceId);
+  return (key === undefined ? inRepo(items, repo) : withKey(items, key, repo))
+    .filter((shelf) => isWanted(firstOf(shelf)))
+    .map((shelf) => (since === undefined || firstOf(shelf).state === 'running' ? shelf : changedAfter(shelf, since)))
+    .map((shelf) => (instanceId === undefined ? shelf : shelf.filter(isTheirs)))
+    .filter((shelf) => shelf.length > 0);
 }
+
+const sizeOf = (shelves: Shelf[]): number => shelves.reduce((total, shelf) => total + shelf.length, 0);
 
 function tally<Value extends string>(
   values: readonly Value[],
-  items: TeamItem[],
+  shelves: Shelf[],
   of: (item: TeamItem) => Value,
 ): Partial<Record<Value, number>> {
-  const counts = new Uint32Array(values.length);
-  for (const item of items) (counts[values.indexOf(of(item))] as number)++;
-  return Object.fromEntries(
-    values.flatMap((value, index) => (counts[index] ? [[value, counts[index]]] : [])),
-  ) as Partial<Record<Value, number>>;
+  const counts = values.map((value) => [value, sizeOf(shelves.filter((shelf) => of(firstOf(shelf)) === value))]);
+  return Object.fromEntries(counts.filter(([, count]) => count !== 0));
 }
 
-export function countItems(items: TeamItem[]): {
+export function countItems(shelves: Shelf[]): {
   total: number;
   counts: Partial<Record<WorkStatus, number>>;
   deliveries: Partial<Record<Delivery, number>>;
 } {
   return {
-    total: items.length,
-    counts: tally(WORK_STATUSES, items, ({ state }) => state),
-    deliveries: tally(DELIVERIES, items, ({ delivery }) => delivery),
+    total: sizeOf(shelves),
+    counts: tally(WORK_STATUSES, shelves, ({ state }) => state),
+    deliveries: tally(DELIVERIES, shelves, ({ delivery }) => delivery),
   };
 }
 
-/** Of items that come oldest first, those after a place, newest first. One more than `most` shows that they go on. */
+/** The items of these shelves up to a position, newest first. */
+function* newestUpTo(shelves: Shelf[], position: number): Generator<TeamItem> {
+  const left = shelves.map((shelf) => countUpTo(shelf, position));
+  for (;;) {
+    let newest: { item: TeamItem; index: number } | undefined;
+    for (const [index, count] of left.entries()) {
+      const item = count > 0 && shelves[index]?.[count - 1];
+      if (item && (!newest || byPosition(item, newest.item) > 0)) newest = { item, index };
+    }
+    if (!newest) return;
+    (left[newest.index] as number)--;
+    yield newest.item;
+  }
+}
+
+/** The items after a place, newest first. One more than `most` shows that they go on. */
 export function pageOfItems(
-  items: TeamItem[],
+  shelves: Shelf[],
   after: ItemPlace | undefined,
   most = MOST_PAGE_ROWS,
 ): { key: ItemPlace; item: TeamItem }[] {
   const [before, skipped] = after ?? [Infinity, 0];
   const rows: { key: ItemPlace; item: TeamItem }[] = [];
   let key: ItemPlace = [Infinity, 0];
-  for (
-    let index = items.findLastIndex(({ position }) => position <= before);
-    index >= 0 && rows.length <= most;
-    index--
-  ) {
-    const item = items[index] as TeamItem;
+  for (const item of newestUpTo(shelves, before)) {
+    if (rows.length > most) break;
     key = [item.position, item.position === key[0] ? key[1] + 1 : 1];
     if (item.position < before || key[1] > skipped) rows.push({ key, item });
   }

@@ -6,6 +6,7 @@ import type { BriefItem, PullRequestView } from '../replies/work.ts';
 const MOST_AGENTS = 5;
 export const NAME_BYTES = 90;
 const PROSE_BYTES = 100;
+const VANISHED = 'Its changes went with no commit seen: stashed, undone or deleted.';
 
 /** An item with each agent's share of it, in the order of its listings. */
 export interface SharedItem {
@@ -58,6 +59,7 @@ export function viewBriefItem(shared: SharedItem): BriefItem {
     state: item.state,
     detail: item.state === 'done' ? undefined : clip(shares[0]?.item?.detail, PROSE_BYTES),
     delivery: item.delivery,
+    note: item.vanished ? VANISHED : undefined,
     observedAt: item.delivery === 'landed' ? undefined : wholeSeconds(part?.observedAt),
     agents,
     agentsOmitted: omitted(agents, shares.length),

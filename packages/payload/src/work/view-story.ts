@@ -1,4 +1,4 @@
-import { deliveryOfBranch, type Run } from '@muster/domain';
+import { deliveryOfBranch, joinModels, type Run } from '@muster/domain';
 import { clip, jsonBytes, sum } from '../budget/bytes.ts';
 import { listed, wholeSeconds } from '../replies/values.ts';
 import type { WholeItem } from '../replies/work.ts';
@@ -52,11 +52,14 @@ function tell(story: Story, { entries, prose }: (typeof LENGTHS)[number]): Whole
   ]);
   const commits = [...new Map<string, string | undefined>(heads.map(({ id, subject }) => [id, subject]))];
   const runs = story.runs.slice(0, entries);
+  const models = joinModels(shares.map(({ share }) => share.models)) ?? [];
   const shownActs = Math.min(entries, acts.length);
   return {
     ...viewBriefItem(story),
     detail: clip(shares[0]?.share.item?.detail, Math.max(60, prose)),
     url: entries > 0 ? shortUrl(shares.find(({ share }) => share.item?.url)?.share.item?.url) : undefined,
+    models: first(models, (tokens) => ({ ...tokens, model: name(tokens.model) })),
+    modelsOmitted: left(models.length, entries),
     runs: first(runs, ({ agent, run: { outline } }) => ({
       runId: outline.runId,
       agent: name(agent),

@@ -18,7 +18,7 @@ async function readDays(work: TeamWork, { db, scope }: Reading, starts: number[]
   if (first === undefined) return [];
   const before = await positionAt(db, work.workspaceId, first - 1);
   const spending = await readSpending(db, scope, idsOf(work.agents), before, starts);
-  const landings = changesSince(work.items.all(), before).landed.map(({ deliveryAt }) => deliveryAt);
+  const landings = changesSince(work.items, before).landed.map(({ deliveryAt }) => deliveryAt);
   return starts.map((start, index) => ({
     start,
     landed: landings.filter((at) => at >= start && at < (starts[index + 1] ?? Infinity)).length,
@@ -31,7 +31,7 @@ export function readDigestPage(query: DigestQuery, { workspace }: ViewCall): Pro
   return readTeamWork(workspace, undefined, [], async (work, reading) => {
     const { db, scope } = reading;
     const since = await pastMoment(db, work.workspaceId, query.since, 'since');
-    const changes = changesSince(work.items.all(), since.position);
+    const changes = changesSince(work.items, since.position);
     const withoutGoals = workReading(work, []);
     const listed = async (items: TeamItem[]): Promise<Listed<ItemRow>> => ({
       total: items.length,

@@ -3,7 +3,7 @@ import { type SharedItem, viewBriefItem } from '@muster/payload';
 import type { Reading } from '../../reading/read-current.ts';
 import { indexByItem } from '../../reading/standings.ts';
 import { readPastWork } from '../../work/past-work.ts';
-import { type QueuedWork, readQueuedWork, withQueuedWork } from '../../work/queued-work.ts';
+import { type QueuedWork, queuedItems, readQueuedWork } from '../../work/queued-work.ts';
 import { namerFor, readShares } from '../../work/read-items.ts';
 import { readTeamWork, type TeamWork } from '../../work/team-work.ts';
 import type { ItemRow, Stage } from '../replies.ts';
@@ -24,7 +24,7 @@ export function workReading(work: TeamWork, goals: QueuedWork[], reading?: Readi
   return {
     work,
     reading,
-    items: [...withQueuedWork(work.items.all(), goals).items],
+    items: work.items.including(queuedItems(work.items, goals).items, () => work.items.all()),
     goalsOf: ({ key, repo }) => goalsFor(itemOf(key, repo)),
   };
 }

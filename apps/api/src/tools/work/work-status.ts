@@ -15,7 +15,7 @@ import {
 import { z } from 'zod';
 import { pastMoment } from '../../past/past-moment.ts';
 import { readPastWork } from '../../work/past-work.ts';
-import { type QueuedWork, readQueuedWork, showGoal, withQueuedWork } from '../../work/queued-work.ts';
+import { type QueuedWork, queuedItems, readQueuedWork, showGoal } from '../../work/queued-work.ts';
 import { namerFor, readShares, readStory } from '../../work/read-items.ts';
 import { readTeamWork, type TeamWork } from '../../work/team-work.ts';
 import { agentRef, pageArguments } from '../arguments.ts';
@@ -49,9 +49,12 @@ async function writeWork(
   const after = workPage.after(args).items;
   const since = args.since === undefined ? undefined : await pastMoment(work.db, work.workspaceId, args.since, 'since');
   const agent = args.instanceId === undefined ? undefined : resolveName(args.instanceId, work.agents, true);
-  const { items: all, goalOf } = withQueuedWork(work.items.all(), goals);
-  const items = selectItems(all, { ...args, instanceId: agent?.instanceId, since: since?.position });
-  const page = pageOfItems(items, after, Math.min(MOST_PAGE_ROWS, budget / LEAST_ITEM_BYTES));
+  const { items: queued, goalOf } = queuedItems(work.items, goals);
+  const { counts, page } = work.items.including(queued, () => {
+    const shelves = selectItems(work.items, { ...args, instanceId: agent?.instanceId, since: since?.position });
+    const most = Math.min(MOST_PAGE_ROWS, budget / LEAST_ITEM_BYTES);
+    return { counts: countItems(shelves), page: pageOfItems(shelves, after, most) };
+  });
   const room = (budget - FRAME_BYTES) / Math.min(page.length, MOST_STORIES);
   const shared = await readShares(
     work,
@@ -66,11 +69,7 @@ async function writeWork(
     views.push(goal ? showGoal(view, goal, goal.instanceId && nameOf(goal.instanceId)) : view);
   }
   const rows = page.map(({ key }, index) => ({ key, item: views[index] as WholeItem }));
-  return workPage.write(
-    { moment: work.moment, counts: countItems(items), lists: { items: { total: items.length, rows } } },
-    args,
-    budget,
-  );
+  return workPage.write({ moment: work.moment, counts, lists: { items: { total: counts.total, rows } } }, args, budget);
 }
 
 export const workStatus = defineTool({
