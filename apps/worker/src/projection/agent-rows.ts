@@ -14,7 +14,7 @@ export function addAgentRows(rows: ViewRows, instanceId: string, replay: AgentRe
   for (const key of replay.changedKeys) {
     const fact = replay.facts.get(key);
     if (fact) rows.facts.push([instanceId, key, JSON.stringify(fact)]);
-    else rows.removedFacts?.push([instanceId, key]);
+    else if (replay.mayHaveHad(key)) rows.removedFacts?.push([instanceId, key]);
   }
   return { state, pulse, card };
 }

@@ -1,6 +1,6 @@
 import { type AgentState, INITIAL_STATE } from '../state/agent-state.ts';
 import { Draft } from '../state/draft.ts';
-import { type Fact, FactNotLoaded, factKey, keysOfState } from '../state/facts.ts';
+import { type Fact, FactNotLoaded, factKey, isFiledAt, keysOfState } from '../state/facts.ts';
 import { changeTally, openRunOf, runIdOf } from '../state/run.ts';
 import { cleanProse } from '../text/clean.ts';
 import { settleShares } from '../work/settle-shares.ts';
@@ -68,11 +68,17 @@ export class AgentReplay {
 
   state: AgentState;
   private readonly isFromStart: boolean;
+  private readonly addedKeys = new Set<string>();
 
   /** Without a stored state it starts at the agent's first event, and so has every fact. */
   constructor(stored?: AgentState) {
     this.state = stored ?? INITIAL_STATE;
     this.isFromStart = stored === undefined;
+  }
+
+  /** Whether a changed fact may have existed when the replay began. If not, its removal need not be written. */
+  mayHaveHad(key: string): boolean {
+    return !this.isFromStart && !this.addedKeys.has(key);
   }
 
   /** The facts that these events are expected to read, and that are not loaded. */
@@ -100,6 +106,8 @@ export class AgentReplay {
       settleShares(draft, this.state, event);
       this.state = draft.state;
       for (const [key, fact] of draft.changedFacts) {
+        if (!this.changedKeys.has(key) && (this.facts.get(key) === null || isFiledAt(key, event.position)))
+          this.addedKeys.add(key);
         this.facts.set(key, fact);
         this.changedKeys.add(key);
       }

@@ -1,6 +1,6 @@
 import type { ActTotals } from './acts.ts';
 import type { AgentState } from './agent-state.ts';
-import type { Checkout } from './checkout.ts';
+import { type Checkout, checkoutIdOf } from './checkout.ts';
 import type { Run } from './run.ts';
 import { type Delisting, type Listing, type Share, type Spending, UNNAMED, type Unlanded } from './share.ts';
 import { itemIdOf, type WorkItem } from './work-item.ts';
@@ -36,12 +36,20 @@ export const positionId = (position: number): string => String(position).padStar
 export const listingFactId = ({ position, id }: Pick<Listing, 'position' | 'id'>): string =>
   `${positionId(position)} ${id}`;
 
+/** Whether a listing's key holds this position, so that no earlier event can have written it. */
+export const isFiledAt = (key: string, position: number): boolean =>
+  key.startsWith('listing:') && key.startsWith(factKey('listing', positionId(position)));
+
 /** The facts that an event may read without naming them. */
-export function keysOfState({ core, work }: AgentState): string[] {
+export function keysOfState({ core, work, repo }: AgentState): string[] {
   const runIds = [core.open, ...core.pending].flatMap((each) => each?.runId ?? []);
   const inHand = work.current ?? (core.open && work.last);
   const shareIds = inHand ? [UNNAMED, itemIdOf(inHand)] : [UNNAMED];
-  return [...runIds.map((runId) => factKey('run', runId)), ...shareIds.map((id) => factKey('share', id))];
+  return [
+    ...runIds.map((runId) => factKey('run', runId)),
+    ...shareIds.map((id) => factKey('share', id)),
+    ...(repo ? [factKey('unlanded', checkoutIdOf(repo.repo))] : []),
+  ];
 }
 
 /** An event was folded onto a stored state without a fact that it reads. Load `key`, and fold it again. */
