@@ -37,6 +37,15 @@ function holdUp({ name, activity, reason, question }: FleetAgent): ReactNode {
   );
 }
 
+/** An item is merely `unfinished` when its run ends with a question or a failure, so its agent says which. */
+function whyUnfinished({ key, agents: [last] }: ItemRow, agents: AgentsById): ReactNode {
+  const agent = last && agents.get(last.instanceId);
+  if (!agent || agent.workItem || agent.lastWorkItem?.key !== key) return null;
+  if (agent.reason === 'needs_human') return holdUp(agent);
+  if (agent.lastRun?.outcome !== 'failed') return null;
+  return <Remark tone="red" icon={<TriangleAlert />} text={`The last run of ${agent.name} failed`} />;
+}
+
 /** What an item waits for, or what was said of how it ended. */
 export function Waits({ row, agents }: { row: ItemRow; agents: AgentsById }): ReactNode {
   const { state, detail, goals } = row;
@@ -47,6 +56,7 @@ export function Waits({ row, agents }: { row: ItemRow; agents: AgentsById }): Re
     <>
       {state === 'queued' && goal && <Remark icon={<Hourglass />} {...waitInWords(goal)} />}
       {atIt.map(holdUp)}
+      {state === 'unfinished' && whyUnfinished(row, agents)}
       {detail && state !== 'queued' && (
         <Remark tone={STATES[state].tone} icon={<TriangleAlert />} text={uncounted(detail) ?? ''} />
       )}
