@@ -8,14 +8,14 @@ import { commandEngine } from '../loop/command-engine.ts';
 import type { FindWorkplace, Workplace } from '../loop/workplace.ts';
 import type { Turn, TurnResult } from '../sdk-types/api.ts';
 import { lastingHostName } from '../state/host.ts';
-import { breakClaim, claimantOf, occupyHome, releaseWorktree } from '../state/worktree-claims.ts';
+import { breakLock, lockerOf, occupyHome, releaseWorktree } from '../state/worktree-locks.ts';
 import { processIn, showsProcesses } from '../system/process-folders.ts';
 import { lookAgain } from '../tidy/look.ts';
 import { readNote, type Worktrees, writeNote } from './worktrees.ts';
 
 /** Long enough for the Pilot that had a worktree to get its stop and end its engine. */
 const HANDOVER_MS = 60_000;
-/** A Pilot that has run nothing in its worktree for this long, and still claims it, is frozen. */
+/** A Pilot that has run nothing in its worktree for this long, and still holds its lock, is frozen. */
 const FROZEN_MS = 10_000;
 const LOOK_AGAIN_MS = 500;
 const EARLIER_WORK = 'Earlier work on this goal is there: look at its files and commits before you go on.';
@@ -32,18 +32,18 @@ function besideEarlierCheckout(order: Order, folder: string): string | undefined
     : `${path} is no checkout now, so work in ${folder}. What was committed may still be on its branch.`;
 }
 
-/** Claims a checkout once its Pilot has left it. Gives the process that stays in it instead, if one does. */
-async function awaitClaim(worktrees: Worktrees, path: string, signal: AbortSignal): ReturnType<Worktrees['claim']> {
+/** Locks a checkout once its Pilot has left it. Gives the process that stays in it instead, if one does. */
+async function awaitLock(worktrees: Worktrees, path: string, signal: AbortSignal): ReturnType<Worktrees['lock']> {
   const began = Date.now();
   for (let usedAt = began; ; await sleep(LOOK_AGAIN_MS, undefined, { signal })) {
-    const holder = await worktrees.claim(path);
+    const holder = await worktrees.lock(path);
     if (typeof holder !== 'number' || Date.now() > began + HANDOVER_MS) return holder;
     if (holder === process.pid || !showsProcesses() || processIn(path)) usedAt = Date.now();
-    else if (Date.now() > usedAt + FROZEN_MS) breakClaim(path);
+    else if (Date.now() > usedAt + FROZEN_MS) breakLock(path);
   }
 }
 
-/** The checkout in which an order goes on, claimed: that of its conversation, or of the agent that handed it over. */
+/** The checkout in which an order goes on, locked: that of its conversation, or of the agent that handed it over. */
 async function carryOn(
   worktrees: Worktrees,
   order: Order,
@@ -51,9 +51,9 @@ async function carryOn(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const path = resumed ?? handedOverAt(order);
-  const holder = path && (await awaitClaim(worktrees, path, signal));
+  const holder = path && (await awaitLock(worktrees, path, signal));
   if (resumed && typeof holder === 'number') throw new Error(`Process ${holder} is still running a goal in ${path}.`);
-  return holder === 'claimed' ? path : undefined;
+  return holder === 'locked' ? path : undefined;
 }
 
 /** The agent that began the work last saw it unfinished, and would hold its item back until the next look. */
@@ -76,9 +76,9 @@ export function inOwnCheckout(worktrees: Worktrees, checkout: string, cwd: strin
     const isHome = resumed === cwd || (resumed ?? handedOverAt(order)) === checkout;
     const path = isHome ? undefined : await carryOn(worktrees, order, resumed, signal);
     if (path) return afterInheriting(worktrees, { folder: path, leave: () => releaseWorktree(path) });
-    const heir = claimantOf(checkout);
+    const heir = lockerOf(checkout);
     if (heir) worktrees.log(`Process ${heir} is running a goal in ${checkout}. This one waits for its end.`);
-    while (claimantOf(checkout)) await sleep(LOOK_AGAIN_MS, undefined, { signal });
+    while (lockerOf(checkout)) await sleep(LOOK_AGAIN_MS, undefined, { signal });
     return { folder: cwd, account: besideEarlierCheckout(order, cwd), leave: occupyHome(checkout) };
   };
 }

@@ -4,7 +4,7 @@ import type { Order } from '@muster/domain';
 import { gitFoldersOf } from '../evidence/git/checkout.ts';
 import { readRefs } from '../evidence/git/refs.ts';
 import { listWorktrees } from '../evidence/git/worktrees.ts';
-import { claimWorktree } from '../state/worktree-claims.ts';
+import { lockWorktree } from '../state/worktree-locks.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { removeWorktree } from '../tidy/removal.ts';
 import { firstFree, nameAfter } from './names.ts';
@@ -38,21 +38,21 @@ export class Worktrees {
     readonly log: (line: string) => void,
   ) {}
 
-  /** Claims a checkout that is still there. Gives the process that has it instead, if one has. */
-  claim(path: string): Promise<number | 'claimed' | 'gone'> {
-    return this.alone(async () => (gitFoldersOf(path) ? (claimWorktree(path) ?? 'claimed') : 'gone'));
+  /** Locks a checkout that is still there. Gives the process that has it instead, if one has. */
+  lock(path: string): Promise<number | 'locked' | 'gone'> {
+    return this.alone(async () => (gitFoldersOf(path) ? (lockWorktree(path) ?? 'locked') : 'gone'));
   }
 
-  /** The one that an earlier goal on this item left, claimed, unless its work has landed or a run is open there. */
+  /** The one that an earlier goal on this item left, locked, unless its work has landed or a run is open there. */
   reuse(key: string): Promise<string | undefined> {
     return this.alone(async () => {
       for (const path of (await this.list()).filter((each) => readNote(each)?.key === key))
-        if (!(await this.removeIfTidy(path)) && claimWorktree(path) === undefined) return path;
+        if (!(await this.removeIfTidy(path)) && lockWorktree(path) === undefined) return path;
       return undefined;
     });
   }
 
-  /** A new one, claimed. A client keeps a conversation under its folder, so `former` is used again if it is free. */
+  /** A new one, locked. A client keeps a conversation under its folder, so `former` is used again if it is free. */
   cut(order: Order, former: string | undefined, signal: AbortSignal): Promise<{ path: string; origin: string }> {
     return this.alone(async () => {
       const trunk = await fetchTrunk(this.main, signal);
@@ -66,7 +66,7 @@ export class Worktrees {
       const add = ['worktree', 'add', '--quiet', '--no-track', '-b', prefix + name, '--', place, trunk.ref];
       await changeWithGit(this.main, add, signal);
       const path = realpathSync(place);
-      claimWorktree(path);
+      lockWorktree(path);
       writeNote(path, { key: order.workItem?.key });
       if (trunk.stale) this.log(trunk.stale);
       const from = trunk.ref.replace(/^refs\/\w+\//, '');

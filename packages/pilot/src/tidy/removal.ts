@@ -4,7 +4,7 @@ import { parseStatus, STATUS_ARGS } from '../evidence/git/porcelain.ts';
 import { readGitFolders } from '../evidence/git/refs.ts';
 import { runGit } from '../evidence/git/run-git.ts';
 import { Landings } from '../evidence/landing/landing.ts';
-import { claimantOf } from '../state/worktree-claims.ts';
+import { lockerOf } from '../state/worktree-locks.ts';
 import { namesIn, readText } from '../system/files.ts';
 import { firstIrreplaceable } from './ignored-files.ts';
 
@@ -62,7 +62,7 @@ const occupied: Doubt = ({ occupant }) => occupant && `A conversation of ${occup
 const home: Doubt = ({ status: { branch }, landings }) =>
   branch && landings.isTrunk(branch) ? `It is the checkout of the trunk, ${branch}.` : undefined;
 
-const claimed: Doubt = ({ path }) => (claimantOf(path) ? 'A Pilot is running a goal in it.' : undefined);
+const inUseByPilot: Doubt = ({ path }) => (lockerOf(path) ? 'A Pilot is running a goal in it.' : undefined);
 
 const locked: Doubt = ({ gitFolder }) => {
   const reason = readText(join(gitFolder, 'locked'))?.trim();
@@ -171,7 +171,7 @@ function folderOfProcess(pid: string): string {
 
 const DOUBTS = [
   occupied,
-  claimed,
+  inUseByPilot,
   home,
   locked,
   busy,

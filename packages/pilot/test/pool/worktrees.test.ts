@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { scratchRepository } from '../../../../testing/scratch.ts';
 import { nameAfter } from '../../src/pool/names.ts';
 import { Worktrees } from '../../src/pool/worktrees.ts';
-import { releaseWorktree } from '../../src/state/worktree-claims.ts';
+import { releaseWorktree } from '../../src/state/worktree-locks.ts';
 
 const { signal } = new AbortController();
 

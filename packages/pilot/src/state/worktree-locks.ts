@@ -9,15 +9,15 @@ const lockOf = (worktree: string): string => inGitFolder(worktree, 'muster-pilot
 const homeLockOf = (checkout: string): string => inGitFolder(checkout, 'muster-home.pid');
 
 /** Keeps other Pilots out of a worktree, and keeps it from being removed. Gives the process that has it already. */
-export const claimWorktree = (worktree: string): number | undefined =>
+export const lockWorktree = (worktree: string): number | undefined =>
   holderOf(homeLockOf(worktree)) ?? takeLock(lockOf(worktree));
 
 export const releaseWorktree = (worktree: string): void => releaseLock(lockOf(worktree));
 
-export const claimantOf = (worktree: string): number | undefined => holderOf(lockOf(worktree));
+export const lockerOf = (worktree: string): number | undefined => holderOf(lockOf(worktree));
 
-/** Ends the claim of a process that will not give it up. */
-export const breakClaim = (worktree: string): void => rmSync(lockOf(worktree), { force: true });
+/** Ends the lock of a process that will not give it up. */
+export const breakLock = (worktree: string): void => rmSync(lockOf(worktree), { force: true });
 
 /** Keeps heirs out of a Pilot's own checkout for one run, and gives what ends that. Pilots that were started there share it. */
 export function occupyHome(checkout: string): () => void {
@@ -25,7 +25,7 @@ export function occupyHome(checkout: string): () => void {
   try {
     if (gitFoldersOf(checkout)) takeLock(lock);
   } catch {
-    // No heir can claim a read-only checkout either.
+    // No heir can lock a read-only checkout either.
   }
   return () => releaseLock(lock);
 }
