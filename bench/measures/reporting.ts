@@ -4,21 +4,18 @@ import { measureHook } from '../hook.ts';
 import { measureProbe, type ProbeFigures } from '../probe.ts';
 
 export async function measureHookCost(stage: Stage): Promise<Outcome> {
-  const { bareNodeMs, beforeToolMs, afterToolMs, gitMs, target } = await measureHook({ rounds: stage.size(120, 10) });
-  const row = (measure: string, ms: number): Row => ({
-    measure,
-    unit: 'ms',
-    muster: [ms],
-    baseline: { label: 'a bare Node start', values: [bareNodeMs] },
-    target: { atMost: target },
+  const { bareNodeMs, hooks, target } = await measureHook({ rounds: stage.size(120, 10) });
+  const rows = hooks.flatMap(({ name, ms, gitRuns, gitMs }): Row[] => {
+    const own: Row = {
+      measure: `A hook ${name}, ${gitRuns === 0 ? 'which starts no git' : "git's time aside"}`,
+      unit: 'ms',
+      muster: [ms - gitMs],
+      baseline: { label: 'a bare Node start', values: [bareNodeMs] },
+      target: { atMost: target },
+    };
+    return gitRuns === 0 ? [own] : [own, { measure: `git's time ${name}`, unit: 'ms', muster: [gitMs] }];
   });
-  return {
-    rows: [
-      row('A hook before a command', beforeToolMs),
-      row("A hook after a command, git's time aside", afterToolMs - gitMs),
-      { measure: "git's time in that hook", unit: 'ms', muster: [gitMs] },
-    ],
-  };
+  return { rows };
 }
 
 export async function measureProbeCost(): Promise<Outcome> {

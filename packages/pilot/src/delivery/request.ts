@@ -1,5 +1,4 @@
 import type { IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
 import type { Inbox } from '@muster/domain';
 import type { Server } from './locate.ts';
 
@@ -110,7 +109,10 @@ async function exchange(
   };
   return new Promise((resolve, reject) => {
     const outgoing = transport.request(server.url + route, { method, headers, signal }, (response) => {
-      text(response).then((received) => resolve({ response, body: received }), reject);
+      // Events, since the code that iterates over a stream would be compiled anew in every hook.
+      const chunks: Buffer[] = [];
+      response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
+      response.on('end', () => resolve({ response, body: new TextDecoder().decode(Buffer.concat(chunks)) }));
     });
     const timer = setTimeout(() => outgoing.destroy(new Error(`no reply in ${timeoutMs} ms`)), timeoutMs);
     outgoing.on('error', reject).on('close', () => clearTimeout(timer));

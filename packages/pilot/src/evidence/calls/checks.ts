@@ -10,24 +10,43 @@ export interface Check {
 const TASK = '(?:test|tests|t|build|check|typecheck|type-check|verify|ci|e2e|spec)(?:[:_-]\\S+)?';
 const OPTIONS = '(?: (?:-\\S+|(?:-[CFfw]|--(?:prefix|filter|workspace|dir|cwd)|workspace) \\S+))*';
 
-/** Each is matched against a command's words, joined by spaces. */
+const TOOLS = 'vitest jest mocha ava tsc';
+const TOOL_CALL = `(?:${TOOLS.replaceAll(' ', '|')}|playwright test|cypress run|vite build|next build)`;
+
+/**
+ * Programs, and the words that must follow them, joined by spaces. A pattern is compiled when it is first tried, so a
+ * hook tries only those of the program that it has met.
+ */
 const CHECKS = [
-  '(?:(?:pnpm|yarn|bun) )?(?:vitest|jest|mocha|ava|tsc|playwright test|cypress run|vite build|next build)',
-  'pytest|py\\.test|unittest|tox|nox|mypy|rspec|phpunit|pest|ctest|bats|ninja|xcodebuild',
+  [`${TOOLS} pytest py.test unittest tox nox mypy rspec phpunit pest ctest bats ninja xcodebuild`, ''],
+  ['playwright', ' test'],
+  ['cypress', ' run'],
+  ['vite next', ' build'],
   // `npm ci` installs.
-  `(?:npm|pnpm|yarn|bun)${OPTIONS}(?! ci$| ci )(?: run(?:-script)?${OPTIONS})? ${TASK}`,
-  `(?:make|just|task|rake|turbo|nx|deno|mise)${OPTIONS}(?: run| task)? ${TASK}`,
-  '(?:cargo(?: \\+\\S+)?|go|dotnet|swift|zig|mix|bazel|sbt|stack|cabal|flutter|dart|rails) (?:test|build|check|nextest)',
-  '(?:mvnw?|gradlew?)(?: \\S+)* (?:\\S*:)?(?:test|build|check|verify|package)',
-  '(?:node|tsx)(?: -\\S+)* --test|python[\\d.]* manage\\.py test|php artisan test|cmake --build',
-  'make(?: -\\S+)*(?: all)?$',
-].map((pattern) => new RegExp(`^(?:${pattern})(?: |$)`));
+  ['npm pnpm yarn bun', `${OPTIONS}(?! ci$| ci )(?: run(?:-script)?${OPTIONS})? ${TASK}`],
+  ['pnpm yarn bun', ` ${TOOL_CALL}`],
+  ['make just task rake turbo nx deno mise', `${OPTIONS}(?: run| task)? ${TASK}`],
+  ['make', '(?: -\\S+)*(?: all)?$'],
+  ['cargo', '(?: \\+\\S+)? (?:test|build|check|nextest)'],
+  ['go dotnet swift zig mix bazel sbt stack cabal flutter dart rails', ' (?:test|build|check|nextest)'],
+  ['mvn mvnw gradle gradlew', '(?: \\S+)* (?:\\S*:)?(?:test|build|check|verify|package)'],
+  ['node tsx', '(?: -\\S+)* --test'],
+  ['python', ' manage\\.py test'],
+  ['php', ' artisan test'],
+  ['cmake', ' --build'],
+].map(([programs = '', rest]) => ({ programs: programs.split(' '), words: new RegExp(`^\\S+${rest}(?: |$)`) }));
 const RUNS_NOTHING = /^--(?:help|version|init|list|list-?tests|collect-only|dry-run|watch)$/i;
 const WORDS_READ = 12;
 
-const isCheck = (argv: string[]): boolean =>
-  CHECKS.some((check) => check.test(argv.slice(0, WORDS_READ).join(' '))) &&
-  !argv.some((word) => RUNS_NOTHING.test(word));
+function isCheck(argv: string[]): boolean {
+  const [name = ''] = argv;
+  const program = name.replace(/^python[\d.]+$/, 'python');
+  const line = argv.slice(0, WORDS_READ).join(' ');
+  return (
+    CHECKS.some(({ programs, words }) => programs.includes(program) && words.test(line)) &&
+    !argv.some((word) => RUNS_NOTHING.test(word))
+  );
+}
 
 export function checkIn(commands: SimpleCommand[], exitCode: number | undefined): Check | undefined {
   const checks = commands.filter(({ argv, background }) => !background && isCheck(argv));

@@ -1,15 +1,15 @@
-import { execFile } from 'node:child_process';
-
 /** Set while a git hook runs; they would point git at another repository than the folder asked about. */
 const REPOSITORY_OVERRIDES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 /** Reads from git without taking a lock. `deadline` is a time on the `Date.now()` clock. */
-export function runGit(
+export async function runGit(
   dir: string,
   args: string[],
   deadline: number,
   encoding: BufferEncoding = 'utf8',
 ): Promise<string> {
+  // Loaded only now, since the hook of a tool that reads starts no process.
+  const { execFile } = await import('node:child_process');
   const options = {
     env: { ...process.env, ...REPOSITORY_OVERRIDES, LC_ALL: 'C' },
     timeout: Math.max(1, Math.ceil(deadline - Date.now())),
