@@ -5,7 +5,7 @@ import { measureAgentPage, measureBoard } from './board.ts';
 import { measureCapacity, measureMemory } from './capacity.ts';
 import { measureContext } from './context.ts';
 import { measureFairness } from './fairness.ts';
-import { measureBatches, measureIngest } from './ingest.ts';
+import { measureBatches, measureIngest, measureMix } from './ingest.ts';
 import { measureLongPast } from './long-past.ts';
 import { measureMessages, measureOutputs } from './outputs.ts';
 import { measurePast } from './past.ts';
@@ -29,6 +29,7 @@ export interface Measure {
 export const MEASURES: Record<string, Measure> = {
   ingest: { run: measureIngest, section: 'speed' },
   batches: { run: measureBatches, section: 'speed' },
+  mix: { run: measureMix, section: 'speed' },
   rebuild: { run: measureRebuild, section: 'speed' },
   visibility: { run: measureVisibility, section: 'speed' },
   status: { run: measureStatus, section: 'speed' },

@@ -7,13 +7,15 @@ import { Muster } from '../harness/muster.ts';
 import type { Outcome, Row, Series } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
 import { Feed } from '../workload/feed.ts';
-import { Fleet } from '../workload/fleet.ts';
+import { Fleet, type Script } from '../workload/fleet.ts';
+import { recordedScript } from '../workload/recorded.ts';
 
 const AGENTS = 1000;
 
 interface Shape {
   clients: number;
   eventsEach: number;
+  script?: Script;
 }
 
 interface Figures {
@@ -46,7 +48,7 @@ function flooder(
 }
 
 async function musterTurn(stage: Stage, shape: Shape, command: 'serve' | 'api'): Promise<Turn> {
-  const fleet = new Fleet(AGENTS);
+  const fleet = new Fleet(AGENTS, shape.script);
   const muster = await Muster.start(stage, `muster ${command}`, fleet, command);
   await muster.issueTokens(fleet);
   const flood = flooder(
@@ -65,7 +67,7 @@ async function musterTurn(stage: Stage, shape: Shape, command: 'serve' | 'api'):
 }
 
 async function releaseTurn(stage: Stage, shape: Shape, checkout: string): Promise<Turn> {
-  const fleet = new Fleet(AGENTS);
+  const fleet = new Fleet(AGENTS, shape.script);
   const { port, caughtUp } = await startEarlierRelease(stage, checkout, fleet);
   return flooder(stage, port, fleet, shape, caughtUp);
 }
@@ -74,7 +76,7 @@ async function bareTurn(stage: Stage, shape: Shape): Promise<Turn> {
   const databaseUrl = await stage.createDatabase();
   const { port } = await startBaseline(stage, 'bare', databaseUrl);
   const client = await stage.connect(databaseUrl);
-  const flood = flooder(stage, port, new Fleet(AGENTS), shape);
+  const flood = flooder(stage, port, new Fleet(AGENTS, shape.script), shape);
   let stored = 0;
   return async () => {
     const { events, ...figures } = await flood();
@@ -87,7 +89,7 @@ async function bareTurn(stage: Stage, shape: Shape): Promise<Turn> {
 
 async function emmettTurn(stage: Stage, shape: Shape): Promise<Turn> {
   const emmett = await EmmettPeer.start(stage);
-  const flood = flooder(stage, emmett.port, new Fleet(AGENTS), shape);
+  const flood = flooder(stage, emmett.port, new Fleet(AGENTS, shape.script), shape);
   let stored = 0;
   return async () => {
     const { events, ...figures } = await emmett.projecting({ name: 'live', pulling: TUNED }, flood);
@@ -155,6 +157,21 @@ export async function measureBatches(stage: Stage): Promise<Outcome> {
             ),
           ]
         : []),
+    ],
+  };
+}
+
+export async function measureMix(stage: Stage): Promise<Outcome> {
+  const shape = { clients: 64, ...(await recordedScript(stage)) };
+  const { running, bare } = await stage.interleave({
+    running: await musterTurn(stage, shape, 'serve'),
+    bare: await bareTurn(stage, shape),
+  });
+  const measure = `Events as hooks send them, ${shape.eventsEach} a request`;
+  return {
+    rows: [
+      rateRow(measure, running, 'bare INSERT route', bare),
+      rateRow(`${measure}, until all is visible`, untilVisible(running), 'bare INSERT route', bare),
     ],
   };
 }

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { PilotEvent } from '@muster/domain';
 import { encodeRequest } from '../harness/connection.ts';
-import { areaOf, script } from './script.ts';
+import { areaOf, script as usualScript } from './script.ts';
+
+export type Script = (seat: number, epoch: number) => Generator<PilotEvent, never>;
 
 export class Agent {
   readonly instanceId: string;
@@ -13,7 +15,10 @@ export class Agent {
   private epoch = 0;
   private events: Generator<PilotEvent, never>;
 
-  constructor(seat: number) {
+  constructor(
+    seat: number,
+    private readonly script: Script = usualScript,
+  ) {
     this.instanceId = `agent-${seat}`;
     this.name = `${areaOf(seat)} ${seat + 1}`;
     this.events = script(seat, this.epoch);
@@ -29,7 +34,7 @@ export class Agent {
 
   /** Goes on as the agent of `seat` would begin, under run ids and keys not used before. */
   restartAs(seat: number): void {
-    this.events = script(seat, ++this.epoch);
+    this.events = this.script(seat, ++this.epoch);
   }
 
   request(events: PilotEvent[]): Buffer {
@@ -51,8 +56,8 @@ export class Fleet {
   readonly agents: Agent[];
   private turn = 0;
 
-  constructor(size: number) {
-    this.agents = Array.from({ length: size }, (_, seat) => new Agent(seat));
+  constructor(size: number, script?: Script) {
+    this.agents = Array.from({ length: size }, (_, seat) => new Agent(seat, script));
   }
 
   nextAgent(): Agent {
