@@ -6,10 +6,18 @@ export interface IssuedOrder {
   orderId: string;
   kind: Order['kind'];
   runId: string | null;
+  by: string;
   position: number;
 }
 
-const COLUMNS = ['instance_id as instanceId', 'order_id as orderId', 'kind', 'run_id as runId', 'position'] as const;
+const COLUMNS = [
+  'instance_id as instanceId',
+  'order_id as orderId',
+  'kind',
+  'run_id as runId',
+  'issued_by as by',
+  'position',
+] as const;
 
 /** The orders that one Lead gave under a batch name or an idempotency key, oldest first. */
 export function findOrders(

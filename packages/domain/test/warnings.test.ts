@@ -5,6 +5,12 @@ import { act, baseline, end, event, goal, start, TestAgent, tree, work } from '.
 import { SEED } from './support/histories.ts';
 
 const at = (head: string) => ({ head });
+const inApi = (rest = {}) => ({
+  repo: { name: 'api', host: 'box', path: '/src/api' },
+  head: 'h1',
+  worked: true,
+  ...rest,
+});
 
 describe('of one agent', () => {
   test('a command that keeps failing is named, until it succeeds', () => {
@@ -34,6 +40,15 @@ describe('of one agent', () => {
     expect(agent.send(start('r2'), baseline({}, at('h1'))).warnings).toEqual({});
   });
 
+  test('it covers a checkout that the agent has left, though nothing remains there', () => {
+    const agent = new TestAgent().send(start('r1'), baseline({}, at('h1')), tree({ a: '1' }, inApi()));
+    agent.send(tree({}, inApi()), tree({ b: '1' }, at('h1')));
+    expect(agent.warnings.files_vanished).toContain('vanished from /src/api in run r1');
+    expect(agent.send(tree({ a: '1' }, inApi({ aside: true }))).warnings).toEqual({});
+    expect(agent.send(tree({}, inApi({ aside: true }))).warnings).toHaveProperty('files_vanished');
+    expect(agent.send(end(), start('r2'), baseline({ b: '1' }, at('h1'))).warnings).toEqual({});
+  });
+
   test('files that were committed or moved did not vanish', () => {
     const agent = new TestAgent().send(
       start('r1'),
@@ -49,6 +64,7 @@ describe('of one agent', () => {
     ['a changed file', [tree({ a: '2' }, at('h1'))], false],
     ['a moved HEAD', [tree({ a: '1' }, at('h2'))], false],
     ['a commit', [act('commit')], false],
+    ['a change in another checkout', [tree({ b: '1' }, inApi()), tree({ a: '1' }, at('h1'))], false],
     ['a failed probe', [tree({}, { error: 'no git' })], false],
   ])('a goal that is completed after %s', (_name, events, warned) => {
     const agent = new TestAgent().send(goal('r1'), start('r1'), baseline({ a: '1' }, at('h1')), ...events, end());

@@ -61,6 +61,17 @@ test('attention order puts those that need someone first, and they are lifted fi
   expect(subordinates.at(-1)?.detail).toBe(coverage.detailLevel);
 });
 
+test("a file's author is named, within the budget, however much longer than its id the name is", () => {
+  const files = Object.fromEntries([...'abcdef'].map((path) => [path, { origin: 'unknown', changedBy: 'w' }]));
+  const name = 'The one who writes '.repeat(4).trim();
+  const team = new TestTeam([
+    { ...project(new TestAgent().send(start('r1'), tree(files))), instanceId: 'r', name: 'Reader' },
+    { ...project(new TestAgent()), instanceId: 'w', name },
+  ]);
+  expect(team.status().subordinates.find(({ repo }) => repo).repo.files[0].changedBy).toBe(name);
+  for (let budget = 2000; budget < 5000; budget += 100) team.status({ budget });
+});
+
 test('when none match, the note says so outright', () => {
   expect(busyTeam(6).status({ activity: ['idle'] })).toMatchObject({
     total: 6,

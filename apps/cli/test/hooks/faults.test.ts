@@ -39,6 +39,13 @@ test('a huge prompt is shortened and marked, and still names its item', async ()
   expect([workItem.key, latest.indexOf('…') + Number(omitted)]).toEqual(['#7', 10_000_007]);
 });
 
+test('the Lead is told of a payload that is too large to read', async () => {
+  const agent = converse();
+  await agent.prompt('Fix #7');
+  expect(await hook(agent.payload('PostToolUse', { tool_response: 'x'.repeat(32 * 1024 * 1024) }))).toEqual(SILENT);
+  expect((await agent.see()).warnings).toMatchObject([{ code: 'events_lost' }]);
+});
+
 test('a command nested without end still gives the acts before that', async () => {
   const agent = converse();
   await agent.shell(`git reset --hard\necho ${'$('.repeat(100_000)}`, { status: 2 });

@@ -65,7 +65,8 @@ test("beneath `muster run` a hook takes no seat, and adds its acts to the parent
   const { runnerToken, http, agent, lead } = muster();
   await http('POST', '/v1/instances', { name: 'job', instanceId: 'job' }, runnerToken);
   await agent('job', runnerToken).report(event('run.started', { runId: 'r1', objective: 'Nightly' }));
-  const child = converse('claude-code', { env: { MUSTER_RUN_ID: 'r1', MUSTER_INSTANCE_ID: 'job' } });
+  const env = { MUSTER_RUN_ID: 'r1', MUSTER_INSTANCE_ID: 'job' };
+  const child = converse('claude-code', { env });
   await child.prompt('Fix #1');
   await child.shell('git reset --hard');
   await child.stop();
@@ -78,6 +79,12 @@ test("beneath `muster run` a hook takes no seat, and adds its acts to the parent
   await http('PATCH', '/v1/instances/job', { config: { mergeAuthority: 'none', enforceAuthority: true } });
   const reply = await child.hook('PreToolUse', child.call('git push'));
   expect([reply.hookSpecificOutput?.permissionDecision, (await lead.see('job')).violations]).toEqual(['deny', 1]);
+
+  const cutOff = converse('claude-code', {
+    repo: child.repo,
+    env: { ...env, MUSTER_URL: muster().url, MUSTER_TOKEN: 'unknown' },
+  });
+  expect(JSON.stringify(await cutOff.hook('PreToolUse', cutOff.call('git push')))).toContain('deny');
 });
 
 test.each([

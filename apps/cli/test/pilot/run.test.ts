@@ -20,6 +20,16 @@ test("the command's own acts are recorded", async () => {
   expect(await see()).toMatchObject({ lastRun: { outcome: 'completed' }, acts: [{ kind: 'push.trunk', ok: true }] });
 });
 
+test("it follows its command into a worktree, and sees a script's push from there", async () => {
+  const { cli, sh, see } = checkout('roaming');
+  sh('git worktree add -q ../side -b side; echo "git commit -qm x --allow-empty; git push -q origin side" > ../ship');
+  await cli(['run', '--', 'sh', '-c', 'cd ../side && sh ../ship && touch made']);
+  expect(await see()).toMatchObject({
+    repo: { branch: 'side', files: [{ path: 'made', runId: expect.any(String) }] },
+    acts: [{ kind: 'push', ref: 'side', ok: true }],
+  });
+});
+
 test('muster report beneath it belongs to the run, and a signal reaches the program', async () => {
   const { spawn, see, agents, logged } = checkout('nested');
   const script = `touch new; ${MUSTER} report run start step --work 5; ${MUSTER} report run end; echo ready; exec sleep 60`;

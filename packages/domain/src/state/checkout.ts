@@ -80,6 +80,8 @@ export interface Checkout {
   worked?: boolean;
   /** Only the checkout in hand has these: the others that hold the agent's work, newest first. */
   others?: OtherCheckout[];
+  /** What has vanished from the others during the piece of work that `stretch` names. */
+  vanishedElsewhere?: (Vanished & { repo: Repo; stretch?: string })[];
 }
 
 /** All that a status says of a checkout whose files are filed in a fact. */

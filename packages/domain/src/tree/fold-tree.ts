@@ -13,7 +13,7 @@ import { changeRun, lastBegun, ownerOf, runIdOf, type Stretch } from '../state/r
 import { repoNameOf } from '../state/work-item.ts';
 import { confirmRepos } from '../work/fold-work.ts';
 import { followTree } from '../work/follow-tree.ts';
-import { findCheckout, saveCheckout } from './other-checkouts.ts';
+import { adoptHost, findCheckout, saveCheckout } from './other-checkouts.ts';
 import { byPath, hasChanged, trackFile, trackVanished } from './provenance.ts';
 import type { ReportedTree } from './schema.ts';
 
@@ -72,13 +72,14 @@ function applyDifference(before: TrackedFile[], changed: TrackedFile[], removed:
 /** The item that a run had in hand when a file changed. A time from before the last snapshot was only copied. */
 function workKeyAt(draft: Draft, runId: string, changedAt: number, was: Snapshot | undefined): string | undefined {
   const { recent } = draft.state.work;
-  const items = recent.filter((item) => item.runId === runId && item.since !== undefined);
+  const items = recent.filter((item) => item.runId === runId && item.since !== undefined).reverse();
   if (items.length < 2 || changedAt < (was?.observedAt ?? 0) - COARSE_CLOCK_MS) return draft.get('run', runId)?.workKey;
   items.sort((one, other) => (one.since ?? 0) - (other.since ?? 0));
   return (items.findLast(({ since = 0 }) => since <= changedAt) ?? items[0])?.key;
 }
 
 export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
+  if (event.data.snapshotId !== undefined) adoptHost(draft, event.data.repo);
   if (isOvertaken(draft, event)) return;
   const { files = [], filesOmitted = 0, branch, head, unpushed, base, gone, aside = false } = event.data;
   const checkout = findCheckout(draft, event.data.repo);

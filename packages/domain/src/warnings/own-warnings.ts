@@ -1,5 +1,6 @@
 import type { Warning } from '../refusal.ts';
 import type { AgentState } from '../state/agent-state.ts';
+import type { Repo, Vanished } from '../state/checkout.ts';
 import { unansweredQuestions } from '../state/questions.ts';
 import { repeatsUnder } from '../state/repeats.ts';
 import { shorten } from '../text/shorten.ts';
@@ -15,6 +16,12 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 export function listed(names: string[], total = names.length): string {
   const shown = names.slice(0, 2).map((name) => shorten(name, QUOTE_CHARS));
   return total > shown.length ? `${shown.join(', ')} and ${total - shown.length} more` : shown.join(', ');
+}
+
+function describeVanished({ paths, runId }: Vanished, from?: Repo): string {
+  const where = from ? ` from ${shorten(from.path ?? from.name, REASON_CHARS)}` : '';
+  const when = runId === undefined ? 'between runs' : `in run ${runId}`;
+  return `${counted(paths.length, 'dirty file')} vanished${where} ${when}: stashed or discarded, not committed (${listed(paths)}).`;
 }
 
 type Check = (state: AgentState) => string | undefined;
@@ -59,10 +66,11 @@ const CHECKS: Record<string, Check> = {
   },
 
   files_vanished: ({ repo, runs }) => {
-    if (!repo?.vanished || repo.reference?.firstRunId !== runs.recent[0]?.stretch?.firstRunId) return undefined;
-    const { paths, runId } = repo.vanished;
-    const when = runId === undefined ? 'between runs' : `in run ${runId}`;
-    return `${counted(paths.length, 'dirty file')} vanished ${when}: stashed or discarded, not committed (${listed(paths)}).`;
+    const stretch = runs.recent[0]?.stretch?.firstRunId;
+    const here = repo?.vanished && repo.reference?.firstRunId === stretch ? [describeVanished(repo.vanished)] : [];
+    const elsewhere = repo?.vanishedElsewhere?.filter((each) => each.stretch === stretch) ?? [];
+    const [first, ...more] = [...here, ...elsewhere.map((each) => describeVanished(each, each.repo))];
+    return more.length > 0 ? `${first} Files vanished from ${counted(more.length, 'other checkout')} too.` : first;
   },
 
   completed_without_change: ({ work: { last }, runs, repo, acts }) => {

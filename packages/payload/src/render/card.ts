@@ -10,6 +10,8 @@ export interface CardNotes {
   itemRepo?: string;
   /** For each section, in the order of `SECTIONS`, the bytes of each rich rung. */
   sizes: number[][];
+  /** For each rich rung, the agents that its files name. Their names differ in size from the stored ids. */
+  authors?: [instanceId: string, files: number][][];
   question?: string;
   /** Only where `question` is cut. */
   wholeQuestion?: string;

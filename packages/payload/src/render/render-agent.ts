@@ -24,7 +24,7 @@ import type { Pulse } from './pulse.ts';
 import { renderActs } from './render-acts.ts';
 import { renderGist } from './render-gist.ts';
 import { viewOrders } from './render-orders.ts';
-import { renderRepo } from './render-repo.ts';
+import { countAuthors, renderRepo } from './render-repo.ts';
 import { renderRuns, viewUsage } from './render-runs.ts';
 import { renderConfig, renderConnection } from './render-setup.ts';
 import { renderWork } from './render-work.ts';
@@ -129,6 +129,8 @@ export function renderAgent(state: AgentState, before?: Rendered): Rendering {
     takesGoalsOf: takesGoalsOf(state),
   });
   const notes = notesOf(state, kept?.card.notes.gist ?? renderGist(state), sizes, warnings);
+  const authors = sections.get('repo')?.map(countAuthors) ?? before?.card.notes.authors;
+  if (authors?.some((named) => named.length > 0)) notes.authors = authors;
   return {
     state,
     pulse,

@@ -71,6 +71,16 @@ function viewFile(file: TrackedFile, fileClass: FileClass): FileView {
   };
 }
 
+/** Finds each author in stored text, which has ids, since only a reader knows whose names its caller may see. */
+export const AUTHORS = /,"changedBy":("(?:[^"\\]|\\.)*")/g;
+
+/** How many of the files in stored text each agent has changed. */
+export function countAuthors(stored: string): [instanceId: string, files: number][] {
+  const counts = new Map<string, number>();
+  for (const [, id = ''] of stored.matchAll(AUTHORS)) counts.set(id, (counts.get(id) ?? 0) + 1);
+  return [...counts].map(([id, files]) => [JSON.parse(id), files]);
+}
+
 /** For each class, as many files as the richest rung could show. */
 function viewGroups(checkout: Checkout, files: TrackedFile[], stretch: string | undefined): FileView[][] {
   return CLASSES.map((fileClass) =>

@@ -2,6 +2,7 @@ import { promisesHeartbeats, SECTIONS, type Section, type Warning } from '@muste
 import { bytesOf, sum } from '../budget/bytes.ts';
 import { type Card, itemKeyOf } from '../render/card.ts';
 import { asColumn } from '../render/render-gist.ts';
+import { AUTHORS } from '../render/render-repo.ts';
 import { enclose, fragment, nest } from '../replies/json.ts';
 import { type Detail, RICH_RUNGS, type RichRung, type Rung, SHAPES } from '../replies/rungs.ts';
 import type { ConnectivityView, EntryFields, FileView, StatusEntry } from '../replies/status.ts';
@@ -51,10 +52,13 @@ export class Entry {
   /** Without `textOf`, a section counts at the size that the worker recorded for it. */
   bytes(detail: Detail, textOf?: SectionText): number {
     if (textOf) return bytesOf(this.write(detail, textOf));
-    const stored = this.sectionsAt(detail).map(
-      (section) => this.card?.notes.sizes[SECTIONS.indexOf(section)]?.[RICH_RUNGS.indexOf(detail as RichRung)] ?? 0,
+    const [sections, rung] = [this.sectionsAt(detail), RICH_RUNGS.indexOf(detail as RichRung)];
+    const stored = sections.map((section) => this.card?.notes.sizes[SECTIONS.indexOf(section)]?.[rung] ?? 0);
+    const authors = (sections.includes('repo') && this.card?.notes.authors?.[rung]) || [];
+    const renamed = authors.map(
+      ([changedBy, files]) => files * (bytesOf(this.author(changedBy)) - bytesOf(fragment<FileView>({ changedBy }))),
     );
-    return bytesOf(this.write(detail, () => '')) + sum(stored);
+    return bytesOf(this.write(detail, () => '')) + sum(stored) + sum(renamed);
   }
 
   write(detail: Detail, textOf: SectionText): string {
@@ -63,7 +67,7 @@ export class Entry {
     const sections = SECTIONS.map((section, index) => {
       if (!own.includes(section)) return this.card?.summary[index] ?? '';
       const text = textOf(this.member.instanceId, section, detail as RichRung);
-      if (section === 'repo') return this.nameAuthors(text);
+      if (section === 'repo') return text.replace(AUTHORS, (_, id: string) => this.author(JSON.parse(id)));
       return section === 'connectivity' && SHAPES[detail].particulars ? this.connectivity(text) : text;
     });
     return `${JSON.stringify(this.head(detail)).slice(0, -1)}${sections.join('')}${fragment<StatusEntry>(this.tail(detail))}}`;
@@ -128,14 +132,10 @@ export class Entry {
     };
   }
 
-  /** Stored text names an author by id. It was measured so, and therefore a longer name does not replace the id. */
-  private nameAuthors(stored: string): string {
-    return stored.replace(/,"changedBy":("(?:[^"\\]|\\.)*")/g, (whole, id: string) => {
-      const { leadId, nameOf } = this.context;
-      const changedBy = JSON.parse(id) === leadId ? leadId : nameOf(JSON.parse(id));
-      const named = fragment<FileView>({ changedBy });
-      return bytesOf(named) <= bytesOf(whole) ? named : whole;
-    });
+  /** Nothing, for an agent that the caller may not see. */
+  private author(instanceId: string): string {
+    const { leadId, nameOf } = this.context;
+    return fragment<FileView>({ changedBy: instanceId === leadId ? leadId : nameOf(instanceId) });
   }
 
   private connectivity(stored: string): string {

@@ -5,6 +5,7 @@ import { fingerprint } from '../system/fingerprint.ts';
 import { JsonFile } from '../system/json-file.ts';
 import type { WatchedCall, Writer } from './authorship.ts';
 import { type Errand, FILE_CLOCK_LAG_MS, holdsWork, Lookout, type Post } from './lookout.ts';
+import { forgetOldCheckouts } from './pruning.ts';
 
 interface OpenCall {
   startedAt: number;
@@ -50,7 +51,7 @@ export class Follower {
   private readonly trail: JsonFile<Trail>;
   private readonly agent: string;
 
-  constructor(post: Post) {
+  constructor(private readonly post: Post) {
     this.lookout = new Lookout(post);
     this.agent = post.agent.instanceId;
     this.trail = new JsonFile(this.lookout.fileNamed('trail.json'), newTrail);
@@ -144,6 +145,7 @@ export class Follower {
   async closeRun(stands: string): Promise<Probe> {
     const probe = await this.lookUnwatched(stands, true);
     await quietly(this.trail.change((trail) => Object.assign(trail, { run: undefined, reached: undefined })));
+    forgetOldCheckouts(this.post.dataDir);
     return probe;
   }
 

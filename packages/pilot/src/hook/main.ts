@@ -1,7 +1,8 @@
 import type { ClientHooks } from '../clients/common/client.ts';
 import { logTrouble } from '../state/hook-log.ts';
 import { hookArguments } from './arguments.ts';
-import { parsePayload, runHook } from './run-hook.ts';
+import { parsePayload, runHook, SEND_DEADLINE_MS } from './run-hook.ts';
+import { reportUnreadPayload } from './unread-payload.ts';
 import { waitAndWake } from './wake.ts';
 
 const STDIN_PATIENCE_MS = 1000;
@@ -19,6 +20,12 @@ const { dir, scope, wait, session, clientPid } = hookArguments();
  */
 export let ranMostCode = false;
 
+class TooLarge extends Error {
+  constructor(readonly head: string) {
+    super(`The payload on stdin is over ${MAX_INPUT_BYTES} bytes.`);
+  }
+}
+
 /** Gives what has come so far if stdin stays open. */
 function readInput(): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -30,7 +37,7 @@ function readInput(): Promise<string> {
     process.stdin.on('data', (chunk: Buffer) => {
       bytes += chunk.length;
       if (bytes <= MAX_INPUT_BYTES) chunks.push(chunk);
-      else reject(new Error(`The payload on stdin is over ${MAX_INPUT_BYTES} bytes.`));
+      else reject(new TooLarge(String(chunks[0])));
     });
   });
 }
@@ -45,7 +52,12 @@ async function main(client: ClientHooks): Promise<number> {
   const print = (reply: string): void => {
     if (reply) printed = new Promise((done) => process.stdout.on('error', done).write(reply, done));
   };
-  const input = await readInput();
+  const input = await readInput().catch(async (error: Error) => {
+    const deadline = startedAt + SEND_DEADLINE_MS;
+    if (error instanceof TooLarge)
+      await reportUnreadPayload({ head: error.head, client: client.name, dataDir: dir, env, deadline });
+    throw error;
+  });
   const call = { client, input, dataDir: dir, scope, env, startedAt, print };
   const signal = await runHook(call).finally(() => printed);
   ranMostCode = signal?.kind === 'call.finished' && signal.call.command !== undefined;

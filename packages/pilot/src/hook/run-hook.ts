@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Follower } from '../checkouts/follower.ts';
+import { forgetOldCheckouts } from '../checkouts/pruning.ts';
 import type { ClientHooks, Heard, Payload } from '../clients/common/client.ts';
 import { isCallSignal, type Reply, type Signal } from '../conversation/signal.ts';
 import { type Circumstances, Step } from '../conversation/step.ts';
@@ -36,7 +37,7 @@ interface HookCall {
 
 /** Counted from the hook's start. They leave Node time to start and exit within two seconds. */
 const GIT_DEADLINE_MS = 1100;
-const SEND_DEADLINE_MS = 1650;
+export const SEND_DEADLINE_MS = 1650;
 
 /** The parser's own message quotes its input, which must not reach the log. */
 export function parsePayload(input: string): Payload {
@@ -124,7 +125,9 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
   const idles = signal.kind === 'turn.ended' || signal.kind === 'turn.interrupted';
   if (connection?.wake && idles && client.waking?.waiter === 'process') startWaiter(client, sessionId, dataDir);
   await link.send();
-  if (signal.kind === 'session.ended') forgetOldOrigins(dataDir);
+  if (signal.kind !== 'session.ended') return;
+  forgetOldOrigins(dataDir);
+  forgetOldCheckouts(dataDir);
 }
 
 function circumstancesOf(

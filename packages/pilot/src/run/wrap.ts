@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
+import { shellCall } from '../evidence/calls/tool-call.ts';
 import { quoteForShell } from '../evidence/shell/arguments.ts';
 import { identify } from '../reporter/identity.ts';
 import { LiveAgent } from '../reporter/live-agent.ts';
@@ -36,6 +37,7 @@ export async function wrapProgram(argv: string[], wrapping: Wrapping): Promise<P
   for (const signal of PASSED_ON) process.on(signal, onSignal);
   try {
     const run = await pilot.startRun(wrapping.objective ?? command, { workItem: wrapping.workItem });
+    await run.follow(shellCall(command, site.cwd));
     if (received) return await run.end('cancelled', { stopReason: `Ended by ${received}.` }).then(() => received ?? 1);
     run.onTreeChange = () => run.progress('Files changed');
     run.acts.begin({ command, cwd: site.cwd });

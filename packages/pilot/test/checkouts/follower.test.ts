@@ -1,7 +1,9 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { Follower } from '../../src/checkouts/follower.ts';
+import { ledgerOf } from '../../src/checkouts/ledger.ts';
+import { forgetOldCheckouts } from '../../src/checkouts/pruning.ts';
 import { reachOf } from '../../src/evidence/calls/reach.ts';
 import { shellCall } from '../../src/evidence/calls/tool-call.ts';
 import { Reporter } from '../../src/reporter/reporter.ts';
@@ -62,4 +64,17 @@ test('a checkout keeps the name that its host had at first', async () => {
   const [file] = readdirSync(join(dataDir, 'hosts'));
   writeFileSync(join(dataDir, 'hosts', file), 'former-name');
   expect((await look()).repo.host).toBe('former-name');
+});
+
+test('records that nobody has written for 90 days are dropped', async () => {
+  const { look, dataDir } = following('');
+  const { path } = (await look()).repo;
+  const folder = join(dataDir, 'checkouts');
+  function visitorsAfter(days: number) {
+    const then = new Date(Date.now() - days * 86_400_000);
+    for (const name of readdirSync(folder, { recursive: true })) utimesSync(join(folder, name), then, then);
+    forgetOldCheckouts(dataDir);
+    return ledgerOf(dataDir, path).read().visitors.length;
+  }
+  expect([visitorsAfter(89), visitorsAfter(91), readdirSync(folder)]).toEqual([1, 0, ['pruned']]);
 });

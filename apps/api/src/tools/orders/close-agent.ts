@@ -41,13 +41,20 @@ const LEFT_BEHIND: { code: string; holds(state: AgentState): boolean; message(na
   },
   {
     code: 'uncommitted_work',
-    holds: ({ repo }) => (repo?.snapshot?.files.length ?? 0) + (repo?.snapshot?.filesOmitted ?? 0) > 0,
-    message: (names) => `Closed with uncommitted files, when last seen: ${names}. They stay in the checkout.`,
+    holds: ({ repo }) =>
+      (repo?.snapshot?.files.length ?? 0) + (repo?.snapshot?.filesOmitted ?? 0) > 0 ||
+      (repo?.others ?? []).some(({ after }) => after.leftover + after.unattributed > 0),
+    message: (names) => `Closed with uncommitted files, when last seen: ${names}. They stay in its checkouts.`,
   },
   {
     code: 'unpushed_work',
-    holds: ({ repo }) => (repo?.snapshot?.unpushed ?? 0) > 0,
-    message: (names) => `Closed with unpushed commits, when last seen: ${names}. They stay in the checkout.`,
+    holds: ({ repo }) => [repo?.snapshot, ...(repo?.others ?? [])].some((checkout) => checkout?.unpushed),
+    message: (names) => `Closed with unpushed commits, when last seen: ${names}. They stay in its checkouts.`,
+  },
+  {
+    code: 'tree_unknown',
+    holds: ({ repo }) => Boolean(repo?.failure || repo?.others?.some(({ error }) => error)),
+    message: (names) => `Closed with a checkout that could not be read: ${names}. It may hold work.`,
   },
 ];
 
@@ -68,7 +75,8 @@ function close(
     const { state } = present.replay;
     const { core } = state;
     const verdict = await presentVerdict(present, db, scope, instanceId);
-    const abandons = force && verdict.activity === 'stalled';
+    // One that died while its backlog was being delivered is `unknown`, and would stay so.
+    const abandons = force && (verdict.activity === 'stalled' || !verdict.canWork);
     return async (locked, record) => {
       if (core.closed) return { reason: 'already_closed' };
       if (core.open && !abandons) return { reason: 'run_open' };
