@@ -1,4 +1,4 @@
-import { readUnbegunGoals } from '@muster/db';
+import { type BacklogGoal, readUnbegunGoals } from '@muster/db';
 import { type AgentListing, itemIdOf, itemOf, sumListings, type TeamItem, type TeamItems } from '@muster/domain';
 import { clip, type Wait, type WholeItem, wholeSeconds } from '@muster/payload';
 import { readBacklog } from '../reading/backlog.ts';
@@ -21,12 +21,14 @@ export interface QueuedWork extends Partial<Wait> {
   queuedAt: number;
 }
 
+export function asQueuedWork(goal: BacklogGoal): QueuedWork {
+  const { runId, key = runId, repo, title = goal.objective, position, queuedAt } = goal;
+  return { runId, key, repo, title, instanceId: goal.for, position, queuedAt };
+}
+
 export async function readQueuedWork(reading: Reading, leadId: string): Promise<QueuedWork[]> {
   const { db, scope } = reading;
-  const waiting = (await readBacklog(reading, leadId)).map(({ goal, ...wait }): QueuedWork => {
-    const { runId, key = runId, repo, title = goal.objective, position, queuedAt } = goal;
-    return { runId, key, repo, title, instanceId: goal.for, position, queuedAt, ...wait };
-  });
+  const waiting = (await readBacklog(reading, leadId)).map(({ goal, ...wait }) => ({ ...asQueuedWork(goal), ...wait }));
   return [...(await readUnbegunGoals(db, scope.workspaceId, leadId, scope.checkpoint)), ...waiting];
 }
 

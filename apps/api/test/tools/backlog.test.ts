@@ -61,10 +61,13 @@ describe('the backlog', () => {
     const before = await lead.tool('work_status');
     expect(before.counts).toEqual({ queued: 3 });
     await shop.inbox();
+    const given = await lead.tool('work_status');
     expect((await lead.tool('work_status', { key: '2' })).items).toMatchObject([{ ...waiting, runId: second.runId }]);
     const orders = [await work(shop), await work(shop), await work(shop), await work(shop)];
     expect(keysOf(orders.slice(0, 3))).toEqual(['#1', '#2', '#3']);
     expect(orders[3]).toBeUndefined();
+    for (const { position } of [before, given])
+      expect((await lead.tool('work_status', { asOf: `${position}` })).counts).toEqual({ queued: 3 });
     expect(orders[1]).toMatchObject({ runId: second.runId, after: [{ key: '#1', branch: 'fix/1' }] });
     expect(orders[1].briefing).toContain('#1 is on the branch fix/1');
     expect(await check(second)).toMatchObject({ state: 'ended', instanceId: shop.instanceId });
@@ -280,7 +283,7 @@ describe('reassign_work', () => {
   }
 
   test('hands a dead agent’s item and goals to another, once, and tells the first to stop', async () => {
-    const { pilot, dead, first, reassign, die, check, verify, http } = await crashed();
+    const { lead, pilot, dead, first, reassign, die, check, verify, http } = await crashed();
     const heir = await pilot('Heir');
     expect(await reassign('Heir')).toMatchObject({ error: 'run_open' });
     await die();
@@ -304,6 +307,9 @@ describe('reassign_work', () => {
     expect(await dead.inbox()).toMatchObject([{ kind: 'stop', runId: first.runId }, { kind: 'stop' }]);
     await begin(heir, orders[0]).then(() => finish(heir, orders[0]));
     expect(keysOf(await heir.inbox())).toEqual(['#4', '#5']);
+    await dead.report(event('run.progressed', { runId: first.runId }), end('cancelled'));
+    expect((await lead.tool('work_status', { key: '#3' })).items).toMatchObject([{ state: 'done' }]);
+    expect(await check(first)).toMatchObject({ outcome: 'cancelled', reassignedAs: orders[0].runId });
     await verify();
   });
 

@@ -99,6 +99,8 @@ export interface Listing {
   state: WorkStatus;
   stateAt: number;
   statePosition: number;
+  /** Its run went to another agent, whose report therefore stands, though this one may be later. */
+  handedOver?: true;
   parts: Part[];
   partsAt: number;
   partsPosition: number;

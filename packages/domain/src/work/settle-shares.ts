@@ -89,12 +89,14 @@ function relist(draft: Draft, id: string, share: Share, { position, at }: Logged
   const sameParts = JSON.stringify(parts) === JSON.stringify(was?.parts);
   const sameState = item.status === was?.state && (item.status === 'running' || item.at === was.stateAt);
   if (sameParts && sameState) return;
+  const run = draft.state.runs.recent.find(({ runId }) => runId === item.runId);
   const listing: Listing = {
     id,
     key: bareKey(item.key),
     repo: item.repo,
     position,
     state: item.status,
+    handedOver: (run?.reassignedAs !== undefined && item.status !== 'done') || undefined,
     stateAt: item.at,
     statePosition: was && sameState ? was.statePosition : position,
     parts,

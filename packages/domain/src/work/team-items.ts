@@ -46,7 +46,8 @@ function deliveryOf(parts: Part[]): Delivery {
   return least !== 'uncommitted' && parts.some(({ delivery }) => delivery === 'unknown') ? 'unknown' : least;
 }
 
-const urgencyOf = ({ state }: Listing): number => (state === 'running' ? 2 : Number(state === 'queued'));
+const urgencyOf = ({ state, handedOver }: Listing): number =>
+  state === 'running' ? 2 : state === 'queued' ? 1 : handedOver ? -1 : 0;
 
 /** An item runs while anyone is on it, and waits while anyone has it queued. Otherwise the newest report stands. */
 export function sumListings(given: AgentListing[]): TeamItem | undefined {

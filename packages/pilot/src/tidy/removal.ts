@@ -1,11 +1,12 @@
-import { existsSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { parseStatus, STATUS_ARGS } from '../evidence/git/porcelain.ts';
 import { readGitFolders } from '../evidence/git/refs.ts';
 import { runGit } from '../evidence/git/run-git.ts';
 import { Landings } from '../evidence/landing/landing.ts';
 import { lockerOf } from '../state/worktree-locks.ts';
-import { namesIn, readText } from '../system/files.ts';
+import { readText } from '../system/files.ts';
+import { processIn } from '../system/process-folders.ts';
 import { firstIrreplaceable } from './ignored-files.ts';
 
 export interface Verdict {
@@ -154,20 +155,12 @@ const filtered: Doubt = async ({ path, main, git }) => {
   return file && `git keeps ${file} only through a filter, and the main checkout has no copy of it.`;
 };
 
-/** A shell, a server or an agent with no hooks. Only Linux tells where other processes stand. */
+/** A shell, a server or an agent with no hooks. */
 const stoodIn: Doubt = ({ path }) => {
   if (isWithin(process.cwd(), path)) return 'This command was started in it.';
-  const pid = namesIn('/proc').find((name) => /^\d+$/.test(name) && isWithin(folderOfProcess(name), path));
+  const pid = processIn(path);
   return pid && `Process ${pid} is running in it.`;
 };
-
-function folderOfProcess(pid: string): string {
-  try {
-    return readlinkSync(`/proc/${pid}/cwd`);
-  } catch {
-    return '';
-  }
-}
 
 const DOUBTS = [
   occupied,

@@ -85,7 +85,7 @@ export const workStatus = defineTool({
       return readTeamWork(workspace, leadId, warnings, async (work, reading) =>
         writeWork(work, args, budget, await readQueuedWork(reading, leadId)),
       );
-    return readPastWork(workspace, { asOf, leadId, signal }, (work) =>
+    return readPastWork(workspace, { asOf, leadId, signal }, (work, goals) =>
       writeWork(
         {
           ...work,
@@ -96,6 +96,7 @@ export const workStatus = defineTool({
         },
         args,
         budget,
+        goals,
       ),
     );
   },
