@@ -65,6 +65,7 @@ async function play(setting: Setting, report: Report): Promise<void> {
     const played = await playDay(setting, { seed, length: options.steps });
     report.add(played, seed);
     console.error(`Seed ${seed}: ${played.tally.findings.length} findings, at ${Math.round(process.uptime())} s`);
+    for (const { kind, message } of played.tally.findings) console.error(`  ${kind}: ${message}`);
   }
   if (options.plants && !options.plant) await tryPlants(setting, report);
   const deadline = Date.now() + options.shrinkSeconds * 1000;

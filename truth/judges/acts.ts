@@ -38,6 +38,15 @@ function pair(shown: ActShown[], acts: Act[]): Map<ActShown, Act> {
   for (const { each, act, score } of fits.sort((a, b) => b.score - a.score)) {
     if (score > 0 && !pairs.has(each) && ![...pairs.values()].includes(act)) pairs.set(each, act);
   }
+  // An act with two fair names may have taken the one that another needs.
+  for (const one of pairs.keys()) {
+    for (const other of pairs.keys()) {
+      const [first, second] = [pairs.get(one), pairs.get(other)] as [Act, Act];
+      const swapped = [fit(one, second), fit(other, first)] as const;
+      if (swapped.includes(0) || swapped[0] + swapped[1] <= fit(one, first) + fit(other, second)) continue;
+      pairs.set(one, second).set(other, first);
+    }
+  }
   return pairs;
 }
 

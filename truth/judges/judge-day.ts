@@ -49,5 +49,6 @@ export async function judgeDay(truth: Truth, lead: Lead, tally: Tally): Promise<
   judgeDeliveredOrders(truth, tally);
 
   const work = await lead.ask<WorkStatus>('work_status', { maxBytes: MOST_BYTES });
-  if (work && !work.stale && !catchingUp) judgeDeliveries(truth, work, tally);
+  if (!work) throw new Error('work_status refused to answer.');
+  if (!work.stale && !catchingUp) judgeDeliveries(truth, work, tally);
 }

@@ -67,10 +67,10 @@ function removeWorktree(day: Day, _who: string, [place]: string[]): boolean {
   return true;
 }
 
-/** `muster tidy` looks again at the checkouts of conversations that have ended. It came with `work_status`. */
+/** `muster tidy` looks again at the checkouts of conversations that have ended. */
 async function tidy(day: Day): Promise<boolean> {
   const ended = day.seats.filter(({ holder }) => holder.told === 'ended');
-  if (ended.length === 0 || day.behind || day.serverAway || !(await day.lead.ask('work_status', {}))) return false;
+  if (ended.length === 0 || day.behind || day.serverAway) return false;
   await day.machine.muster('tidy', '--json');
   for (const { looks } of ended) for (const look of looks.values()) look.last = day.history.tick;
   return true;

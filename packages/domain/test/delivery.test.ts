@@ -54,6 +54,7 @@ describe('delivery', () => {
       [...onMain, act('commit'), act('push.trunk'), tree({}, at('b', 0, 'main'))],
       'landed',
     ],
+    ['a script that edits, commits and pushes', [...begun(), act('push.trunk'), tree({}, at('b'))], 'landed'],
     ['a pull request', opened, 'pr_open'],
     ['a commit after the pull request', [...opened, act('commit'), tree({}, at('c', 1))], 'committed'],
     ['that commit pushed', [...opened, act('commit'), act('push'), tree({}, at('c'))], 'pr_open'],

@@ -69,6 +69,18 @@ test("the server's own look finds work that landed after its worktree and branch
   await expect.poll(async () => (await item('#12')).delivery).toBe('landed');
 });
 
+test("a hook follows the commit that took an item's files, after anyone's push or fetch", async () => {
+  const agent = await workOn(14);
+  agent.repo.sh(
+    'git add .; git commit -qm one; git push -q origin HEAD; echo 2 > two.js; git add .; git commit -qm two',
+  );
+  await agent.stop();
+  expect((await item('#14')).delivery).toBe('pushed');
+  agent.squash();
+  await agent.prompt('Go on');
+  expect((await item('#14')).delivery).toBe('landed');
+});
+
 testWith('gh')('a pull request is followed through gh until it is merged, with no fetch', async () => {
   const agent = await workOn(13);
   await agent.shell('git add . && git commit -qm fix && git push -q origin HEAD');

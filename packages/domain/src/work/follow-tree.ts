@@ -59,6 +59,15 @@ function stageOfCommit(change: Change, committedFiles: boolean, inHand: boolean)
   return sameBranch && !isTrunk(now.branch) ? 'pushed' : 'unknown';
 }
 
+/** A script that edits, commits and pushes leaves no dirty file and no unpushed commit for a snapshot to show. */
+function stageOfUnseenWork({ acts, branches }: Share, change: Change): BranchWork['stage'] | undefined {
+  const { was, now, headMoved, unclaimed } = change;
+  if (!was || !headMoved || unclaimed || now.unpushed !== 0 || branches.length > 0) return undefined;
+  const pushes = acts.filter(({ kind, ok, at }) => ok && kind.startsWith('push') && at >= was.observedAt);
+  if (pushes.length === 0) return undefined;
+  return pushes.some(({ kind }) => kind === 'push.trunk') ? 'landed' : 'pushed';
+}
+
 /** Gives the commits that an act told of their checkout, and their branch and head if the agent has not left them. */
 function place(work: BranchWork, { checkoutId, was, now, headMoved, sameBranch }: Change): BranchWork {
   const isHere = work.branch === undefined ? sameBranch || !isTrunk(now.branch) : work.branch === now.branch;
@@ -93,7 +102,8 @@ function branchesAfter(share: Share, change: Change, committedFiles: string[], i
   const { checkoutId, was, now, headMoved, sameBranch } = change;
   const fromAct =
     inHand && (headMoved || !was) ? share.branches.find((work) => work.checkoutId === undefined) : undefined;
-  const stage = fromAct ? undefined : stageOfCommit(change, committedFiles.length > 0, inHand);
+  const unseen = inHand ? stageOfUnseenWork(share, change) : undefined;
+  const stage = fromAct ? undefined : (unseen ?? stageOfCommit(change, committedFiles.length > 0, inHand));
   const rest = share.branches.filter((work) => work !== fromAct);
   if (!fromAct && !stage) return rest.map((work) => advance(work, change, inHand));
   const isDoubtful = stage === 'unknown';

@@ -17,6 +17,7 @@ import { Seats } from '../state/seats.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { asRecord } from '../system/loose-json.ts';
 import { hookBeneathRun } from './beneath-run.ts';
+import { followLandings } from './follow-landings.ts';
 import { gatherEvidence } from './gather.ts';
 import { readTranscripts } from './read-transcripts.ts';
 import { ServerLink } from './server-link.ts';
@@ -102,6 +103,7 @@ async function hear(heard: Heard, call: HookCall, answer: (reply: Reply) => void
       progress.reply = step.reply;
       return step.reply;
     });
+    await followLandings(gathered.probe, seat.agent, { dataDir, link, deadline }).catch(log);
     if (reply.deny && signal.kind === 'call.starting') {
       pushes.end(signal.call.id ?? '');
       await follower.dropCall(signal.call, sessionId);

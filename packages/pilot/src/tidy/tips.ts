@@ -66,6 +66,7 @@ async function judge(
   onTrunk: boolean,
   later: Finding[],
   checkedOut: boolean,
+  isCopy = false,
 ): Promise<Finding> {
   const own = { carriers: [head], pushedAs: branch && !landings.isTrunk(branch) ? branch : undefined };
   // A squash matches only the last commit of its branch.
@@ -80,6 +81,12 @@ async function judge(
   // Its branch may have gone on since the squash, or been rebased over it.
   for (const commit of await landings.builtOn(head, branch))
     if (await landings.hasLanded(commit)) return { ...own, stage: 'landed' };
+  if (isCopy) return { ...own, stage: 'committed' };
+  // A branch that was left behind may still hold a commit whose copy has gone further.
+  for (const copy of await landings.copiesOf(head, branch)) {
+    const found = await judge(landings, { head: copy, branch }, false, [], false, true);
+    if (found.stage !== 'committed') return found;
+  }
   if (holders.length > 0 || checkedOut) return { ...own, stage: 'committed', carriers };
   const successor = branch && (await landings.rewriteOf(head, branch));
   if (successor) return judge(landings, { head: successor, branch }, false, [], false);

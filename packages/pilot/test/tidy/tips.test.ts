@@ -15,6 +15,11 @@ const CASES: [branch: string, script: string, stages: string][] = [
   ['deleted', 'work c; work d; squash deleted; git branch -qD deleted', 'landed landed'],
   ['finished-by-hand', 'work e; commit f; squash finished-by-hand', 'landed'],
   ['went-on', 'work l; commit m; squash went-on; git checkout -q went-on; commit n', 'landed'],
+  [
+    'left-behind',
+    'work o; git checkout -qb redone main; commit p; git cherry-pick left-behind >&2; git push -q origin HEAD',
+    'pushed',
+  ],
   ['amended', 'work g; echo more > g; git commit -qam better --amend; git push -q origin HEAD', 'pushed'],
   ['squashed-by-hand', 'work h; work i; git reset -q --soft main; git commit -qm both', 'committed committed'],
   ['discarded', 'work j; git reset -q --hard main; commit k', 'unknown'],

@@ -17,22 +17,29 @@ export function placePush(
   refs: Refs | undefined,
   git: GitFolders | undefined,
   startedAt: number | undefined,
-): { targets: PushTarget[]; context: PushContext } {
+): { targets: PushTarget[]; context: PushContext; switched: boolean } {
   const known = refs ?? NO_CONTEXT;
-  const branch = push.branch ?? branchLeft(push, git, startedAt) ?? known.branch;
+  const beganOn = branchBeforeStraySwitch(push, git, startedAt);
+  const branch = push.branch ?? beganOn ?? branchLeft(push, git, startedAt) ?? known.branch;
   const context = { ...known, branch, config: new Map([...known.config, ...push.settings]) };
   const targets = pushTargets(push.args, context);
   const kept = targets.length > MOST_REFSPECS ? targets.toSorted((a, b) => Number(b.trunk) - Number(a.trunk)) : targets;
-  return { targets: kept.slice(0, MOST_REFSPECS), context };
+  return { targets: kept.slice(0, MOST_REFSPECS), context, switched: beganOn !== undefined };
+}
+
+function branchesLeft(git: GitFolders | undefined, since: number | undefined, surely = false): string[] {
+  const moves = git ? reflogSince(join(git.own, 'logs', 'HEAD'), since, { surely }) : [];
+  return moves.flatMap(({ what }) => /^checkout: moving from (\S+)/.exec(what)?.[1] ?? []);
 }
 
 /** After `git push && git checkout main`, the branch that was pushed is no longer the current one. */
-function branchLeft({ laterSwitches }: Push, git: GitFolders | undefined, startedAt?: number): string | undefined {
-  if (laterSwitches === 0 || !git) return undefined;
-  const left = reflogSince(join(git.own, 'logs', 'HEAD'), startedAt).flatMap(
-    ({ what }) => /^checkout: moving from (\S+)/.exec(what)?.[1] ?? [],
-  );
-  return left.slice(-laterSwitches)[0];
+const branchLeft = ({ laterSwitches }: Push, git: GitFolders | undefined, startedAt?: number): string | undefined =>
+  laterSwitches === 0 ? undefined : branchesLeft(git, startedAt).slice(-laterSwitches)[0];
+
+/** A script, or someone else in the checkout, may switch branches while the line runs, before its push or after. */
+function branchBeforeStraySwitch(push: Push, git: GitFolders | undefined, startedAt?: number): string | undefined {
+  const left = push.branch === undefined ? branchesLeft(git, startedAt, true) : [];
+  return left.length > push.laterSwitches ? left[0] : undefined;
 }
 
 /** Why there is no telling, before a line runs, whether its push goes to the trunk. */

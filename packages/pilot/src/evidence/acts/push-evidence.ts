@@ -13,6 +13,8 @@ export interface PlacedPush {
   context: PushContext;
   /** The branch checked out when git was asked. */
   head?: string;
+  /** The branch changed while the line ran, and not by the line's own words. */
+  switched?: boolean;
   git?: GitFolders;
   /** The pushes that its repository logged while the line ran. */
   log: LoggedPush[];
@@ -64,6 +66,7 @@ export class PushEvidence {
     if (!sentNothing && this.landed(attempt)) return true;
     if (standing.background || isCutOff) return null;
     if (isCurrent) return 'current';
+    if (attempt.push.switched && attempt.inferred && !failed) return null;
     if (proven(standing, this.ending)) {
       const named = !/[*$`]/.test(attempt.destination ?? '*');
       const isPassedOver = alone && named && targets.length > 1 && this.report.length > 0;
@@ -87,7 +90,9 @@ export class PushEvidence {
   /** Where a variable, a setting or a failed `git checkout` hides the destination, git names it. */
   private corrected(attempt: Attempt, aimed: Attempt[]): Attempt[] {
     if (attempt.source === '' || this.countLandings(attempt) > 0) return [attempt];
-    const { head, context, log, standing } = attempt.push;
+    const { head, context, log, standing, switched } = attempt.push;
+    // Whoever switched branches may have pushed too, so the log speaks only for a push that is known to have worked.
+    const trustsLog = !switched || proven(standing, this.ending);
     const at = (destination: string): Attempt => ({
       ...attempt,
       destination,
@@ -100,9 +105,9 @@ export class PushEvidence {
       .filter(({ tracking, to }) => tracking.startsWith(`${attempt.remote}/`) && sources.includes(to))
       .map(({ tracking }) => tracking.slice(attempt.remote.length + 1));
     const reported = attempt.inferred
-      ? [...this.reportedFor(attempt).map(({ ref }) => ref), ...(head ? [head] : [])]
+      ? [...this.reportedFor(attempt).map(({ ref }) => ref), ...(head && trustsLog ? [head] : [])]
       : [];
-    const found = [...new Set([...reported, ...(refused(standing, this.ending) ? [] : logged)])]
+    const found = [...new Set([...reported, ...(refused(standing, this.ending) || !trustsLog ? [] : logged)])]
       .slice(0, MOST_REFS)
       .map(at)
       .filter((other) => this.countLandings(other) > 0 && !aimed.some((known) => sameAim(known, other)));

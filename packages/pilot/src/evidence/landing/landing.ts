@@ -5,6 +5,7 @@ const LIST = ['log', '--no-show-signature', '--no-color', '--max-count=1000'];
 const NAMES = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=none'];
 const MOST_MOVES = 100;
 const MOST_BUILT_ON = 20;
+const MOST_COPIES = 3;
 
 /** What one repository knows of where its commits have got to. It never fetches, and changes nothing. */
 export class Landings {
@@ -72,13 +73,23 @@ export class Landings {
 
   /** The nearest commits that were ever made on top of this one, on its branch or in this checkout. */
   async builtOn(commit: string, branch: string | undefined): Promise<string[]> {
-    const walk = ['rev-list', '--walk-reflogs', '--ignore-missing', `--max-count=${MOST_MOVES}`];
-    const former = await Promise.all(
-      ['HEAD', ...(branch ? [`refs/heads/${branch}`] : [])].map((ref) => this.git(...walk, ref, '--')),
-    );
-    const tips = new Set(former.flatMap(lines));
+    const tips = await this.formerTips(branch);
     const later = await this.git('rev-list', '--ancestry-path', '--reverse', ...tips, `^${commit}`, '--');
     return lines(later).slice(0, MOST_BUILT_ON);
+  }
+
+  /** Commits that a rebase or a pick has made of this one, on any branch, and that have all the changes up to it. */
+  async copiesOf(commit: string, branch: string | undefined): Promise<string[]> {
+    const list = (...range: string[]): Promise<string> => this.git(...LIST, '--format=%H %at %ae %s', ...range, '--');
+    const own = (await list('--no-walk', commit)).trim();
+    const authorship = own.slice(own.indexOf(' '));
+    const anywhere = ['--branches', '--remotes', ...(await this.formerTips(branch))];
+    const alike = lines(await list(`--since=@${Number.parseInt(authorship, 10)} +0000`, ...anywhere, '--not', commit))
+      .flatMap((line) => (line.endsWith(authorship) ? line.slice(0, line.indexOf(' ')) : []))
+      .slice(0, MOST_COPIES);
+    const copies: string[] = [];
+    for (const other of alike) if (await this.isOn(other, commit)) copies.push(other);
+    return copies;
   }
 
   /** The local and remote-tracking branches that hold a commit, with their tips. */
@@ -88,6 +99,12 @@ export class Landings {
     return lines(listing)
       .map((line) => line.split(' '))
       .map(([ref = '', tip = '']) => ({ ref, tip }));
+  }
+
+  private async formerTips(branch: string | undefined): Promise<Set<string>> {
+    const walk = ['rev-list', '--walk-reflogs', '--ignore-missing', `--max-count=${MOST_MOVES}`];
+    const refs = ['HEAD', ...(branch ? [`refs/heads/${branch}`] : [])];
+    return new Set((await Promise.all(refs.map((ref) => this.git(...walk, ref, '--')))).flatMap(lines));
   }
 
   private async judge(commit: string): Promise<boolean> {

@@ -135,3 +135,12 @@ test('a run records each push once, whether it tells of it or not', async () => 
     [typed, await watch.sweep({ last: false }), await watch.sweep({ last: true })].map(({ acts }) => told(acts)),
   ).toEqual(['push.trunk shop main true', '', 'push shop untold null']);
 });
+
+test('a push is not taken for one of the branch that another agent switched to meanwhile', async () => {
+  const { begin, attempt } = machine(AHEAD);
+  const finish = await begin('ann', 'git push -q origin HEAD 2>&1 | tail -1');
+  await begin('bob', 'git checkout -qb topic && git push -q origin HEAD');
+  attempt('sleep 0.02; git checkout -qb topic && git push -q origin HEAD');
+  const acts = await finish({ exitCode: 0, output: '' });
+  expect(told(acts)).toMatch(/^push.trunk shop main null(?:, push shop topic null)?$/);
+});
