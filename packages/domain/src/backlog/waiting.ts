@@ -7,7 +7,7 @@ export type GoalLinks = Pick<QueuedGoal, 'repo' | 'needs'> & { key?: string };
 export const needsOf = ({ needs = [], repo }: GoalLinks): ItemRef[] => needs.map((need) => itemOf(need, repo));
 
 /** Finds the goals that wait for an item. */
-export function dependentsAmong<Goal extends GoalLinks>(goals: Goal[]): (item: ItemRef) => Goal[] {
+function dependentsAmong<Goal extends GoalLinks>(goals: Goal[]): (item: ItemRef) => Goal[] {
   const byKey = new Map<string, { need: ItemRef; goal: Goal }[]>();
   for (const goal of goals) {
     for (const need of needsOf(goal)) {
