@@ -5,7 +5,8 @@ import { fingerprint } from '../system/fingerprint.ts';
 import { JsonFile } from '../system/json-file.ts';
 import type { Authorship } from './authorship.ts';
 
-export interface Visitor {
+/** What it takes to word one agent's next snapshot. What it has reported outlasts the checkout, in `delivery/visits.ts`. */
+export interface Watcher {
   agent: SpoolAgent;
   serverKey: string;
   firstLookAt: number;
@@ -22,7 +23,7 @@ export interface Ledger extends Authorship {
   path: string;
   /** The last good snapshot, but for its files. */
   tree?: Omit<TreeSnapshot, 'files'>;
-  visitors: Visitor[];
+  watchers: Watcher[];
   /** By branch, the last commit that was seen to be pushed. */
   pushed?: Record<string, string>;
 }
@@ -30,9 +31,9 @@ export interface Ledger extends Authorship {
 const stemOf = (dataDir: string, checkout: string): string => join(dataDir, 'checkouts', fingerprint(checkout));
 
 export const ledgerOf = (dataDir: string, path: string): JsonFile<Ledger> =>
-  new JsonFile(`${stemOf(dataDir, path)}.json`, () => ({ path, files: [], departed: [], calls: [], visitors: [] }));
+  new JsonFile(`${stemOf(dataDir, path)}.json`, () => ({ path, files: [], departed: [], calls: [], watchers: [] }));
 
-type Sender = Pick<Visitor, 'agent' | 'serverKey'>;
+type Sender = Pick<Watcher, 'agent' | 'serverKey'>;
 
 /** A file of one agent's own. */
 export const agentFileOf = (dataDir: string, { agent, serverKey }: Sender, name: string): string =>

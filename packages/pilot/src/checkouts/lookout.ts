@@ -10,7 +10,7 @@ import { type Look, probeTree, type TreeSnapshot } from '../evidence/git/probe.t
 import { lastingHostName } from '../state/host.ts';
 import { seatOfSession } from '../state/origins.ts';
 import { describeFile, noteSight, settleCalls, type WatchedCall, type Writer } from './authorship.ts';
-import { agentFileOf, hashCacheOf, type Ledger, lastSentOf, ledgerOf, type Visitor } from './ledger.ts';
+import { agentFileOf, hashCacheOf, type Ledger, lastSentOf, ledgerOf, type Watcher } from './ledger.ts';
 
 /** What a look adds to the ledger, beside what it sees. */
 export interface Errand {
@@ -154,11 +154,11 @@ export class Lookout {
     for (const agent of settleCalls(ledger)) this.noteChange(ledger, agent, now);
     if (starting) putCall(ledger, starting);
 
-    const visitor = this.visitorOf(ledger);
-    if (seen.error === undefined) visitor.firstLookAt ||= ledger.lookedAt ?? now;
+    const watcher = this.watcherOf(ledger);
+    if (seen.error === undefined) watcher.firstLookAt ||= ledger.lookedAt ?? now;
     const reader = {
-      agent: visitor.agent.instanceId,
-      firstLookAt: visitor.firstLookAt,
+      agent: watcher.agent.instanceId,
+      firstLookAt: watcher.firstLookAt,
       unwatchedSince: errand.unwatched ? (whole?.startedAt ?? now) : undefined,
       isAtWork: this.whoIsAtWork(ledger),
     };
@@ -167,29 +167,29 @@ export class Lookout {
     const headMoved = lastHead !== undefined && tree.head !== undefined && tree.head !== lastHead;
     const snapshot = {
       ...tree,
-      ...(visitor.changedAt !== undefined && { worked: true }),
+      ...(watcher.changedAt !== undefined && { worked: true }),
       ...(headMoved && !mayHaveMovedHead && { unclaimed: true }),
     };
-    const wanted = !errand.onlyIfInvolved || visitor.reported || snapshot.worked || holdsWork(snapshot);
-    if (wanted) visitor.reported = true;
-    const { changedAt, remotesAt } = visitor;
-    if (seen.error === undefined) visitor.remotesAt = remotesMovedAt(ledger.path, tree.branch);
-    const remotesMoved = remotesAt !== undefined && remotesAt !== visitor.remotesAt;
+    const wanted = !errand.onlyIfInvolved || watcher.reported || snapshot.worked || holdsWork(snapshot);
+    if (wanted) watcher.reported = true;
+    const { changedAt, remotesAt } = watcher;
+    if (seen.error === undefined) watcher.remotesAt = remotesMovedAt(ledger.path, tree.branch);
+    const remotesMoved = remotesAt !== undefined && remotesAt !== watcher.remotesAt;
     return { snapshot, probedAt: now, changedAt, remotesMoved, wanted };
   }
 
-  private visitorOf({ visitors }: Ledger): Visitor {
+  private watcherOf({ watchers }: Ledger): Watcher {
     const { agent, serverKey } = this.post;
-    const known = visitors.find((each) => each.agent.instanceId === agent.instanceId && each.serverKey === serverKey);
-    const visitor = known ?? { agent, serverKey, firstLookAt: 0 };
-    if (!known) visitors.push(visitor);
-    return visitor;
+    const known = watchers.find((each) => each.agent.instanceId === agent.instanceId && each.serverKey === serverKey);
+    const watcher = known ?? { agent, serverKey, firstLookAt: 0 };
+    if (!known) watchers.push(watcher);
+    return watcher;
   }
 
   private noteChange(ledger: Ledger, agent: string, now: number): void {
     const isOwn = agent === this.post.agent.instanceId;
-    const visitor = isOwn ? this.visitorOf(ledger) : ledger.visitors.find((each) => each.agent.instanceId === agent);
-    if (visitor) visitor.changedAt = now;
+    const watcher = isOwn ? this.watcherOf(ledger) : ledger.watchers.find((each) => each.agent.instanceId === agent);
+    if (watcher) watcher.changedAt = now;
   }
 
   /** A conversation between two turns is still at work on its files. */
