@@ -22,7 +22,7 @@ function describe(checkouts: TidiedCheckout[], { remove }: TidyOptions): string 
     count > 0 && !remove
       ? [`\n\`muster tidy --remove\` deletes ${plural(count, 'worktree')}, and keeps every branch.`]
       : [];
-  return [...lines, ...advice].join('\n');
+  return ["This machine's checkouts:", ...lines, ...advice].join('\n');
 }
 
 export function addTidyCommand(program: Command): void {

@@ -7,6 +7,7 @@ const place = z.tuple([z.int(), z.int()]);
 const ITEM_RULES = [
   'state is what an agent reported; delivery is what was observed of the least advanced part of the work, as of observedAt.',
   'done is not landed. none: no change seen. unknown: no evidence, so do not guess.',
+  'unlanded: work seen, not landed, and nobody on it; it leaves out unknown, so also try work_status delivery=unknown.',
   'An outdated lastCheck ran before the last change.',
   'No costUsd is unknown, not free; costEstimated: from list prices; costIncomplete: some tokens have no price.',
 ];

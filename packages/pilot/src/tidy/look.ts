@@ -93,7 +93,7 @@ class Look {
     const { standing, probedAt } = working ? { standing: {}, probedAt: 0 } : await this.standingOf(path);
     const sender = ledgerOf(dataDir, path)
       .read()
-      .visitors.findLast((each) => each.agent.instanceId === agent.instanceId);
+      .watchers.findLast((each) => each.agent.instanceId === agent.instanceId);
     const sent = sender && lastSentOf(dataDir, sender, path);
     const departures = await departuresSince(path, sent?.read(), standing, Date.now() + CHECKOUT_ALLOWANCE_MS);
     const isCurrent = (): boolean => readVisitor(visitorFile(dataDir, agent.instanceId))?.heardAt === heardAt;

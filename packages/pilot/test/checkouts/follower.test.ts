@@ -74,7 +74,7 @@ test('records that nobody has written for 90 days are dropped', async () => {
     const then = new Date(Date.now() - days * 86_400_000);
     for (const name of readdirSync(folder, { recursive: true })) utimesSync(join(folder, name), then, then);
     forgetOldCheckouts(dataDir);
-    return ledgerOf(dataDir, path).read().visitors.length;
+    return ledgerOf(dataDir, path).read().watchers.length;
   }
   expect([visitorsAfter(89), visitorsAfter(91), readdirSync(folder)]).toEqual([1, 0, ['pruned']]);
 });
