@@ -57,7 +57,7 @@ export async function connect(name: string | undefined, options: ConnectOptions,
   for (const { title, settings } of clients) {
     const verb = options.dryRun ? 'would be' : 'is';
     console.log(`${title} ${verb} connected as ${ROLE_NAMES[role]} in ${folder ?? 'all your folders'}.`);
-    for (const step of settings.nextSteps({ folder, role }, process.env, options.dryRun === true))
+    for (const step of settings.nextSteps({ folder, ...wanted }, process.env, options.dryRun === true))
       console.log(`  ${step}`);
   }
   if (warning) console.error(warning);

@@ -149,7 +149,8 @@ describe.each(PLAYED.map((played) => [played.name, played]))('%s', (name, played
     const { next } = await happen({ kind: 'answered', text: 'First.' });
     expect(next).toContain('Fix #43');
     await happen({ kind: 'continued', text: next });
-    await order('stop_work');
+    const { warnings = [] } = await order('stop_work');
+    expect(warnings.map(({ code }) => code)).toEqual(can.stop ? [] : ['stop_cannot_end_turn']);
     const { denial, halts } = await shell('touch after-the-stop');
     expect([denial, halts]).toEqual([expect.stringContaining('Stopped by the Lead'), can.stop]);
     if (!halts) await happen({ kind: 'answered', text: 'Stopped.' });

@@ -96,6 +96,19 @@ test.each([
   expect(spawnSync('sh', ['-c', command], { encoding: 'utf8' })).toMatchObject({ status: 0, stdout: '' });
 });
 
+test("the checks name a repository's Claude Code hooks that could block Copilot CLI, once that is installed", async () => {
+  const { home, connect, read, write, failing } = user('claude-code');
+  const { dir } = scratchRepository('shop', home);
+  const file = 'shop/.claude/settings.local.json';
+  const risks = async () => (await failing()).filter((detail) => detail.includes('would deny every tool'));
+  await connect({}, dir);
+  write(file, read(file).replaceAll(' || true', ''));
+  write('.copilot/config.json', '{}');
+  expect(await risks()).toHaveLength(1);
+  await connect({}, dir);
+  expect(await risks()).toEqual([]);
+});
+
 test("OpenCode's loader gives no hooks once Muster has moved, and a plugin of the user's is never replaced", async () => {
   const { home, connect, read, write } = user('opencode');
   const file = '.config/opencode/plugins/muster.js';

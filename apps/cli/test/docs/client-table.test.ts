@@ -13,9 +13,10 @@ const ROWS: Record<string, (client: Client) => string> = {
   '`muster pilot --engine`': ({ engine }) => `\`${engine.name}\``,
   'Denies a forbidden command': ({ can }) => yes(can.deny),
   'Takes a prompt in mid-turn': ({ can }) => yes(can.steer),
-  "Orders in a row at a turn's end": ({ can }) => (can.continuations === Infinity ? 'any' : String(can.continuations)),
+  "Orders in a row at a turn's end": ({ can, untried }) =>
+    untried?.includes('continuations') ? 'untried' : String(can.continuations).replace('Infinity', 'any'),
   'A stop ends the turn': ({ can }) => yes(can.stop),
-  'Can be woken': ({ waking }) => yes(waking),
+  'Can be woken': ({ waking, untried }) => (untried?.includes('waking') ? 'untried' : yes(waking)),
   '`maxTokens` holds': ({ can, engine }) => where(can.tokens, engine.reportsTokens),
   '`maxCostUsd` holds': ({ can, engine }) => where(can.cost, engine.reportsCost),
 };

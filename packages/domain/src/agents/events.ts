@@ -129,6 +129,7 @@ export const AGENT_EVENTS = [
       reportsCost: z.boolean().optional(),
       reportsTokens: z.boolean().optional(),
       enforcesAuthority: z.boolean().optional(),
+      stopEndsTurn: z.boolean().optional(),
     }),
     upgrade: null,
     facts: noFacts,

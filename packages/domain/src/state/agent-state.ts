@@ -37,6 +37,8 @@ interface Connection {
   reportsTokens?: boolean;
   /** False where no hook sees its commands before they run. */
   enforcesAuthority?: boolean;
+  /** False where a stop can only deny each further tool call. */
+  stopEndsTurn?: boolean;
 }
 
 /** A goal or prompt that its Pilot has not accepted. Only a goal has a `runId`. */

@@ -4,6 +4,7 @@ import { dataDir } from '../delivery/locate.ts';
 import { Spool } from '../delivery/spool.ts';
 import { type Connection, destinationOf, readConnections, reportsAsPilot } from '../state/connections.ts';
 import { hookLogFile } from '../state/hook-log.ts';
+import { installedClients } from './plan.ts';
 
 export interface SetupCheck extends Diagnosis {
   name: string;
@@ -21,7 +22,26 @@ export async function checkPilotSetup(env: NodeJS.ProcessEnv = process.env): Pro
     return { ok: true, detail: 'No client is connected as a Pilot; `muster connect` does that.' };
   });
   const clients = connections.flatMap((connection) => checkConnection(connection, env));
-  return [attempt('spool', () => checkSpool(dir, env)), ...(clients.length > 0 ? clients : [listed])];
+  return [
+    attempt('spool', () => checkSpool(dir, env)),
+    ...(clients.length > 0 ? clients : [listed]),
+    ...checkBorrowers(connections, env),
+  ];
+}
+
+/** A client need not be connected to run the hooks of one that is. */
+function checkBorrowers(connections: Connection[], env: NodeJS.ProcessEnv): SetupCheck[] {
+  const folders = [...new Set(connections.flatMap(({ folder }) => folder ?? []))];
+  return installedClients(env).flatMap(({ name, settings }) =>
+    folders
+      .map((folder) =>
+        attempt(
+          `borrowed hooks (${name}, ${folder})`,
+          () => settings.checkBorrowedHooks?.(folder) ?? { ok: true, detail: '' },
+        ),
+      )
+      .filter(({ ok }) => !ok),
+  );
 }
 
 /** Whether a client started in `checkout` with no terminal would run Muster's hook before each tool. */

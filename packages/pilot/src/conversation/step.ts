@@ -96,5 +96,6 @@ export function describeConversation(
     reportsCost: can.cost,
     reportsTokens: can.tokens,
     enforcesAuthority: can.deny,
+    stopEndsTurn: can.stop,
   };
 }

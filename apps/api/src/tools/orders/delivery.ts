@@ -10,6 +10,12 @@ const CONVERSATION_ENDED: Warning = {
     'The conversation that this prompt is for has ended. It waits until that one is resumed, and reaches no other; stop_work with its orderId withdraws it. For new work, call delegate_goal.',
 };
 
+const STOP_CANNOT_END_TURN: Warning = {
+  code: 'stop_cannot_end_turn',
+  message:
+    "This agent's client cannot end a turn. Every further tool call is denied, and the run stays open until the model gives up.",
+};
+
 function obstacle({ core, connectivity }: AgentState, polledAt: number, kind: Order['kind']): Warning | undefined {
   const gone = core.disconnected && polledAt <= (core.disconnectedAt ?? 0);
   if (connectivity.orders === 'hooks' && !gone) {
@@ -39,7 +45,8 @@ export function deliveryWarnings(
       return [CONVERSATION_ENDED];
     const blocked = obstacle(state, await lastInboxPoll(db, workspace.id, instanceId), kind);
     const limits = kind === 'goal' ? ownWarningsOf(state).filter(({ code }) => code === 'limit_cannot_hold') : [];
-    return [...(blocked ? [blocked] : []), ...limits];
+    const lingers = kind === 'stop' && state.connectivity.stopEndsTurn === false;
+    return [...(blocked ? [blocked] : []), ...(lingers ? [STOP_CANNOT_END_TURN] : []), ...limits];
     // The order is committed by now, so a failure here must not make the Lead send it again.
   }).catch(() => []);
 }

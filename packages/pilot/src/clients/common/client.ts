@@ -11,6 +11,8 @@ export interface Client extends ClientHooks {
   title: string;
   /** The version in which its declarations were seen to hold. */
   triedWith: string;
+  /** What it declares from its API alone, and was never seen to do. */
+  untried?: ('continuations' | 'waking')[];
   executable: string;
   /** The variable that tells the commands of a conversation its session id; null if it sets none. */
   sessionVariable: string | null;
@@ -86,11 +88,17 @@ export interface ClientSettings {
   /** What a linked worktree needs beside its main checkout's settings. Without this, it needs all of `edits`. */
   worktreeEdits?(setup: Setup): Edit[];
   /** What is left for the user to do after `muster connect`, a sentence each. */
-  nextSteps(connection: Pick<Connection, 'folder' | 'role'>, env: NodeJS.ProcessEnv, dryRun: boolean): string[];
+  nextSteps(
+    connection: Pick<Connection, 'folder' | 'role' | 'allowOrders'>,
+    env: NodeJS.ProcessEnv,
+    dryRun: boolean,
+  ): string[];
   /** Whether Muster's hooks are installed. The remedy is always to connect again. */
   checkHooks(folder: string | undefined, env: NodeJS.ProcessEnv): Diagnosis;
   /** Whether the client would run them, as far as its files say. */
   checkTrust(folder: string | undefined, env: NodeJS.ProcessEnv): Diagnosis;
+  /** For a client that also runs another's hooks in a repository: how Muster's could harm it, if they could. */
+  checkBorrowedHooks?(folder: string): Diagnosis | undefined;
 }
 
 /** The client with no terminal, as `muster pilot` drives it. */

@@ -14,6 +14,7 @@ import {
 import {
   checkHookCommands,
   harmlessHookEntry,
+  installedHooks,
   isMusterHook,
   LEAD_SERVER,
   LEAD_TIMEOUT_SECONDS,
@@ -59,11 +60,12 @@ export const settings: ClientSettings = {
   home,
   repositoryFiles: ['/.github/hooks/muster.json', '/.github/mcp.json'],
 
-  nextSteps({ folder, role }) {
+  nextSteps({ folder, role, allowOrders }) {
     const servers = [...(role === 'lead' ? [] : [PILOT_SERVER]), ...(role === 'pilot' ? [] : [LEAD_SERVER])];
     const options = servers.map((server) => `--allow-tool=${server}`).join(' ');
     return [
       ...(folder ? ["Copilot CLI reads a repository's hooks and MCP servers only once you trust the folder."] : []),
+      ...(allowOrders ? ['--allow-orders has no effect on Copilot CLI.'] : []),
       `Copilot CLI asks before Muster's tools that change something, unless you start it with \`${options}\`.`,
     ];
   },
@@ -86,6 +88,19 @@ export const settings: ClientSettings = {
         .map((entry) => ({ event, entry })),
     );
     return checkHookCommands(file, HOOKED, installed);
+  },
+
+  checkBorrowedHooks(folder) {
+    const file = join(folder, '.claude', 'settings.local.json');
+    const canBlock = installedHooks(parseJsonSettings(file)).some(
+      ({ event, entry }) => event === 'PreToolUse' && !String(entry.command).endsWith('|| true'),
+    );
+    if (!canBlock) return undefined;
+    return {
+      ok: false,
+      detail: `Copilot CLI also runs the hooks in ${file}, and would deny every tool if Node or Muster moved.`,
+      remedy: `Run \`muster connect claude-code --repo ${folder}\` as before, which makes them harmless.`,
+    };
   },
 
   checkTrust(folder, env) {

@@ -8,6 +8,7 @@ export const opencode: Client = {
   ...hooks,
   title: 'OpenCode',
   triedWith: '1.19.5',
+  untried: ['continuations', 'waking'],
   executable: 'opencode',
   sessionVariable: SESSION_VARIABLE,
   settings,
