@@ -23,7 +23,7 @@ const GIT_SETTINGS = `[user]
 const SCRIPTS = {
   ship: 'git push -q -u origin HEAD',
   reformat: 'for file in src/cart.js src/price.js; do echo "// formatted $1" >> $file; done',
-  gh: 'echo https://github.com/acme/shop/pull/231',
+  gh: 'echo https://github.com/acme/$(basename "$(git remote get-url origin)" .git)/pull/231',
 };
 
 /** A developer's computer: a home folder of its own, where Muster is connected as a user would connect it. */
