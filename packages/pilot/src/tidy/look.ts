@@ -16,7 +16,7 @@ export interface LookOptions {
   signal?: AbortSignal;
   /** Reports every change in a checkout, and asks the forge about every unlanded branch, however lately it was asked. */
   eager?: boolean;
-  /** The one checkout to look at. */
+  /** The one checkout to look at. The caller knows that no agent is at work in it, whatever they do elsewhere. */
   only?: string;
 }
 
@@ -88,7 +88,7 @@ class Look {
       spool.append(agent, [{ type: 'delivery.observed', data }]);
     });
     // A working agent's own snapshots are newer than any look. One that has been silent for an hour may have died.
-    const working = visitor.running && !visit.left && Date.now() - heardAt < DAY_MS / 24;
+    const working = !this.options.only && visitor.running && !visit.left && Date.now() - heardAt < DAY_MS / 24;
     const { path, repo } = visit;
     const { standing, probedAt } = working ? { standing: {}, probedAt: 0 } : await this.standingOf(path);
     const sender = ledgerOf(dataDir, path)
