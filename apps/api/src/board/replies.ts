@@ -239,6 +239,8 @@ export interface ItemRow extends Omit<BriefItem, 'agents' | 'agentsOmitted'> {
   stage: Stage;
   /** It is a goal that names no item, and its key is its run's id. */
   unnamed?: true;
+  /** It is unfinished because its last run failed. */
+  runFailed?: true;
   /** The one whose report decides the item's state comes first. */
   agents: { instanceId: string; name: string; state: WorkStatus }[];
   goals: WaitingGoal[];

@@ -10,17 +10,16 @@ import {
 import {
   type AgentListing,
   type Delivery,
-  factKey,
   type ItemRef,
   itemOf,
   mayBeSameItem,
   OWNER,
   type Run,
-  type Share,
   sumListings,
   type TeamItem,
   type WorkStatus,
 } from '@muster/domain';
+import { leftByRuns } from './left-unfinished.ts';
 import { idsOf } from './members.ts';
 import type { Reading } from './read-current.ts';
 
@@ -81,15 +80,6 @@ export function indexByItem<Thing extends { key?: string; repo?: string }>(
   return (item) => (byKey.get(item.key) ?? []).flatMap(({ ref, thing }) => (mayBeSameItem(ref, item) ? thing : []));
 }
 
-/** An item is also unfinished between two turns, so only its last run tells whether it has failed. */
-async function leftByFailedRun({ db, scope }: Reading, unfinished: AgentListing[]): Promise<Set<AgentListing>> {
-  const refs = unfinished.map(({ instanceId, id }) => ({ instanceId, key: factKey('share', id) }));
-  const shares = await readFacts<Share>(db, scope, refs);
-  const runRefs = refs.map((ref, index) => ({ ...ref, key: factKey('run', shares[index]?.item?.runId ?? '') }));
-  const runs = await readFacts<Run>(db, scope, runRefs);
-  return new Set(unfinished.filter((_, index) => CUT_SHORT.includes(runs[index]?.outline.outcome)));
-}
-
 function standingOf(item: TeamItem, failedRuns: Set<AgentListing>): Standing {
   const { state, listings } = item;
   const [newest] = listings as [AgentListing];
@@ -114,8 +104,8 @@ export async function readStandings(
     ...(await readUnbegunGoals(db, scope.workspaceId, leadId, scope.checkpoint)),
   ]);
   const listingsFor = indexByItem(await listingsOf(reading, leadId, keys));
-  const unfinished = new Set(items.flatMap(listingsFor).filter(({ state }) => state === 'unfinished'));
-  const failedRuns = await leftByFailedRun(reading, [...unfinished]);
+  const listings = [...new Set(items.flatMap(listingsFor))];
+  const failedRuns = await leftByRuns({ readFacts: (refs) => readFacts(db, scope, refs) }, listings, CUT_SHORT);
   return (item) => {
     const worked = sumListings(listingsFor(item));
     if (worked?.state !== 'running' && goalsOf(item).length > 0) return { state: 'queued' };

@@ -104,10 +104,12 @@ test("the digest counts what came after a moment, and charts it by the browser's
     event('run.ended', { outcome: 'completed' }, earlier),
   );
   await ann.report(begin('r1', '#1'), act('push.trunk'), event('usage.reported', { costUsd: 3 }), done('#1'));
+  await ann.report(begin('r2', '#2'), end('failed'), begin('r3', '#3'), end());
   const days = [now - 9 * hour, now - 6 * hour, now - hour];
   expect(await view('digest', { since: position, days })).toMatchObject({
     costUsd: 3,
     landed: { total: 1, rows: [{ key: '#1' }] },
+    failed: { total: 1, rows: [{ key: '#2', state: 'unfinished', runFailed: true }] },
     acts: { total: 1, rows: [{ name: 'Ann', kind: 'push.trunk', acknowledged: false }] },
     days: [{ landed: 0 }, { landed: 0, costUsd: 2 }, { landed: 1, costUsd: 3 }],
   });

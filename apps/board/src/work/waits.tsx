@@ -37,13 +37,12 @@ function holdUp({ name, activity, reason, question }: FleetAgent): ReactNode {
   );
 }
 
-/** An item is merely `unfinished` when its run ends with a question or a failure, so its agent says which. */
-function whyUnfinished({ key, agents: [last] }: ItemRow, agents: AgentsById): ReactNode {
+/** An item is merely `unfinished` when its run ends with a question or a failure, so this says which. */
+function whyUnfinished({ key, runFailed, agents: [last] }: ItemRow, agents: AgentsById): ReactNode {
+  if (runFailed) return <Remark tone="red" icon={<TriangleAlert />} text="Its last run failed" />;
   const agent = last && agents.get(last.instanceId);
   if (!agent || agent.workItem || agent.lastWorkItem?.key !== key) return null;
-  if (agent.reason === 'needs_human') return holdUp(agent);
-  if (agent.lastRun?.outcome !== 'failed') return null;
-  return <Remark tone="red" icon={<TriangleAlert />} text={`The last run of ${agent.name} failed`} />;
+  return agent.reason === 'needs_human' ? holdUp(agent) : null;
 }
 
 /** What an item waits for, or what was said of how it ended. */

@@ -3,7 +3,7 @@ import type { TeamItem } from '@muster/domain';
 import { pastMoment } from '../../past/past-moment.ts';
 import { idsOf } from '../../reading/members.ts';
 import type { Reading } from '../../reading/read-current.ts';
-import { changesSince, costOf } from '../../work/changes.ts';
+import { changesSince, costOf, landedSince } from '../../work/changes.ts';
 import { namerFor } from '../../work/read-items.ts';
 import { readTeamWork, type TeamWork } from '../../work/team-work.ts';
 import { dated } from '../fleet-reading.ts';
@@ -18,7 +18,7 @@ async function readDays(work: TeamWork, { db, scope }: Reading, starts: number[]
   if (first === undefined) return [];
   const before = await positionAt(db, work.workspaceId, first - 1);
   const spending = await readSpending(db, scope, idsOf(work.agents), before, starts);
-  const landings = changesSince(work.items, before).landed.map(({ deliveryAt }) => deliveryAt);
+  const landings = landedSince(work.items, before).map(({ deliveryAt }) => deliveryAt);
   return starts.map((start, index) => ({
     start,
     landed: landings.filter((at) => at >= start && at < (starts[index + 1] ?? Infinity)).length,
@@ -31,7 +31,7 @@ export function readDigestPage(query: DigestQuery, { workspace }: ViewCall): Pro
   return readTeamWork(workspace, undefined, [], async (work, reading) => {
     const { db, scope } = reading;
     const since = await pastMoment(db, work.workspaceId, query.since, 'since');
-    const changes = changesSince(work.items, since.position);
+    const changes = await changesSince(work, since.position);
     const withoutGoals = workReading(work, []);
     const listed = async (items: TeamItem[]): Promise<Listed<ItemRow>> => ({
       total: items.length,

@@ -2,6 +2,7 @@ import { factKey, itemOf, OWNER, type Run, type TeamItem } from '@muster/domain'
 import { type SharedItem, viewBriefItem } from '@muster/payload';
 import type { Reading } from '../../reading/read-current.ts';
 import { indexByItem } from '../../reading/standings.ts';
+import { leftByFailedRuns } from '../../reading/left-unfinished.ts';
 import { readPastWork } from '../../work/past-work.ts';
 import { type QueuedWork, queuedItems, readQueuedWork } from '../../work/queued-work.ts';
 import { namerFor, readShares } from '../../work/read-items.ts';
@@ -61,6 +62,7 @@ export async function itemRowsOf({ work, goalsOf }: WorkReading, items: TeamItem
     work,
     shared.filter(({ shares }) => !shares.some(({ share }) => share.item?.title)),
   );
+  const cutShort = await leftByFailedRuns(work, items);
   const nameOf = namerFor(work);
   return shared.map((each) => {
     const { item } = each;
@@ -74,6 +76,7 @@ export async function itemRowsOf({ work, goalsOf }: WorkReading, items: TeamItem
       stage: stageOf(item),
       title: brief.title ?? objectives.get(item) ?? goal?.title,
       unnamed: goal?.runId === item.key || undefined,
+      runFailed: cutShort.has(item) || undefined,
       updatedAt: new Date(Math.max(Date.parse(updatedAt), goal?.queuedAt ?? 0)).toISOString(),
       agents: item.listings.flatMap(({ instanceId, state }) =>
         instanceId === OWNER ? [] : { instanceId, name: nameOf(instanceId), state },

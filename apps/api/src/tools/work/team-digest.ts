@@ -121,7 +121,7 @@ async function writeDigest(
   const { db, scope, moment } = reading;
   const after = digestPage.after(args);
   const { position: since, asOf: sinceTime } = await pastMoment(db, work.workspaceId, args.since, 'since');
-  const { landed, unlanded, failed, done, handedBack } = changesSince(work.items, since);
+  const { landed, unlanded, failed, done, handedBack } = await changesSince(work, since);
   const agentIds = idsOf(work.agents);
   const before = after.irreversibleActs?.[0] ?? Number.MAX_SAFE_INTEGER;
   const { total, acts } = await readIrreversibleActs(db, scope, agentIds, {
