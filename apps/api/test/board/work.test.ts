@@ -72,8 +72,11 @@ test('a handover takes only the work that the page named', async () => {
   const { instanceId } = ann;
   await ann.report(begin('r1', '#1'));
   expect((await view('item', { key: '#1' })).holder).toBeUndefined();
-  await ann.report(end('failed'));
-  expect((await view('item', { key: '#1' })).holder).toMatchObject({ movable: { runId: 'r1', unfinished: '#1' } });
+  await ann.report(end('failed', { stopReason: 'Out of memory' }));
+  expect(await view('item', { key: '#1' })).toMatchObject({
+    holder: { movable: { runId: 'r1', unfinished: '#1' } },
+    story: { runs: [{ outcome: 'failed', reason: 'Out of memory' }] },
+  });
   await ann.report(begin('r2', '#2'), end('failed'));
   expect(await order({ action: 'handOver', instanceId, runId: 'r1' })).toMatchObject({ code: 'agent_busy' });
   expect(await order({ action: 'handOver', instanceId, runId: 'r2', to: 'nobody' })).toMatchObject({

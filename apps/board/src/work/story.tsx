@@ -37,6 +37,7 @@ function runHappenings({
   startedAt,
   endedAt,
   outcome,
+  reason,
   costUsd,
 }: NonNullable<ItemReply['story']['runs']>[number]): Happening[] {
   if (!startedAt) return [];
@@ -44,7 +45,7 @@ function runHappenings({
   if (!endedAt || !outcome) return [start];
   const [what, tone] = ENDINGS[outcome] ?? [`ended the run as ${spaced(outcome)}`, 'gray'];
   const took = `${duration(Date.parse(endedAt) - Date.parse(startedAt))}${costUsd === undefined ? '' : `, ${dollars(costUsd)}`}`;
-  return [start, { at: endedAt, tone, agent, what: `${what} (${took})` }];
+  return [start, { at: endedAt, tone, agent, what: `${what} (${took})`, text: reason }];
 }
 
 /** Oldest first. Times are whole seconds, so within one a run starts before what it does, and ends after. */

@@ -84,6 +84,7 @@ export const wholeItem = briefItem.extend({
         startedAt: text,
         endedAt: text,
         outcome: text,
+        reason: text,
         costUsd: z.number().optional(),
       }),
     )

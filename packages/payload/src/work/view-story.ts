@@ -67,6 +67,7 @@ function tell(story: Story, { entries, prose }: (typeof LENGTHS)[number]): Whole
       startedAt: wholeSeconds(outline.startedAt),
       endedAt: wholeSeconds(outline.endedAt),
       outcome: outline.outcome,
+      reason: outline.outcome === 'completed' ? undefined : clip(outline.stopReason ?? outline.summary, prose),
       costUsd: outline.usage?.costUsd,
     })),
     runsOmitted: left(sum(shares.map(({ share }) => share.runsCount)), runs.length),
