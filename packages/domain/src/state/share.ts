@@ -66,6 +66,8 @@ export interface Share {
   watched?: boolean;
   places: WorkPlace[];
   branches: BranchWork[];
+  /** Where HEAD went with no work to show for it. That was a pull, unless a push comes to light. */
+  movedTo?: Pick<BranchWork, 'checkoutId' | 'branch' | 'head'>;
   /** The first files that were changed for it. */
   files: string[];
   moreFiles?: boolean;

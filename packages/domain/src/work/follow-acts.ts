@@ -95,7 +95,7 @@ function withPullRequest(
 }
 
 function branchesAfter(share: Share, act: Act, checkout: Checkout | undefined): BranchWork[] {
-  const { branches } = share;
+  const { branches, movedTo } = share;
   const head = checkout?.snapshot?.head;
   // A Pilot that looks on a timer may see a commit before it learns of the command.
   const seen = act.kind === 'commit' && branches.find((work) => work.untold && work.head === head);
@@ -103,6 +103,10 @@ function branchesAfter(share: Share, act: Act, checkout: Checkout | undefined): 
   const others = branches.filter((work) => !isUnplaced(work));
   const made: BranchWork = { ...branches.find(isUnplaced), stage: 'committed', observedAt: act.at };
   if (act.kind === 'commit') return [made, ...others].slice(0, KEPT.ofItem);
+  // A push that no command told of is found in git's log, often after a snapshot has shown its commit.
+  const isLate = act.kind.startsWith('push') && act.command === undefined && branches.length === 0;
+  if (isLate && movedTo && movedTo.head === head)
+    return [{ ...movedTo, stage: act.kind === 'push.trunk' ? 'landed' : 'pushed', observedAt: act.at }];
   // Where no snapshot can show a commit, a push is the evidence that there was one.
   if (act.kind.startsWith('push')) return branches.length === 0 && head === undefined ? [made] : branches;
   if (act.kind === 'pr.open') return withPullRequest(share, act, 'open', checkout);

@@ -60,9 +60,12 @@ function stageOfCommit(change: Change, committedFiles: boolean, inHand: boolean)
 }
 
 /** A script that edits, commits and pushes leaves no dirty file and no unpushed commit for a snapshot to show. */
+const mayHideWork = (branches: BranchWork[], { now, headMoved, unclaimed }: Change): boolean =>
+  headMoved && !unclaimed && now.unpushed === 0 && branches.length === 0;
+
 function stageOfUnseenWork({ acts, branches }: Share, change: Change): BranchWork['stage'] | undefined {
-  const { was, now, headMoved, unclaimed } = change;
-  if (!was || !headMoved || unclaimed || now.unpushed !== 0 || branches.length > 0) return undefined;
+  const { was } = change;
+  if (!was || !mayHideWork(branches, change)) return undefined;
   const pushes = acts.filter(({ kind, ok, at }) => ok && kind.startsWith('push') && at >= was.observedAt);
   if (pushes.length === 0) return undefined;
   return pushes.some(({ kind }) => kind === 'push.trunk') ? 'landed' : 'pushed';
@@ -140,7 +143,9 @@ function follow(share: Share, change: Change, written: string[], inHand: boolean
     ? edited.length > 0 || cleaned.size > 0 !== headMoved
     : (lostFiles && !headMoved) || edited.some(({ path }) => stillDirty.includes(path));
   const outdates = differs && share.lastCheck !== undefined && !share.lastCheck.outdated;
-  if (written.length === 0 && !lostFiles && !moved && !outdates) return undefined;
+  const move = inHand &&
+    mayHideWork(branches, change) && { movedTo: { checkoutId, branch: now.branch, head: now.head } };
+  if (written.length === 0 && !lostFiles && !moved && !outdates) return move || undefined;
   const dirty = [...new Set([...stillDirty, ...written])].slice(0, LIMITS.filesPerSnapshot);
   const seen: WorkPlace = {
     checkoutId,
@@ -154,6 +159,7 @@ function follow(share: Share, change: Change, written: string[], inHand: boolean
   return {
     places: holdsWork ? [seen, ...share.places.filter((each) => each !== here)].slice(0, KEPT.ofItem) : share.places,
     branches,
+    ...move,
     ...withFiles(share, written),
     editedAt: written.length > 0 ? now.observedAt : share.editedAt,
     lastCheck: outdates ? outdate(share) : share.lastCheck,

@@ -1,8 +1,8 @@
 import { factKey, itemOf, OWNER, type Run, type TeamItem } from '@muster/domain';
 import { type SharedItem, viewBriefItem } from '@muster/payload';
+import { leftByFailedRuns } from '../../reading/left-unfinished.ts';
 import type { Reading } from '../../reading/read-current.ts';
 import { indexByItem } from '../../reading/standings.ts';
-import { leftByFailedRuns } from '../../reading/left-unfinished.ts';
 import { readPastWork } from '../../work/past-work.ts';
 import { type QueuedWork, queuedItems, readQueuedWork } from '../../work/queued-work.ts';
 import { namerFor, readShares } from '../../work/read-items.ts';
