@@ -56,9 +56,14 @@ function reportedAuthorship(
   before: TrackedFile | undefined,
   unchanged: TrackedFile | undefined,
   changedAt: number,
+  isSinceBaseline: boolean,
   { stretchOf, workKeyOf }: Sighting,
 ): Authorship {
-  // A Pilot that has no record of the file does not refute what the log holds.
+  // A Pilot that has no record of the file, as after an upgrade, does not refute what the log holds.
+  if (origin === 'found' && !changedBy && isSinceBaseline) {
+    const { origin: known, stretch, inherited, runId: author, workKey } = unchanged ?? {};
+    return author === undefined ? { origin: 'unknown' } : { origin: known, stretch, inherited, runId: author, workKey };
+  }
   if (origin === 'found' && !changedBy) return { origin, runId: unchanged?.runId, workKey: unchanged?.workKey };
   if (origin !== 'own' || runId === undefined) return { origin, changedBy };
   const stretch = stretchOf(runId);
@@ -94,7 +99,8 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
   const changedAt = modifiedAt ?? sighting.at;
   const runId = fileClass === 'inProgress' ? sighting.runId : undefined;
   const author = unchanged ?? { runId, workKey: runId && sighting.workKeyOf(runId, changedAt) };
-  const inherited = fileClass === 'inProgress' && atStart !== undefined && sighting.reference?.kind === 'baseline';
+  const isSinceBaseline = fileClass === 'inProgress' && sighting.reference?.kind === 'baseline';
+  const inherited = isSinceBaseline && atStart !== undefined;
   const sameTime = unchanged && unchanged.stamp === content.stamp;
   const lastChangedAt = sameTime ? unchanged.lastChangedAt : (modifiedAt ?? unchanged?.lastChangedAt ?? sighting.at);
   return {
@@ -106,7 +112,7 @@ export function trackFile(file: ReportedFile, sighting: Sighting): TrackedFile {
     lastChangedAt,
     class: fileClass,
     ...(file.origin
-      ? reportedAuthorship(file, before, unchanged, changedAt, sighting)
+      ? reportedAuthorship(file, before, unchanged, changedAt, isSinceBaseline, sighting)
       : { inherited: inherited || undefined, runId: author.runId, workKey: author.workKey }),
   };
 }
