@@ -30,6 +30,13 @@ async function checkRole(
   }
 }
 
+/** For an agent that a request names beside the one in its route. */
+export const isPilotOf = (gate: Gate, principal: Principal, instanceId: string): Promise<boolean> =>
+  checkRole(gate, principal, 'pilot', instanceId).then(
+    () => true,
+    (error) => (error instanceof Refusal ? false : Promise.reject(error)),
+  );
+
 /** An `onRequest` hook, so that a caller who may not is refused before the body is read. */
 export function allow(context: Gate, rule: Rule): (request: FastifyRequest) => Promise<void> {
   return async (request) => {

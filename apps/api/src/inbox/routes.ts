@@ -3,16 +3,18 @@ import { readInbox } from '@muster/db';
 import { awaited, handover, type Inbox, identifier, LIMITS, type Order, settings, workItemRef } from '@muster/domain';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { allow } from '../access/allow.ts';
+import { allow, isPilotOf } from '../access/allow.ts';
 import { dispatcherOf } from '../backlog/dispatcher.ts';
 import type { ApiContext } from '../context.ts';
 import { addRoute, queryOf, untilGone } from '../http/route.ts';
 import type { Workspace } from '../workspace/workspaces.ts';
+import { forwardPrompts } from './forward-prompts.ts';
 import { readSpent, spent } from './spent.ts';
 
 const poll = z.object({
   waitMs: z.coerce.number().min(0).default(0),
   conversationId: identifier.optional().describe('Leaves out the prompts for any other conversation'),
+  formerly: identifier.optional().describe('The agent that this conversation was before. Its prompts move here'),
   backlog: z.enum(['true', 'false']).optional().describe('false declines the goals that any Pilot could take'),
   briefing: z.literal('apart').optional().describe("Keeps a goal's briefing out of its objective"),
 });
@@ -69,6 +71,9 @@ export function addInboxRoutes(app: FastifyInstance, context: ApiContext): void 
       const { workspace, params } = request;
       const query = queryOf(request, poll);
       await workspace.presence.submit({ instanceId: params.id });
+      const { conversationId, formerly } = query;
+      if (conversationId && formerly && (await isPilotOf(context, request.principal, formerly)))
+        await forwardPrompts(workspace, { conversationId, from: formerly, to: params.id });
       const inbox = await awaitOrders(workspace, params.id, query, untilGone(reply, context.closing));
       const orders = query.briefing ? inbox.orders : inbox.orders.map(withBriefingInObjective);
       return { ...inbox, orders, spent: await readSpent(workspace, params.id, inbox) };

@@ -36,6 +36,21 @@ test('only a stalled agent is closed by force, and what it leaves stays in sight
   expect((await lead.tool('subordinate_status')).counts.working).toBe(1);
 });
 
+test('closing warns of every checkout, and force also ends a run whose backlog never arrived', async () => {
+  const { lead, pilot } = await pair();
+  const files = [{ path: 'a.ts', status: 'modified', origin: 'own', runId: 'r1' }];
+  await pilot.report(
+    start(),
+    event('tree.observed', { repo: { name: 'api' }, files, unpushed: 1, worked: true }),
+    event('tree.observed', { repo: { name: 'shop' }, error: 'git was slow' }),
+    event('agent.disconnected'),
+    event('events.waiting', { count: 9 }),
+  );
+  expect((await lead.tool('subordinate_status')).subordinates[0].reason).toBe('catching_up');
+  const closed = await lead.tool('orchestration_close_agent', { ...shop, force: true });
+  expect(codes(closed)).toEqual(['uncommitted_work', 'unpushed_work', 'tree_unknown']);
+});
+
 test('each kind of order can be withdrawn until it is accepted', async () => {
   const { lead, pilot } = await pair();
   const entry = async () => (await lead.tool('subordinate_status', shop)).subordinates[0];
@@ -64,10 +79,13 @@ test('each kind of order can be withdrawn until it is accepted', async () => {
 });
 
 test('a question can be dropped, and a wait for the team leaves out a conversation that leads it', async () => {
-  const { lead, pilot } = await pair();
+  const { muster, lead, pilot } = await pair();
   await pilot.report(start(), end('needs_human'), event('agent.connected', { actsAsLead: true }), start('r2'));
   expect(await lead.tool('stop_work', { ...shop, runId: 'r1' })).toMatchObject({ state: 'question_dropped' });
   expect(codes((await lead.tool('subordinate_status')).subordinates[0])).toEqual(['acts_as_lead']);
   const wait = async (args) => (await lead.tool('orchestration_wait_agents', { timeoutMs: 0, ...args })).done;
   expect([await wait({}), await wait({ instanceIds: ['Shop'] })]).toEqual([true, false]);
+  expect(codes(await lead.tool('orchestration_wait_agents', { timeoutMs: 0 }))).toEqual(['not_waited_for']);
+  await muster.register('Helper', { supervisorId: pilot.instanceId });
+  expect(await wait({})).toBe(false);
 });

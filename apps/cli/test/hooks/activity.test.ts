@@ -44,6 +44,17 @@ describe.each(CLIENTS)('%s', (client) => {
   });
 });
 
+test('a prompt follows its conversation to another seat, once', async () => {
+  const asker = await working();
+  await asker.hook('SessionEnd');
+  await asker.order('orchestration_send_prompt', { prompt: 'Yes, drop it.' });
+  const stranger = await working('codex', { repo: asker.repo });
+  await asker.hook('SessionStart', { source: 'resume' });
+  const heard = JSON.stringify([await asker.prompt('Well?'), await asker.stop(), await stranger.stop()]);
+  expect([asker.id() === stranger.id(), heard.match(/drop it/g)]).toEqual([false, ['drop it']]);
+  expect([(await asker.see()).orders, (await stranger.see()).orders]).toEqual([undefined, undefined]);
+});
+
 test('each request for permission lasts until its own call ends, or the model has plainly moved on', async () => {
   const agent = await working();
   const [first, second, refused] = ['make a', 'make b', 'make c'].map(agent.call);

@@ -104,18 +104,25 @@ function takeOrder({ state: { core } }: Draft, orderId: string): PendingOrder | 
   return taken;
 }
 
+/** Takes an order that has reached its conversation. Gives the run that it answers, if any. */
+function deliverOrder(draft: Draft, orderId: string): string | undefined {
+  if (draft.state.core.asked?.answerId === orderId) draft.state.core.asked = undefined;
+  const answered = takeOrder(draft, orderId)?.continues;
+  if (answered !== undefined) settleQuestions(draft, ({ runId }) => runId === answered);
+  return answered;
+}
+
 function acceptOrder(draft: Draft, event: Logged<{ orderId: string }>): void {
-  if (draft.state.core.asked?.answerId === event.data.orderId) draft.state.core.asked = undefined;
-  const answered = takeOrder(draft, event.data.orderId)?.continues;
+  const answered = deliverOrder(draft, event.data.orderId);
   if (answered === undefined) return;
-  settleQuestions(draft, ({ runId }) => runId === answered);
   const taker = ownerOf(draft, event);
   if (taker !== undefined && taker !== answered) changeRun(draft, answered, () => ({ continuedAs: taker }));
 }
 
-function withdrawOrder(draft: Draft, event: Logged<{ orderId: string; stops?: string }>): void {
+function withdrawOrder(draft: Draft, event: Logged<{ orderId: string; stops?: string; movedTo?: string }>): void {
   const { core } = draft.state;
-  const { orderId, stops } = event.data;
+  const { orderId, stops, movedTo } = event.data;
+  if (movedTo !== undefined) deliverOrder(draft, orderId);
   if (core.open && core.open.runId === stops) core.open.stopRequestedAt = undefined;
   const order = takeOrder(draft, orderId);
   if (!order) return;
@@ -181,8 +188,13 @@ export const ORDER_EVENTS = [
   defineEvent({
     type: 'order.withdrawn',
     writer: 'server',
-    /** `stops` is the run that the order would have stopped. */
-    data: z.object({ orderId: z.string(), by: z.string(), stops: z.string().optional() }),
+    /** `stops` is the run that the order would have stopped. `movedTo` is the agent that a prompt went on to. */
+    data: z.object({
+      orderId: z.string(),
+      by: z.string(),
+      stops: z.string().optional(),
+      movedTo: z.string().optional(),
+    }),
     upgrade: null,
     facts: noFacts,
     fold: withdrawOrder,
@@ -192,8 +204,10 @@ export const ORDER_EVENTS = [
     milestone: true,
     contact: 'none',
     text: [],
-    sentence: ({ by }) => [`${who(by)} withdrew an order`],
-    neverErase: ['orderId', 'by', 'stops'],
+    sentence: ({ by, movedTo }) => [
+      movedTo ? `A prompt followed its conversation to ${movedTo}` : `${who(by)} withdrew an order`,
+    ],
+    neverErase: ['orderId', 'by', 'stops', 'movedTo'],
   }),
   /** Ends the open run of a Pilot that no longer answers. If the Pilot goes on with it after all, it opens again. */
   defineEvent({

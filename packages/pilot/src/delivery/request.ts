@@ -68,18 +68,25 @@ function parseObject(body: string): object | undefined {
 export const agentRoute = (instanceId: string, resource: string): string =>
   `/v1/instances/${encodeURIComponent(instanceId)}/${resource}`;
 
+export interface InboxQuery {
+  conversationId?: string;
+  formerly?: string;
+  backlog?: boolean;
+}
+
 /** With `waitMs` the server holds an empty inbox back for that long. */
 export async function fetchInbox(
   server: Server,
   instanceId: string,
   waitMs: number,
-  { conversationId, backlog = true, ...options }: RequestOptions & { conversationId?: string; backlog?: boolean } = {},
+  { conversationId, formerly, backlog = true, ...options }: RequestOptions & InboxQuery = {},
 ): Promise<Inbox> {
   const query = new URLSearchParams({
     waitMs: String(waitMs),
     briefing: 'apart',
     ...(conversationId && { conversationId }),
   });
+  if (formerly) query.set('formerly', formerly);
   if (!backlog) query.set('backlog', 'false');
   const route = agentRoute(instanceId, `inbox?${query}`);
   const inbox = await request<Partial<Inbox> | undefined>(server, 'GET', route, options);

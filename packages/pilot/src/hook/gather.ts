@@ -5,7 +5,7 @@ import { isCallSignal } from '../conversation/signal.ts';
 import type { Evidence } from '../conversation/step.ts';
 import type { PushLedger } from '../evidence/acts/push-ledger.ts';
 import { type CallEvidence, gatherCallEvidence } from '../evidence/calls/judge.ts';
-import { conversationIdOf } from '../state/conversation.ts';
+import { addressOf } from '../state/conversation.ts';
 import type { Seat, Seats } from '../state/seats.ts';
 import { followCheckouts } from './follow-checkouts.ts';
 import type { ServerLink } from './server-link.ts';
@@ -29,7 +29,7 @@ export async function gatherEvidence(heard: Heard, { agent, conversation }: Seat
   const needs = needsOf(signal);
   // A poll counts as contact, so the last hooks of an ended conversation make none.
   const straggles = conversation.ended && isCallSignal(signal);
-  const reading = needs.inbox && !straggles ? link.inbox(agent.instanceId, conversationIdOf(conversation)) : undefined;
+  const reading = needs.inbox && !straggles ? link.inbox(agent.instanceId, addressOf(conversation)) : undefined;
   const ofCall = async (): Promise<CallEvidence> => {
     if (!isCallSignal(signal)) return {};
     const guarded =

@@ -1,7 +1,7 @@
 import type { Inbox, PilotEvent } from '@muster/domain';
 import type { Server } from '../delivery/locate.ts';
 import type { SpoolAgent } from '../delivery/parcels.ts';
-import { fetchInbox, holdsSnapshot, type RequestError } from '../delivery/request.ts';
+import { fetchInbox, holdsSnapshot, type InboxQuery, type RequestError } from '../delivery/request.ts';
 import { Spool } from '../delivery/spool.ts';
 import { logTrouble } from '../state/hook-log.ts';
 
@@ -23,11 +23,11 @@ export class ServerLink {
   }
 
   /** Takes at most half of the allowance, so that a slow server still gets the events. */
-  async inbox(instanceId: string, conversationId?: string): Promise<Inbox | undefined> {
+  async inbox(instanceId: string, query?: InboxQuery): Promise<Inbox | undefined> {
     if (!this.server) return undefined;
     const began = Date.now();
     const inbox = await fetchInbox(this.server, instanceId, 0, {
-      conversationId,
+      ...query,
       timeoutMs: SERVER_ALLOWANCE_MS / 2,
     }).catch((error: RequestError) => {
       this.answered = error.code === 'agent_not_found';

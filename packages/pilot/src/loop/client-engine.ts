@@ -64,13 +64,14 @@ class StreamedCalls {
     const evidence = gatherCallEvidence(signal, { start, guarded: false, ledger, since });
     // A failure is warned of when its place in the order is reached.
     evidence.catch(() => {});
+    // A call may turn out to have run in another folder than the one in which it was announced.
+    if (signal.kind !== 'call.refused') void this.run.follow(call);
     // A check follows its snapshot, so that what it wrote itself does not outdate it.
     const { command = '' } = call;
     if (signal.kind === 'call.finished' && checkIn(simpleCommands(command), undefined)) void this.run.snapshot();
     this.reported = this.run.inOrder(async (reporter) => {
       reportCallInRun(reporter, signal, { ...(await evidence), authority: this.authority });
     });
-    if (signal.kind === 'call.starting') void this.run.follow(call);
     if (needsOf(signal).tree) this.reported = this.run.snapshot();
   }
 

@@ -68,6 +68,8 @@ export interface Conversation extends Whereabouts {
   connected?: boolean;
   /** The server has been told its id. One that connected under the first release has not. */
   named?: boolean;
+  /** The agent that it was, before another conversation took that seat. */
+  formerly?: string;
   ended?: boolean;
   actsAsLead?: boolean;
   /** It is idle, and the server knows that an order would wake it. */
@@ -110,3 +112,9 @@ export const newConversation = (sessionId: string, now: number): Conversation =>
 
 /** What the server calls a conversation. */
 export const conversationIdOf = ({ sessionId }: Conversation): string => fingerprint(sessionId);
+
+/** How a conversation asks an inbox for its own prompts. */
+export const addressOf = (conversation: Conversation): { conversationId: string; formerly?: string } => ({
+  conversationId: conversationIdOf(conversation),
+  formerly: conversation.formerly,
+});

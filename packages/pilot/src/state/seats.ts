@@ -18,9 +18,12 @@ interface SeatsFile {
   /** Kept, because a laptop's host name changes with its network. */
   idStem: string;
   holders: Conversation[];
+  /** The conversations whose seats others have taken, oldest first. */
+  displaced?: { sessionId: string; instanceId: string }[];
 }
 
 const MINUTE = 60_000;
+const MOST_DISPLACED = 100;
 
 function isFree(holder: Conversation, now: number): boolean {
   return holder.ended === true || now - holder.heardAt >= (holder.run?.open ? 24 * 60 : 30) * MINUTE;
@@ -61,8 +64,10 @@ export class Seats {
       const former = seats.holders[index];
       const conversation = seats.holders[held] ?? { ...newConversation(sessionId, now), ...inheritance(former) };
       const abandonedRunId = held < 0 && former?.run?.open ? former.run.id : undefined;
+      const agent = this.agentAt(seats, index);
       conversation.heardAt = now;
-      const result = change({ agent: this.agentAt(seats, index), conversation, abandonedRunId });
+      if (held < 0) noteArrival(seats, agent, conversation, former);
+      const result = change({ agent, conversation, abandonedRunId });
       seats.holders[index] = conversation;
       writeWhole(this.file, JSON.stringify(seats));
       return result;
@@ -99,6 +104,18 @@ export class Seats {
     const folder = takeChars(basename(this.checkout).trim() || this.checkout, LIMITS.nameChars / 2 - 4);
     return { instanceId: `${idStem}-${index + 1}`, name: index === 0 ? folder : `${folder} ${index + 1}` };
   }
+}
+
+/** A conversation that returns must find the prompts that were sent to it in its last seat. */
+function noteArrival(
+  seats: SeatsFile,
+  { instanceId }: SpoolAgent,
+  newcomer: Conversation,
+  former?: Conversation,
+): void {
+  const { displaced = [] } = seats;
+  newcomer.formerly = displaced.findLast(({ sessionId }) => sessionId === newcomer.sessionId)?.instanceId;
+  if (former) seats.displaced = [...displaced, { sessionId: former.sessionId, instanceId }].slice(-MOST_DISPLACED);
 }
 
 /** Config, orders and known trackers belong to the agent, whoever sits there. */

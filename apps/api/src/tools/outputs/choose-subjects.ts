@@ -31,6 +31,8 @@ export interface RunSubject extends Subject {
 
 export interface Chosen {
   subjects: RunSubject[];
+  /** Where nobody was named: those of `subjects` that call the Lead's tools and have no team of their own to lead. */
+  mayBeCaller?: RunSubject[];
   /** The chosen goals that have no agent: those in a backlog, and those withdrawn from one. */
   goals: BacklogGoal[];
   label: Labeller;
@@ -103,8 +105,12 @@ export async function chooseSubjects(
 ): Promise<Chosen> {
   const asSubject = (member: Judged): Subject => ({ member, seq: member.seq });
   if (instanceIds.length === 0 && runIds.length === 0 && batch === undefined) {
-    const { team, label } = await readTeamView(reading, call.leadId);
-    return { subjects: team.map(asSubject), goals: [], label, selection: '' };
+    const { team, everyone, label } = await readTeamView(reading, call.leadId);
+    const subjects = team.map(asSubject);
+    const mayBeCaller = subjects.filter(
+      ({ member }) => member.pulse?.actsAsLead && !everyone.some((each) => each.supervisorId === member.instanceId),
+    );
+    return { subjects, mayBeCaller, goals: [], label, selection: '' };
   }
   const { db } = reading;
   const selection = createHash('sha1')

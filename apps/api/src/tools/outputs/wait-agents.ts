@@ -1,4 +1,4 @@
-import { between, count, isSettled, OWNER, Refusal, type Warning } from '@muster/domain';
+import { between, count, isSettled, listed, OWNER, Refusal, type Warning } from '@muster/domain';
 import { OutputsDraft, type OutputsJson, outputsReply } from '@muster/payload';
 import { z } from 'zod';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
@@ -32,6 +32,11 @@ const NOTHING_LEFT: Warning = {
 const stillWorking = (others: number): Warning => ({
   code: 'more_to_come',
   message: `${others} more have not settled. For the next, call again with this position as after.`,
+});
+
+const notWaitedFor = (names: string[]): Warning => ({
+  code: 'not_waited_for',
+  message: `Still at work, but may be you, since it calls the Lead's tools: ${listed(names)}. To wait for it, name it in instanceIds.`,
 });
 
 type Arguments = z.infer<typeof input>;
@@ -71,8 +76,10 @@ async function look(
   const chosen = await chooseUnlessBehind(reading, call, args, last);
   // A stale view may show an agent as it was before its goal, so it settles nothing.
   if (!chosen || (moment.stale && !last)) return { instanceIds: [], position: moment.position, dueInMs: 0 };
-  // A conversation that calls this tool may be one of the team, and would wait for itself.
-  if (chosen.selection === '') chosen.subjects = chosen.subjects.filter(({ member }) => !member.pulse?.actsAsLead);
+  const { mayBeCaller = [] } = chosen;
+  chosen.subjects = chosen.subjects.filter((subject) => !mayBeCaller.includes(subject));
+  const busy = mayBeCaller.filter((subject) => !settled(subject)).map(({ member }) => chosen.label(member));
+  const skipped = busy.length > 0 ? [notWaitedFor(busy)] : [];
   if (namesRuns(args)) chosen.subjects = await markPrompted(reading, await withFollowUps(reading, chosen.subjects));
   const query = { ...chosen, cursor: args.cursor, caps: args, budget: call.budget };
   const { after, mode } = args;
@@ -89,7 +96,7 @@ async function look(
     if (stalls > 0) return stalls;
     const subjects = after === undefined ? [...results, ...waiting] : results;
     const rest = after !== undefined && waiting.length > 0 ? [stillWorking(waiting.length)] : [];
-    return readOutputs(withWaitWarnings(reading, backlog.waits, ...rest), { ...query, subjects, done });
+    return readOutputs(withWaitWarnings(reading, backlog.waits, ...rest, ...skipped), { ...query, subjects, done });
   }
   const isFinal =
     isOver &&
