@@ -23,7 +23,7 @@ export const DELIVERY_EVENTS = [
       `Its work in ${repo.name} was looked at again`,
       ...tips.map(
         ({ branch, head, stage, pr }) =>
-          `${branch ?? head}: ${stage}${pr ? `, pull request #${pr.number} ${pr.state}` : ''}`,
+          `Commit ${head.slice(0, 7)}${branch ? ` on ${branch}` : ''}: ${stage}${pr ? `, pull request #${pr.number} ${pr.state}` : ''}`,
       ),
     ],
     neverErase: [
