@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-const WITHOUT_POSTGRES = ['packages/{domain,payload}/test/**/*.test.ts', 'db/test/launcher/**/*.test.ts'];
+const WITHOUT_POSTGRES = ['packages/*/test/**/*.test.ts', 'db/test/launcher/**/*.test.ts'];
 
 export default defineConfig({
   test: {

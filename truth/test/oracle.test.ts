@@ -19,7 +19,7 @@ class WithoutHooks extends Machine {
   }
 }
 
-function leadWho(subordinates: Entry[], work?: WorkStatus): Lead {
+function leadWho(subordinates: Entry[], work: WorkStatus = { items: [] }): Lead {
   const status = { total: subordinates.length, roster: { all: subordinates.map(({ name }) => name) }, subordinates };
   return { runnerToken: '', ask: async <Reply>(tool: string) => (tool === 'work_status' ? work : status) as Reply };
 }

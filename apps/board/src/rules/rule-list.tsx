@@ -11,7 +11,7 @@ const span = (seconds: Value): string => duration(Number(seconds) * 1000);
 
 /** The name of each rule, its value in words, and what it means that it has none. */
 const RULES: Record<Rule['key'], [name: string, inWords: (value: Value) => string, unset: string]> = {
-  mergeAuthority: ['Authority', (value) => AUTHORITIES[value as keyof typeof AUTHORITIES], AUTHORITIES.unset],
+  mergeAuthority: ['Authority', (value) => AUTHORITIES[value as keyof typeof AUTHORITIES], 'Not set here'],
   enforceAuthority: [
     'Forbidden commands',
     (value) => (value ? 'Denied before they run' : 'Only flagged'),
