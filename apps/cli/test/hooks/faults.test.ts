@@ -42,7 +42,7 @@ test('a huge prompt is shortened and marked, and still names its item', async ()
 test('the Lead is told of a payload that is too large to read', async () => {
   const agent = converse();
   await agent.prompt('Fix #7');
-  expect(await hook(agent.payload('PostToolUse', { tool_response: 'x'.repeat(32 * 1024 * 1024) }))).toEqual(SILENT);
+  expect(await hook(agent.payload('PostToolUse', { tool_response: 'x'.repeat(8 * 1024 * 1024) }))).toEqual(SILENT);
   expect((await agent.see()).warnings).toMatchObject([{ code: 'events_lost' }]);
 });
 

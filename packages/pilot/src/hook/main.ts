@@ -6,7 +6,8 @@ import { reportUnreadPayload } from './unread-payload.ts';
 import { waitAndWake } from './wake.ts';
 
 const STDIN_PATIENCE_MS = 1000;
-const MAX_INPUT_BYTES = 32 * 1024 * 1024;
+/** Merely parsing more could take a hook past its two seconds. */
+const MAX_INPUT_BYTES = 8 * 1024 * 1024;
 
 // A hook logs only messages, and every file that it finds missing would cost a stack trace.
 Error.stackTraceLimit = 0;

@@ -17,6 +17,9 @@ import { describePush } from './push-targets.ts';
 import { unloggedPushes, unseenPushes, type Watch } from './unseen-pushes.ts';
 import { type Ending, judgeAct, type Verdict } from './verdict.ts';
 
+/** A new pull request's address is printed near the end, and a hook has no time to search megabytes for it. */
+const LAST_OUTPUT_CHARS = 500_000;
+
 export interface ShellCall {
   command: string;
   /** Where the command began, before any `cd` in it. */
@@ -161,7 +164,7 @@ class Inquiry {
   /** Adds the repository, and what is known of a pull request. `alone`: the output can be about no other. */
   async named({ finding, command }: FindingStep, alone: boolean): Promise<Finding> {
     const opens = finding.kind === 'pr.open';
-    const [printed, ...others] = opens && alone ? pullRequestsIn(this.ending.output) : [];
+    const [printed, ...others] = opens && alone ? pullRequestsIn(this.ending.output?.slice(-LAST_OUTPUT_CHARS)) : [];
     const dir = this.dirOf(command);
     const refs = (opens || !finding.repo) && this.foldersOf(command) ? await this.refsAt(command) : undefined;
     const here = refs && dir && repositoryOf(findCheckout(dir), refs.config);
