@@ -61,9 +61,10 @@ export async function checkNotices({ receiver, findings }: World, writers: Write
   await until('every act is told', () => bodiesById().size >= due).catch(() => {});
   const notices = [...bodiesById().values()].map((body) => JSON.parse(body));
   const acts = new Set(notices.filter(({ type }) => type === 'act.irreversible').map(({ data }) => data.position));
+  const others = notices.filter(({ type }) => type !== 'act.irreversible').map(({ text }) => ` ${text}`);
   findings.require(
     notices.length === due && acts.size === due,
-    `${due} irreversible acts made ${notices.length} webhook notices, about ${acts.size} acts`,
+    `${due} irreversible acts made ${notices.length} webhook notices, about ${acts.size} acts.${others.join('')}`,
   );
   findings.count('webhook notices', notices.length);
   findings.count('webhook notices repeated under the same id', receiver.received.length - notices.length);

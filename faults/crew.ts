@@ -3,7 +3,7 @@ import type { Inbox, Order, PilotEvent } from '@muster/domain';
 import type { Chance } from './chance.ts';
 import { call } from './client.ts';
 import { until } from './rig/index.ts';
-import { asOps, type World } from './world.ts';
+import { asOps, PATIENT, type World } from './world.ts';
 
 const LEAD = 'foreman';
 const PILOTS = ['hand-1', 'hand-2', 'hand-3', 'hand-4'];
@@ -27,7 +27,7 @@ export class Crew {
   async hire(): Promise<void> {
     await asOps(this.world, 'POST', '/v1/instances', { name: LEAD, instanceId: LEAD });
     for (const name of PILOTS) {
-      await asOps(this.world, 'POST', '/v1/instances', { name, instanceId: name, supervisorId: LEAD });
+      await asOps(this.world, 'POST', '/v1/instances', { name, instanceId: name, supervisorId: LEAD, config: PATIENT });
       await this.report(name, 'hello', [{ type: 'agent.connected', data: { orders: 'loop', repo: 'acme/shop' } }]);
     }
   }

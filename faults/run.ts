@@ -9,13 +9,11 @@ import { Findings } from './findings.ts';
 import { PLANTS } from './plants.ts';
 import { keepReading } from './reader.ts';
 import { Host, until } from './rig/index.ts';
-import { asOps, inWorld, type World } from './world.ts';
+import { asOps, inWorld, PATIENT, type World } from './world.ts';
 import { Writer } from './writer.ts';
 
 const WRITERS = 32;
 const VIOLATIONS_SHOWN = 10;
-/** So that a clock that is a day ahead stalls nobody, and every writer must be working throughout. */
-const PATIENT = { stallAfterSeconds: 7 * 86_400, offlineAfterSeconds: 7 * 86_400 };
 const KINDS = Object.keys(FAULTS);
 
 const options = new Command('npm run test:faults --')

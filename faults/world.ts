@@ -16,6 +16,9 @@ import {
   until,
 } from './rig/index.ts';
 
+/** Every agent's settings, so that a clock that is a day ahead stalls nobody. */
+export const PATIENT = { stallAfterSeconds: 7 * 86_400, offlineAfterSeconds: 7 * 86_400 };
+
 export const WORKSPACE = 'faults';
 
 /** Two APIs and two workers on a Postgres and a Redis of their own, each behind a relay. */
