@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import {
   appendEvents,
@@ -21,7 +20,7 @@ import { type Server, startServer } from './server.ts';
 import type { Stage } from './stage.ts';
 import { until } from './until.ts';
 
-const PROGRAM = fileURLToPath(new URL('../../dist/muster.cjs', import.meta.url));
+export const PROGRAM = fileURLToPath(new URL('../../dist/muster.cjs', import.meta.url));
 const FILL_BATCH = 500;
 
 export function contentOf(body: string): string {
@@ -70,8 +69,8 @@ export class Muster {
     const { stage } = this;
     await this.server?.stop();
     const folder = stage.folder();
-    const profiling = ['--cpu-prof', `--cpu-prof-dir=${folder}`, '--cpu-prof-name=muster.cpuprofile'];
-    if (stage.options.profile) stage.profiles.push({ label: this.label, file: join(folder, 'muster.cpuprofile') });
+    const profiling = ['--cpu-prof', `--cpu-prof-dir=${folder}`];
+    if (stage.options.profile) stage.profiles.push({ label: this.label, folder });
     this.server = await startServer(
       stage,
       [...(stage.options.profile ? profiling : []), PROGRAM, command, '--port', '0'],

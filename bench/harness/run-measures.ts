@@ -1,4 +1,4 @@
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startLocalPostgres } from '@muster/db/launcher';
@@ -14,8 +14,13 @@ async function runMeasure(stage: Stage, name: string, measure: Measure, resultsF
   const { rounds, quick, profile } = stage.options;
   const outcome = await measure.run(stage).finally(() => stage.clear());
   console.log(`\n## ${name} (${Math.round((performance.now() - began) / 1000)} s)\n\n${writeOutcomes([outcome])}`);
-  for (const { label, file } of stage.profiles)
-    console.log(`\nProfile of ${label}. ${summariseProfile(file, stage.timedWindows)}`);
+  for (const { label, folder } of stage.profiles) {
+    // Each thread writes one, named CPU.date.time.pid.thread.number.cpuprofile.
+    for (const file of readdirSync(folder).filter((each) => each.endsWith('.cpuprofile'))) {
+      const thread = file.split('.')[4] === '0' ? 'the main thread' : "the worker's thread";
+      console.log(`\nProfile of ${label}, ${thread}. ${summariseProfile(join(folder, file), stage.timedWindows)}`);
+    }
+  }
   // The profiler slows Muster alone, so such a run is no comparison.
   if (!profile)
     saveResult(resultsFile, name, { machine: await describeMachine(stage.cluster), rounds, quick, ...outcome });

@@ -20,7 +20,7 @@ const microseconds = (): number => Number(process.hrtime.bigint() / 1000n);
 export class Stage {
   private readonly undos: (() => unknown)[] = [];
   readonly timedWindows: Window[] = [];
-  readonly profiles: { label: string; file: string }[] = [];
+  readonly profiles: { label: string; folder: string }[] = [];
 
   constructor(
     readonly options: Options,

@@ -6,6 +6,7 @@ import { measureCapacity, measureMemory } from './capacity.ts';
 import { measureContext } from './context.ts';
 import { measureFairness } from './fairness.ts';
 import { measureBatches, measureIngest, measureMix } from './ingest.ts';
+import { measureLogBytes } from './log-bytes.ts';
 import { measureLongPast } from './long-past.ts';
 import { measureMessages, measureOutputs } from './outputs.ts';
 import { measurePast } from './past.ts';
@@ -46,6 +47,7 @@ export const MEASURES: Record<string, Measure> = {
   'agent-page': { run: measureAgentPage, section: 'growth' },
   fairness: { run: measureFairness, section: 'growth' },
   past: { run: measurePast, section: 'growth', long: true },
+  'log-bytes': { run: measureLogBytes, section: 'growth' },
   work: { run: measureWorkPage, section: 'growth' },
   digest: { run: measureDigest, section: 'growth' },
   context: { run: measureContext, section: 'context' },
