@@ -1,6 +1,7 @@
 import { type Awaited, OWNER, type QueuedGoal } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { eventsAfter } from '../log/events-after.ts';
 import { chainOf } from '../rules/read-chain.ts';
 import { IS_WAITING } from './read-goals.ts';
 
@@ -58,11 +59,8 @@ export async function queuesFilledSince(
   types: string[],
 ): Promise<Queue[]> {
   const { rows } = await sql<Queue>`
-    select distinct goal.instance_id as "leadId", queue from (
-      select data->>'runId' as wanted from events
-      where workspace_id = ${workspaceId} and position > ${after} and type = any (${types}) order by position offset 0
-    ) recent, lateral (
-      select * from goals where workspace_id = ${workspaceId} and run_id = wanted collate "C" limit 1
+    select distinct goal.instance_id as "leadId", queue from ${eventsAfter(workspaceId, after, types)}, lateral (
+      select * from goals where workspace_id = ${workspaceId} and run_id = (recent.data->>'runId') collate "C" limit 1
     ) goal where state = 'ready'`.execute(db);
   return rows;
 }

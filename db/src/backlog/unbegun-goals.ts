@@ -1,6 +1,7 @@
 import { OWNER, type ServerData, typesWhere } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { eventsAfter } from '../log/events-after.ts';
 import { milliseconds } from '../log/milliseconds.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
 
@@ -35,12 +36,9 @@ export async function readUnbegunGoals(
     from (
       select instance_id, run_id, position from orders where workspace_id = ${workspaceId} and pending and kind = 'goal'
       union
-      select begun.* from (
-        select data->>'runId' as started from events
-        where workspace_id = ${workspaceId} and position > ${checkpoint} and type = any (${STARTS}) order by position offset 0
-      ) recent, lateral (
+      select begun.* from ${eventsAfter(workspaceId, checkpoint, STARTS)}, lateral (
         select instance_id, run_id, position from orders
-        where workspace_id = ${workspaceId} and run_id = started collate "C" and kind = 'goal' offset 0
+        where workspace_id = ${workspaceId} and run_id = (recent.data->>'runId') collate "C" and kind = 'goal' offset 0
       ) begun
     ) goal,
       lateral (select supervisor_id from agents where workspace_id = ${workspaceId} and instance_id = goal.instance_id limit 1) agent,

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { eventsAfter } from '../log/events-after.ts';
 
 export async function listClosed(db: Database, workspaceId: number): Promise<string[]> {
   const rows = await db
@@ -20,9 +21,8 @@ export async function readClosedSince(
   const closed = sql`from agents where workspace_id = ${workspaceId} and closed`;
   const { rows } = await sql<{ count: number; changed: boolean }>`
     select (select count(*) ${closed}) as count, exists (
-      select from (
-        select distinct instance_id as id from events where workspace_id = ${workspaceId} and position > ${after}
-      ) recent, lateral (select ${closed} and instance_id = id limit 1) agent
+      select from (select distinct instance_id as id from ${eventsAfter(workspaceId, after)}) reporting,
+        lateral (select ${closed} and instance_id = id limit 1) agent
     ) as changed`.execute(db);
   return rows[0] as { count: number; changed: boolean };
 }

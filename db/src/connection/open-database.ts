@@ -26,12 +26,17 @@ function nameFor(text: string): string | undefined {
 
 function adapt(client: pg.PoolClient, explain: (error: unknown) => unknown): PostgresPoolClient {
   let broken = false;
-  const query = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
-    client.query({ text, values, name: values.length > 0 ? nameFor(text) : undefined }).catch((error) => {
+  const { stream } = client.connection;
+  function query(text: string, values: unknown[]): Promise<pg.QueryResult> {
+    // Queries that are asked together leave in one write.
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+    return client.query({ text, values, name: values.length > 0 ? nameFor(text) : undefined }).catch((error) => {
       const explained = explain(error);
       broken ||= explained instanceof DatabaseUnavailable;
       throw explained;
     });
+  }
   return { query: query as unknown as PostgresPoolClient['query'], release: () => client.release(broken) };
 }
 
@@ -59,6 +64,7 @@ export function openDatabase(
     connectionString: url,
     application_name: 'muster',
     max: poolSize,
+    pipeline: true,
     types,
     idleTimeoutMillis: 60_000,
     query_timeout: statementTimeoutMs && statementTimeoutMs + 5000,
@@ -105,7 +111,25 @@ export function limitConnections(db: Database, most: number): Database {
   return databaseOn({ connect, end: async () => {} });
 }
 
-/** Runs `read` on one snapshot. Keep it short: a held snapshot slows every append. */
-export function inSnapshot<Result>(db: Database, read: (snapshot: Database) => Promise<Result>): Promise<Result> {
-  return db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only').execute(read);
+/**
+ * Runs `read` on one snapshot. Keep it short: a held snapshot slows every append. Unlike those of a transaction, its
+ * queries do not wait for one another, so those that are asked together share one round trip.
+ */
+export async function inSnapshot<Result>(db: Database, read: (snapshot: Database) => Promise<Result>): Promise<Result> {
+  const client = await (pools.get(db) as PostgresPool).connect();
+  let ended = false;
+  const shared: PostgresPoolClient = { query: client.query, release: () => {} };
+  // Where one of several reads has failed, the others may go on asking.
+  const connect = async (): Promise<PostgresPoolClient> =>
+    ended ? Promise.reject(new Error('The snapshot has ended.')) : shared;
+  const snapshot = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end: async () => {} } }) });
+  try {
+    const begun = client.query('begin isolation level repeatable read read only', []);
+    return (await Promise.all([begun, read(snapshot)]))[1];
+  } finally {
+    ended = true;
+    // It has written nothing, so the caller need not wait for this.
+    const release = (): void => client.release();
+    setImmediate(() => client.query('rollback', []).then(release, release));
+  }
 }

@@ -1,6 +1,7 @@
 import { typesWhere } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { eventsAfter } from './events-after.ts';
 
 const WAKING = typesWhere(({ wakes }) => wakes);
 
@@ -15,12 +16,7 @@ export async function readWakes(db: Database, workspaceId: number, after: number
   const { rows } = await sql<Wakes>`
     select position as head, (
       select coalesce(json_agg(json_build_array(instance_id, newest)), '[]') from (
-        select instance_id, max(position) as newest from (
-          select instance_id, position from events
-          where workspace_id = ${workspaceId} and position > ${after}
-            and type = any (${WAKING})
-          order by position offset 0
-        ) recent group by instance_id
+        select instance_id, max(position) as newest from ${eventsAfter(workspaceId, after, WAKING)} group by instance_id
       ) woken
     ) as agents
     from log_heads where workspace_id = ${workspaceId}`.execute(db);

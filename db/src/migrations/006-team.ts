@@ -19,6 +19,7 @@ end $$;
 
 -- The server closed it, so any contact reopens it.
 alter table agents add column retired boolean not null default false;
+create index agents_closed on agents (workspace_id, supervisor_id) where closed;
 create index agents_retired on agents (workspace_id, instance_id) where retired;
 
 create function effect_retire(workspace integer, agent text, event_position bigint, args jsonb) returns text

@@ -1,11 +1,12 @@
 import { type Holdings, NO_PRESENCE, type Presence, typesWhere } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
+import { eventsAfter } from '../log/events-after.ts';
 import { withLeadsUnder } from '../roster/subtree.ts';
 import { HOLDINGS_SECTION } from '../tables.ts';
 import { inScope, type Scope } from './scope.ts';
 
-/** The holdings of this many changed agents cost less than the query that would fetch those that differ. */
+/** The holdings of the agents behind this many events cost less than the query that would fetch those that differ. */
 const FEW_CHANGES = 25;
 
 const REGROUPING = typesWhere(({ effects }) => 'place' in effects || 'close' in effects);
@@ -79,24 +80,20 @@ export function readTeam<Pulse>(db: Database, scope: Scope, leadId: string): Pro
  */
 export async function readTeamChanges<Pulse>(
   db: Database,
-  scope: Scope,
+  scope: Scope & { head: number },
   leadId: string,
   after: number,
 ): Promise<TeamRow<Pulse>[] | undefined> {
-  const { rows } = await sql<{ instanceIds: string[] | null; regrouped: boolean | null }>`
-    select array_agg(distinct instance_id) as "instanceIds", bool_or(type = any (${REGROUPING})) as regrouped
-    from (select instance_id, type from events where workspace_id = ${scope.workspaceId} and position > ${after} order by position offset 0) recent`.execute(
-    db,
-  );
-  if (rows[0]?.regrouped) return undefined;
-  const instanceIds = rows[0]?.instanceIds ?? [];
-  // The inner select hides the array's length, for which Postgres would plan the statement anew each time.
   const members = sql`
     ${withLeadsUnder(scope.workspaceId, leadId)}
-    select changed.* from unnest((select ${instanceIds}::text[])) as id,
+    select changed.* from unnest(array(select distinct instance_id from ${eventsAfter(scope.workspaceId, after)})) as id,
       lateral (select * from agents where workspace_id = ${scope.workspaceId} and instance_id = id collate "C" limit 1) changed
     where not closed and supervisor_id in (select lead_id from leads)`;
-  return readRows(db, scope, members, instanceIds.length <= FEW_CHANGES);
+  const [regrouping, changed] = await Promise.all([
+    sql`select from ${eventsAfter(scope.workspaceId, after, REGROUPING)} limit 1`.execute(db),
+    readRows<Pulse>(db, scope, members, scope.head - after <= FEW_CHANGES),
+  ]);
+  return regrouping.rows.length > 0 ? undefined : changed;
 }
 
 /** The narrow rows of these agents, open or closed. */

@@ -36,16 +36,12 @@ async function closedWithActs({ db, scope }: Reading): Promise<Set<string>> {
 }
 
 /** A closed agent is in no count, so this keeps its unacknowledged acts in the Lead's sight. */
-export async function warnOfClosedActs(reading: Reading, leadId: string): Promise<Reading> {
+export async function warningsOfClosedActs(reading: Reading, leadId: string): Promise<Warning[]> {
   const withActs = await closedWithActs(reading);
-  if (withActs.size === 0) return reading;
-  const { db, scope, moment } = reading;
-  const closed = await readSubtree(db, scope.workspaceId, leadId, true);
+  if (withActs.size === 0) return [];
+  const closed = await readSubtree(reading.db, reading.scope.workspaceId, leadId, true);
   const names = closed.filter(({ instanceId }) => withActs.has(instanceId)).map(({ name }) => name);
-  if (names.length === 0) return reading;
-  const warning: Warning = {
-    code: 'closed_with_acts',
-    message: `Closed, with irreversible acts or violations: ${listed(names)}. Read them with subordinate_history, tell the owner, then acknowledge_acts.`,
-  };
-  return { ...reading, moment: { ...moment, warnings: [...moment.warnings, warning] } };
+  if (names.length === 0) return [];
+  const message = `Closed, with irreversible acts or violations: ${listed(names)}. Read them with subordinate_history, tell the owner, then acknowledge_acts.`;
+  return [{ code: 'closed_with_acts', message }];
 }

@@ -67,14 +67,13 @@ async function refresh(
   leadId: string,
   known: KnownTeam,
 ): Promise<KnownTeam | undefined> {
-  const members = await withChanges(db, progress, leadId, known);
+  const [members, seen] = await Promise.all([
+    withChanges(db, progress, leadId, known),
+    readPresenceSince(db, progress.workspaceId, known.seenUpTo),
+  ]);
   if (!members) return undefined;
   let { seenUpTo } = known;
-  for (const [instanceId, seenAt, heartbeatAt, everySeconds] of await readPresenceSince(
-    db,
-    progress.workspaceId,
-    known.seenUpTo,
-  )) {
+  for (const [instanceId, seenAt, heartbeatAt, everySeconds] of seen) {
     const place = known.places.get(instanceId);
     if (place !== undefined)
       members[place] = { ...(members[place] as Member), presence: { seenAt, heartbeatAt, everySeconds } };

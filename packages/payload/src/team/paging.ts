@@ -9,6 +9,8 @@ interface Pageable {
   seq: number;
 }
 
+const bySeq = (one: Pageable, other: Pageable): number => one.seq - other.seq;
+
 /**
  * A walk over a team whose attention order changes between pages. The cursor lists who has been shown, as ranges of
  * registration order, so nobody is skipped. Once those would make it too long, the walk goes on in registration
@@ -47,7 +49,7 @@ export class Walk {
   /** Those of `wanted`, given in attention order, that are still to be shown, in the order to show them. */
   remaining<Item extends Pageable>(wanted: Item[]): Item[] {
     const left = this.shown.length === 0 ? wanted : wanted.filter((item) => !this.covers(item.seq));
-    return this.steady ? left.toSorted((one, other) => one.seq - other.seq) : left;
+    return this.steady ? left.toSorted(bySeq) : left;
   }
 
   /** The most that `nextCursor` takes, key and all, after `count` more are shown. */
@@ -60,7 +62,8 @@ export class Walk {
     const now = new Set(shownNow.map(({ seq }) => seq));
     let ranges: Range[] = [];
     let open: Range | undefined;
-    for (const seq of new Float64Array(wanted.map((item) => item.seq)).sort()) {
+    // Attention order is a few runs of registration order, which this sort only has to merge.
+    for (const { seq } of wanted.toSorted(bySeq)) {
       if (!now.has(seq) && !this.covers(seq)) open = undefined;
       else if (open) open[1] = seq;
       else {

@@ -14,7 +14,7 @@ import {
 } from '@muster/payload';
 import { z } from 'zod';
 import { readPastTeam } from '../../past/past-team.ts';
-import { warnOfClosedActs } from '../../reading/closed-members.ts';
+import { warningsOfClosedActs } from '../../reading/closed-members.ts';
 import { idsOf, readCards, readTeamView } from '../../reading/members.ts';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
 import { requireInLog } from '../../reading/require-in-log.ts';
@@ -50,13 +50,17 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
   const { db, scope: generation } = reading;
   const { instanceId, changedSince } = args;
   requireInLog('changedSince', changedSince, generation.head);
-  const view = await readTeamView(reading, call.leadId, args.scope);
+  const [team, closedCount, ofClosed] = await Promise.all([
+    readTeamView(reading, call.leadId, args.scope),
+    countClosed(db, call.workspace.id, call.leadId, args.scope),
+    warningsOfClosedActs(reading, call.leadId),
+  ]);
+  const view = { ...team, moment: { ...team.moment, warnings: [...team.moment.warnings, ...ofClosed] } };
   const target =
     instanceId === undefined ? undefined : await findOpenSubordinate(db, call, instanceId, view.everyone, true);
   const changedSinceTime =
     changedSince === undefined ? undefined : await recordedTimeOf(db, call.workspace.id, changedSince);
   const allCards = args.itemDigest === undefined ? undefined : await readCards(reading, view.everyone);
-  const closedCount = await countClosed(db, call.workspace.id, call.leadId, args.scope);
   const plan = await withCollisions(reading, call.leadId, view.members, async (collisions) => {
     const draft = new StatusDraft(view, collisions, {
       ...args,
@@ -109,8 +113,6 @@ export const subordinateStatus = defineTool({
   run(given, call) {
     const args = withCursorFilter(given);
     if (args.asOf !== undefined) return statusAsOf(args.asOf, args, call);
-    return readCurrent(call.workspace, call.warnings, async (reading) =>
-      readStatus(await warnOfClosedActs(reading, call.leadId), args, call),
-    );
+    return readCurrent(call.workspace, call.warnings, (reading) => readStatus(reading, args, call));
   },
 });
