@@ -25,11 +25,11 @@ function columnsOf(rows: string[][], width: number): RawBuilder<unknown> {
   return sql.join(Array.from({ length: width }, (_, index) => textArray(rows.map((row) => row[index] ?? ''))));
 }
 
-/** Writes changed rows and moves the checkpoint, in one statement. Readers hear of it if the generation is live. */
+/** Writes changed rows and moves the checkpoint, if one is given. Readers hear of that if the generation is live. */
 export async function writeViews(
   transaction: Database,
   scope: Scope,
-  checkpoint: number,
+  checkpoint: number | undefined,
   rows: ViewRows,
   { eras, savedStates }: PastRows,
 ): Promise<void> {
@@ -74,7 +74,7 @@ export async function writeViews(
       select ${key}, * from json_to_recordset(${JSON.stringify(failures)}) as failure (position bigint, "instanceId" text, error text)
       on conflict do nothing
     )
-    update generations set checkpoint = ${checkpoint} where ${inScope(scope)}
+    update generations set checkpoint = ${checkpoint} where ${inScope(scope)} and ${checkpoint !== undefined}
     returning case when state = 'live' then pg_notify(${PROJECTED_CHANNEL}, workspace_id || ':' || checkpoint) end`.execute(
     transaction,
   );

@@ -6,11 +6,11 @@ import {
   loadAgents,
   type PastRows,
   type StoredAgent,
+  type ViewRows,
   writeViews,
 } from '@muster/db';
 import {
   AgentReplay,
-  type Decoded,
   EVENT_VERSION,
   eraOf,
   type FoldFailure,
@@ -24,8 +24,19 @@ import { unpackCard, unpackPulse } from '@muster/payload';
 import { AgentCache, type Tracked } from './agent-cache.ts';
 import { addAgentRows, noRows } from './agent-rows.ts';
 
-/** Rendering more than this without a pause would hold up the projectors of other workspaces. */
-const AGENTS_A_SLICE = 25;
+/** Folding or rendering more than this without a pause would hold up the worker's other duties. */
+const EVENTS_A_SLICE = 1000;
+const AGENTS_A_SLICE = 10;
+const AGENTS_A_WRITE = 100;
+
+export type Pause = (eventsFolded: number) => Promise<unknown>;
+
+function byAgent(events: StoredEvent[]): Map<string, StoredEvent[]> {
+  const groups = new Map<string, StoredEvent[]>();
+  for (const event of events) if (!groups.get(event.instanceId)?.push(event)) groups.set(event.instanceId, [event]);
+  groups.delete(NO_AGENT);
+  return groups;
+}
 
 function track(loaded: StoredAgent | undefined): Tracked {
   if (!loaded) return { replay: new AgentReplay() };
@@ -60,31 +71,50 @@ export class Projection {
     );
   }
 
-  /** Returns how many it folded: it stops at an event of a newer version, which only a newer worker may pass. */
-  async fold(db: Database, events: StoredEvent[]): Promise<number> {
+  /**
+   * Returns how many it folded: it stops at an event of a newer version, which only a newer worker may pass. It folds
+   * agent by agent, which takes little more than half the time of folding in the log's order.
+   */
+  async fold(db: Database, events: StoredEvent[], pause: Pause = yieldToOtherDuties): Promise<number> {
     const newer = events.findIndex(({ version }) => version > EVENT_VERSION);
     const known = newer < 0 ? events : events.slice(0, newer);
-    const byAgent = new Map<string, Decoded[]>();
-    for (const event of known) {
-      if (event.instanceId === NO_AGENT) continue;
-      if (!byAgent.get(event.instanceId)?.push(tryDecode(event))) byAgent.set(event.instanceId, [tryDecode(event)]);
+    const inOrder = [...byAgent(known).values()].flat();
+    for (let start = 0; start < inOrder.length; start += EVENTS_A_SLICE) {
+      if (start > 0) await pause(start);
+      const slice = byAgent(inOrder.slice(start, start + EVENTS_A_SLICE));
+      await this.takeInHand(db, [...slice.keys()]);
+      const batch = [...slice].map(([instanceId, own]) => ({
+        instanceId,
+        events: own.map(tryDecode),
+        replay: (this.changed.get(instanceId) as Tracked).replay,
+      }));
+      this.failures.push(...(await foldBatch(db, this.stored, batch)));
     }
-    await this.takeInHand(db, [...byAgent.keys()]);
-    const batch = [...byAgent].map(([instanceId, own]) => ({
-      instanceId,
-      events: own,
-      replay: (this.changed.get(instanceId) as Tracked).replay,
-    }));
-    this.failures.push(...(await foldBatch(db, this.stored, batch)));
     this.position = known.at(-1)?.position ?? this.position;
     return known.length;
   }
 
   /** Writes what was folded, with the checkpoint. Returns the events that could not be folded. */
   async write(transaction: Database): Promise<FoldFailure[]> {
-    const rows = { ...noRows(), failures: this.failures };
+    const { failures, stored, position } = this;
+    const agents = [...this.changed];
+    this.changed.clear();
+    this.failures = [];
+    let next = await this.render(agents.splice(0, AGENTS_A_WRITE));
+    // Postgres stores one part while the next is rendered.
+    while (agents.length > 0) {
+      const writing = writeViews(transaction, stored, undefined, next.rows, next.past);
+      [next] = await Promise.all([this.render(agents.splice(0, AGENTS_A_WRITE)), writing]);
+    }
+    await writeViews(transaction, stored, position, { ...next.rows, failures }, next.past);
+    this.stored = { ...stored, checkpoint: position };
+    return failures;
+  }
+
+  private async render(agents: [string, Tracked][]): Promise<{ rows: ViewRows; past: PastRows }> {
+    const rows = noRows();
     const past: PastRows = { eras: new Map(), savedStates: [] };
-    for (const [instanceId, { replay, stored }] of this.changed) {
+    for (const [instanceId, { replay, stored }] of agents) {
       const { state } = replay;
       const [began, era] = [eraOf(stored?.state ?? INITIAL_STATE), eraOf(state)];
       past.eras.set(instanceId, began);
@@ -95,11 +125,7 @@ export class Projection {
       this.written.offer(instanceId, { replay: next, stored: addAgentRows(rows, instanceId, replay, stored) });
       if (rows.summaries.length % AGENTS_A_SLICE === 0) await yieldToOtherDuties();
     }
-    this.changed.clear();
-    this.failures = [];
-    await writeViews(transaction, this.stored, this.position, rows, past);
-    this.stored = { ...this.stored, checkpoint: this.position };
-    return rows.failures;
+    return { rows, past };
   }
 
   private async takeInHand(db: Database, instanceIds: string[]): Promise<void> {

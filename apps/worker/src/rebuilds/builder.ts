@@ -2,11 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as yieldToOtherDuties } from 'node:timers/promises';
 import { type Database, flipGeneration, holdRebuild, lockGeneration, type Rebuild, readEvents } from '@muster/db';
 import type { StoredEvent } from '@muster/domain';
-import { BulkProjection } from './bulk-projection.ts';
+import { BulkProjection, charsOf, fillsAWrite } from './bulk-projection.ts';
 
 const READ_EVENTS = 2000;
-/** The live projector waits while a slice is folded. */
-const SLICE_EVENTS = 500;
 /** A killed worker's rebuild is taken over after this long. */
 const LEASE_SECONDS = 4;
 const RENEW_MS = 200;
@@ -18,6 +16,7 @@ export class NewerEvent extends Error {}
 export class Builder {
   private readonly holder = randomUUID();
   private renewedAt = 0;
+  private leaseIsLost = false;
 
   constructor(
     private readonly db: Database,
@@ -44,34 +43,47 @@ export class Builder {
     return readEvents(db, this.rebuild.workspaceId, { after, upTo, limit: READ_EVENTS });
   }
 
-  /** Folds until what is left came in while it folded the last batch. */
+  /** As many events as are folded between two writes, or all that are left. */
+  private async gather(after: number): Promise<StoredEvent[]> {
+    const events: StoredEvent[] = [];
+    for (let chars = 0; !fillsAWrite(events.length, chars); ) {
+      const read = await this.read(this.db, events.at(-1)?.position ?? after);
+      events.push(...read);
+      chars += charsOf(read);
+      if ((read.at(-1)?.position ?? Infinity) >= this.rebuild.total && read.length < READ_EVENTS) break;
+    }
+    return events;
+  }
+
+  /** Folds until what is left came in while it folded the last few. */
   private async catchUp(projection: BulkProjection): Promise<boolean> {
-    let events = await this.read(this.db, projection.position);
-    for (let last = events.at(-1); last; last = events.at(-1)) {
-      const [next, goesOn] = await Promise.all([this.read(this.db, last.position), this.fold(projection, events)]);
-      if (!goesOn || (projection.writeIsDue && !(await this.write(projection)))) return false;
-      if (last.position >= this.rebuild.total && next.length < READ_EVENTS) break;
+    let events = await this.gather(projection.position);
+    for (;;) {
+      const after = events.at(-1)?.position ?? projection.position;
+      const [next, goesOn] = await Promise.all([this.gather(after), this.fold(projection, events)]);
+      if (!goesOn) return false;
+      const areFew = Math.max(events.length, next.length) < READ_EVENTS;
+      if (areFew && (after >= this.rebuild.total || next.length === 0)) return true;
       events = next;
     }
-    return true;
   }
 
   private async fold(projection: BulkProjection, events: StoredEvent[]): Promise<boolean> {
-    for (let start = 0; start < events.length; ) {
-      const slice = events.slice(start, start + SLICE_EVENTS);
-      if ((await projection.fold(this.db, slice)) < slice.length) {
-        await this.write(projection);
-        throw new NewerEvent(
-          `The event at position ${projection.position + 1} is from a newer Muster. Upgrade this one.`,
-        );
-      }
-      start += slice.length;
-      await yieldToOtherDuties();
+    const folded = await projection.fold(this.db, events, (count) => this.keepLease(projection.position + count));
+    if (folded < events.length) {
+      await this.write(projection);
+      throw new NewerEvent(
+        `The event at position ${projection.position + 1} is from a newer Muster. Upgrade this one.`,
+      );
     }
-    if (this.stopping?.aborted) return false;
-    if (Date.now() - this.renewedAt < RENEW_MS) return true;
+    await this.keepLease(projection.position);
+    return !this.stopping?.aborted && !this.leaseIsLost && (!projection.writeIsDue || this.write(projection));
+  }
+
+  private async keepLease(done: number): Promise<void> {
+    if (Date.now() - this.renewedAt < RENEW_MS) return yieldToOtherDuties();
     this.renewedAt = Date.now();
-    return holdRebuild(this.db, this.rebuild, this.holder, LEASE_SECONDS, projection.position);
+    this.leaseIsLost ||= !(await holdRebuild(this.db, this.rebuild, this.holder, LEASE_SECONDS, done));
   }
 
   /** Runs `step` only if the generation is still being built, and nobody else has written it. */

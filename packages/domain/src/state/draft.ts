@@ -31,9 +31,18 @@ export class Draft {
 
   get<Kind extends FactKind>(kind: Kind, id: string): FactKinds[Kind] | undefined {
     const key = factKey(kind, id);
-    const fact = (this.changedFacts.has(key) ? this.changedFacts : this.facts).get(key);
+    return this.read(this.changedFacts.has(key) ? this.changedFacts : this.facts, key) as FactKinds[Kind] | undefined;
+  }
+
+  /** The fact as it was before this event. */
+  before<Kind extends FactKind>(kind: Kind, id: string): FactKinds[Kind] | undefined {
+    return this.read(this.facts, factKey(kind, id)) as FactKinds[Kind] | undefined;
+  }
+
+  private read(facts: Facts, key: string): Fact | undefined {
+    const fact = facts.get(key);
     if (fact === undefined && !this.complete) throw new FactNotLoaded(key);
-    return (fact ?? undefined) as FactKinds[Kind] | undefined;
+    return fact ?? undefined;
   }
 
   /** The facts of one kind that this event has changed so far, each with its id. */

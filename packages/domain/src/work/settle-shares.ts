@@ -122,6 +122,10 @@ function noteUnlanded(draft: Draft, id: string, { places, branches }: Share): vo
   }
 }
 
+/** What `noteUnlanded` and `relist` read. Most changes to a share touch neither. */
+const WHEREABOUTS: (keyof Share)[] = ['places', 'branches'];
+const LISTED: (keyof Share)[] = [...WHEREABOUTS, 'item', 'files', 'watched', 'runsCount', 'listing'];
+
 /** Runs after every event: it carries changed items into their shares, and changed shares into what indexes them. */
 export function settleShares(draft: Draft, before: AgentState, event: Logged): void {
   const { work, repo } = draft.state;
@@ -135,7 +139,9 @@ export function settleShares(draft: Draft, before: AgentState, event: Logged): v
   if (draft.changedFacts.size === 0) return;
   for (const [id, share] of draft.changed('share')) {
     if (!share) continue;
-    noteUnlanded(draft, id, share);
-    relist(draft, id, share, event);
+    const was = draft.before('share', id);
+    const differs = (field: keyof Share): boolean => share[field] !== was?.[field];
+    if (WHEREABOUTS.some(differs)) noteUnlanded(draft, id, share);
+    if (LISTED.some(differs)) relist(draft, id, share, event);
   }
 }
