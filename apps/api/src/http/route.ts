@@ -87,7 +87,8 @@ export function untilGone(reply: FastifyReply, closing: AbortSignal): AbortSigna
   const gone = new AbortController();
   const leave = (): void => {
     closing.removeEventListener('abort', leave);
-    gone.abort();
+    // Nothing waits once the reply is sent, and an abort costs a stack trace.
+    if (!reply.raw.writableFinished) gone.abort();
   };
   closing.addEventListener('abort', leave);
   reply.raw.once('close', leave);

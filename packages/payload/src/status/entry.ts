@@ -27,6 +27,8 @@ export interface EntryContext {
   nameOf(instanceId: string): string | undefined;
 }
 
+const column = (text: string | undefined): string => (text ? ` | ${text}` : '');
+
 function quietMinutes({ pulse, presence }: Judged, now: number): number | undefined {
   const since = pulse && (pulse.progressAt || pulse.contactAt || presence.seenAt);
   return since ? Math.max(0, Math.floor((now - since) / 60_000)) : undefined;
@@ -84,15 +86,13 @@ export class Entry {
   line(gist = this.card?.notes.gist): string {
     const { activity, reason } = this.member.verdict;
     const warnings = this.warnings.map(({ code }) => code).join(', ');
-    return [asColumn(this.label), reason ? `${activity} (${reason})` : activity, gist, warnings]
-      .filter(Boolean)
-      .join(' | ');
+    return `${asColumn(this.label)} | ${activity}${reason ? ` (${reason})` : ''}${column(gist)}${column(warnings)}`;
   }
 
   /** The line with its work item's key alone. */
   untitledLine(): string {
-    const key = itemKeyOf(this.card);
-    return this.line(key && this.card?.notes.gist.replace(/^[^|]*/, () => `${asColumn(key)} `));
+    const [key, gist = ''] = [itemKeyOf(this.card), this.card?.notes.gist];
+    return this.line(key && `${asColumn(key)} ${gist.slice(gist.indexOf('|'))}`);
   }
 
   private head(rung: Rung): StatusEntry {
