@@ -1,9 +1,6 @@
 import { CommanderError } from 'commander';
-import { restrainHeapGrowth } from './heap-growth.ts';
 import { buildProgram } from './program.ts';
 import { printable } from './terminal/printable.ts';
-
-restrainHeapGrowth();
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
