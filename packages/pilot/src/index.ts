@@ -14,6 +14,7 @@ export {
   readRemotes,
   type Server,
 } from './delivery/locate.ts';
+export { RequestError, request } from './delivery/request.ts';
 export { workEvent, workKeyOf } from './evidence/acts/declared-work.ts';
 export { findCheckout } from './evidence/git/checkout.ts';
 export { probeTree } from './evidence/git/probe.ts';

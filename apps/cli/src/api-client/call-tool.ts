@@ -1,6 +1,5 @@
-import type { Server } from '@muster/pilot';
+import { request, type Server } from '@muster/pilot';
 import { printable } from '../terminal/printable.ts';
-import { request } from './request.ts';
 
 export interface ToolResult {
   success: boolean;

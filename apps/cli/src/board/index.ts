@@ -1,6 +1,5 @@
-import { locateServer } from '@muster/pilot';
+import { locateServer, request } from '@muster/pilot';
 import type { Command } from 'commander';
-import { request } from '../api-client/request.ts';
 import { withExample } from '../terminal/example.ts';
 
 interface Ticket {

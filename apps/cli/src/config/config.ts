@@ -1,7 +1,6 @@
 import { LEAD_ID } from '@muster/db';
 import { matchName, type Named, qualifiedName, quoted, settings } from '@muster/domain';
-import { locateServer, type Server } from '@muster/pilot';
-import { request } from '../api-client/request.ts';
+import { locateServer, request, type Server } from '@muster/pilot';
 import { printable, printableJson } from '../terminal/printable.ts';
 import { table } from '../terminal/screen.ts';
 

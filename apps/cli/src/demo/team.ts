@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { AgentConfig, PilotEvent } from '@muster/domain';
-import { connect, type LocalFile, type Pilot } from '@muster/pilot';
-import { request } from '../api-client/request.ts';
+import { connect, type LocalFile, type Pilot, request } from '@muster/pilot';
 import { Checkout } from './checkout.ts';
 
 export interface Member {

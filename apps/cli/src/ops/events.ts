@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { locateServer } from '@muster/pilot';
+import { locateServer, request } from '@muster/pilot';
 import type { Command } from 'commander';
-import { request } from '../api-client/request.ts';
 import { withExample } from '../terminal/example.ts';
 import { printableJson } from '../terminal/printable.ts';
 import { wholeNumber } from '../terminal/whole-number.ts';

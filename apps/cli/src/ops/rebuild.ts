@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rebuild } from '@muster/db';
-import { locateServer } from '@muster/pilot';
-import { RequestError, request } from '../api-client/request.ts';
+import { locateServer, RequestError, request } from '@muster/pilot';
 import { plural, withProgressBar } from '../terminal/progress-bar.ts';
 
 const POLL_MS = 100;

@@ -2,8 +2,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { buildMcpServer, type CallTool, type ToolResult } from '@muster/api/mcp';
 import { Refusal } from '@muster/domain';
 import { writeRefusal } from '@muster/payload';
-import { locateServer } from '@muster/pilot';
-import { RequestError, request } from '../api-client/request.ts';
+import { locateServer, RequestError, request } from '@muster/pilot';
 
 /** Beyond the longest wait that a tool takes. */
 const TIMEOUT_MS = 660_000;

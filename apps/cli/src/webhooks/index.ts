@@ -1,8 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Delivery, NoticeType } from '@muster/db';
-import { locateServer } from '@muster/pilot';
+import { locateServer, request } from '@muster/pilot';
 import { type Command, Option } from 'commander';
-import { request } from '../api-client/request.ts';
 import { withExample } from '../terminal/example.ts';
 import { localTime } from '../terminal/times.ts';
 

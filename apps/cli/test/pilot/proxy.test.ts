@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { fetchInbox } from '../../../../packages/pilot/src/delivery/request.ts';
+import { fetchInbox, request } from '../../../../packages/pilot/src/delivery/request.ts';
 import { Spool } from '../../../../packages/pilot/src/delivery/spool.ts';
-import { request } from '../../src/api-client/request.ts';
 import { runCli, scratchFolder } from '../support/index.ts';
 
 /** Answers every request itself, and calls its answer JSON. */

@@ -28,7 +28,7 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
-/** Uses `node:http`, because loading `fetch` costs a hook several Node starts. */
+/** Uses `node:http`: loading `fetch` costs a hook several Node starts, and it gives up on a Lead's wait at five minutes. */
 export async function request<Reply>(
   server: Server,
   method: string,

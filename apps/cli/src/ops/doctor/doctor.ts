@@ -4,12 +4,13 @@ import {
   dataDir,
   Forge,
   locateServer,
+  RequestError,
   readLocalFile,
   readRemotes,
+  request,
   type Server,
   type SetupCheck,
 } from '@muster/pilot';
-import { RequestError, request } from '../../api-client/request.ts';
 import { readInstallation } from '../../service/installed.ts';
 import { printable, printableJson } from '../../terminal/printable.ts';
 import { plural } from '../../terminal/progress-bar.ts';
