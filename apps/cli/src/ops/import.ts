@@ -3,8 +3,9 @@ import { Refusal } from '@muster/domain';
 import { dataDir, readLocalFile } from '@muster/pilot';
 import { importWorkspace } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
+import { plural } from '../terminal/amounts.ts';
 import { printable } from '../terminal/printable.ts';
-import { plural, withProgressBar } from '../terminal/progress-bar.ts';
+import { withProgressBar } from '../terminal/progress-bar.ts';
 
 const DEFAULT_URL = 'http://127.0.0.1:7420';
 

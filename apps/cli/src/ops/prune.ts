@@ -1,6 +1,7 @@
 import { positionAt, pruneMessages, recordedTimeOf } from '@muster/db';
 import { withDatabase } from '../server/database.ts';
-import { plural, thousands, withProgressBar } from '../terminal/progress-bar.ts';
+import { plural, thousands } from '../terminal/amounts.ts';
+import { withProgressBar } from '../terminal/progress-bar.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 
 interface PruneOptions {

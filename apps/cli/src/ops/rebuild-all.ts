@@ -1,8 +1,9 @@
 import { listWorkspaces, rebuildCommands, startRebuild } from '@muster/db';
 import { completeRebuild } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
+import { plural } from '../terminal/amounts.ts';
 import { printable } from '../terminal/printable.ts';
-import { plural, withProgressBar } from '../terminal/progress-bar.ts';
+import { withProgressBar } from '../terminal/progress-bar.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 import { requireDone } from './rebuild.ts';
 

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Rebuild } from '@muster/db';
 import { locateServer, RequestError, request } from '@muster/pilot';
-import { plural, withProgressBar } from '../terminal/progress-bar.ts';
+import { plural } from '../terminal/amounts.ts';
+import { withProgressBar } from '../terminal/progress-bar.ts';
 
 const POLL_MS = 100;
 /** The rebuild outlives a server that restarts, so the watch does too, for this long. */

@@ -1,7 +1,8 @@
 import { Eraser, eraseFromLog, eraseFromViews, findLeaks } from '@muster/worker';
 import type { Command } from 'commander';
 import { withDatabase } from '../server/database.ts';
-import { plural, withProgressBar } from '../terminal/progress-bar.ts';
+import { plural } from '../terminal/amounts.ts';
+import { withProgressBar } from '../terminal/progress-bar.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 import { readSecrets } from './read-secrets.ts';
 

@@ -1,8 +1,9 @@
 import { shorten } from '@muster/domain';
 import { type Difference, verifyWorkspace } from '@muster/worker';
 import { withDatabase } from '../server/database.ts';
+import { plural, thousands } from '../terminal/amounts.ts';
 import { printable, printableJson } from '../terminal/printable.ts';
-import { plural, thousands, withProgressBar } from '../terminal/progress-bar.ts';
+import { withProgressBar } from '../terminal/progress-bar.ts';
 import { chooseWorkspace } from './choose-workspace.ts';
 
 const VALUE_CHARS = 80;

@@ -1,6 +1,7 @@
 import { CLIENTS, type Client } from '@muster/pilot';
 import { type Command, Option } from 'commander';
 import { eitherOf, withExample } from '../terminal/example.ts';
+import { interruption } from '../terminal/interruption.ts';
 import { wholeNumber } from '../terminal/whole-number.ts';
 import { type AgentOptions, agentOf, warn, withAgentOptions } from './options.ts';
 
@@ -57,10 +58,9 @@ export function addLoopCommand(program: Command): void {
 async function serve(client: Client | undefined, args: string[], options: LoopOptions): Promise<void> {
   const { chooseEngine, serveAlone, servePool } = await import('@muster/pilot');
   const { drive, traits } = chooseEngine(client, args);
-  const shutdown = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => shutdown.abort());
+
   const { maxIterations, once, pool: size, setup, worktrees: folder } = options;
   const agent = { ...agentOf(options), ...traits };
-  const serving = { maxIterations, once, signal: shutdown.signal, log: warn };
+  const serving = { maxIterations, once, signal: interruption(), log: warn };
   await (size ? servePool(drive, agent, serving, { size, setup, folder }) : serveAlone(drive, agent, serving));
 }

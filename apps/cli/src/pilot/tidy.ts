@@ -1,8 +1,8 @@
 import type { TidiedCheckout } from '@muster/pilot';
 import type { Command } from 'commander';
+import { plural } from '../terminal/amounts.ts';
 import { withExample } from '../terminal/example.ts';
 import { printable, printableJson } from '../terminal/printable.ts';
-import { plural } from '../terminal/progress-bar.ts';
 
 interface TidyOptions {
   json?: boolean;

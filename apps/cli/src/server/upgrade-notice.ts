@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Database, type PendingUpgrade, pendingUpgrade } from '@muster/db';
 import { FOLD_VERSION } from '@muster/domain';
-import { plural, withProgressBar } from '../terminal/progress-bar.ts';
+import { plural } from '../terminal/amounts.ts';
+import { withProgressBar } from '../terminal/progress-bar.ts';
 
 const POLL_MS = 250;
 

@@ -2,15 +2,9 @@ import { resolve } from 'node:path';
 import { restoreDump, takeDump } from '@muster/db/dumps';
 import { clusterMajor, reachLocalPostgres } from '@muster/db/launcher';
 import { localFilePath, readLocalFile } from '@muster/pilot';
+import { plural } from '../terminal/amounts.ts';
+import { interruption } from '../terminal/interruption.ts';
 import { printable } from '../terminal/printable.ts';
-import { plural } from '../terminal/progress-bar.ts';
-
-/** Ctrl-C ends the work in order, so that it can clear up after itself. */
-function interruption(): AbortSignal {
-  const interrupted = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.abort());
-  return interrupted.signal;
-}
 
 function requireOwnCluster(instead: string): void {
   if (process.env.DATABASE_URL)

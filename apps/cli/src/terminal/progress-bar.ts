@@ -1,10 +1,9 @@
+import { thousands } from './amounts.ts';
+
 const BAR_CELLS = 24;
 const REDRAW_MS = 100;
 /** A log file gets a line now and then, not a moving bar. */
 const LINE_EVERY_MS = 5000;
-
-export const thousands = (count: number): string => Math.round(count).toLocaleString('en');
-export const plural = (count: number, noun: string): string => `${thousands(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 const span = (seconds: number): string =>
   seconds < 120 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;

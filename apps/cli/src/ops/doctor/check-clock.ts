@@ -1,6 +1,6 @@
 import { type Database, logsAhead, readClock } from '@muster/db';
 import { PACE_WHILE_AHEAD } from '@muster/worker';
-import { plural } from '../../terminal/progress-bar.ts';
+import { plural } from '../../terminal/amounts.ts';
 import { type Finding, faulty, sound } from './check.ts';
 
 const MINUTE_MS = 60_000;

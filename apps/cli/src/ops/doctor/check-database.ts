@@ -12,7 +12,7 @@ import {
 } from '@muster/db';
 import type { SetupCheck } from '@muster/pilot';
 import { reachPostgres } from '../../server/database.ts';
-import { plural, thousands } from '../../terminal/progress-bar.ts';
+import { plural, thousands } from '../../terminal/amounts.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { clockFinding } from './check-clock.ts';
 import { checkViews } from './check-views.ts';

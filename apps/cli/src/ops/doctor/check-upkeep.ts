@@ -4,7 +4,7 @@ import { freeBytes } from '@muster/db';
 import { lastDumpFailure, listDumps } from '@muster/db/dumps';
 import { MOST_LOG_BYTES, serviceLog } from '../../server/log-file.ts';
 import { serviceStatus } from '../../service/installed.ts';
-import { plural, thousands } from '../../terminal/progress-bar.ts';
+import { plural, thousands } from '../../terminal/amounts.ts';
 import { type Finding, faulty, sound } from './check.ts';
 
 const MB = 2 ** 20;

@@ -10,7 +10,7 @@ import {
 } from '@muster/db';
 import { FOLD_VERSION } from '@muster/domain';
 import type { SetupCheck } from '@muster/pilot';
-import { plural, thousands } from '../../terminal/progress-bar.ts';
+import { plural, thousands } from '../../terminal/amounts.ts';
 import { type Finding, faulty, sound } from './check.ts';
 
 const MOST_LAG_MS = 5000;

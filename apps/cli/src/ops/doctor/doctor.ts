@@ -12,8 +12,8 @@ import {
   type SetupCheck,
 } from '@muster/pilot';
 import { readInstallation } from '../../service/installed.ts';
+import { plural } from '../../terminal/amounts.ts';
 import { printable, printableJson } from '../../terminal/printable.ts';
-import { plural } from '../../terminal/progress-bar.ts';
 import { currentScreen, hang } from '../../terminal/screen.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { checkDatabase } from './check-database.ts';
