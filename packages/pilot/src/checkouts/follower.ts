@@ -1,6 +1,7 @@
 import { type Reach, reachOf } from '../evidence/calls/reach.ts';
 import type { ToolCall } from '../evidence/calls/tool-call.ts';
 import type { Probe } from '../evidence/git/probe.ts';
+import { attempt } from '../system/attempt.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { JsonFile } from '../system/json-file.ts';
 import type { WatchedCall, Writer } from './authorship.ts';
@@ -163,11 +164,7 @@ export class Follower {
   }
 
   private readTrail(): Trail {
-    try {
-      return this.trail.read();
-    } catch {
-      return newTrail();
-    }
+    return attempt(() => this.trail.read()) ?? newTrail();
   }
 
   private async lookAt(stands: string, errands: Map<string, Errand>): Promise<Probe> {

@@ -9,6 +9,7 @@ import { readGitTimes, remotesMovedAt } from '../evidence/git/git-times.ts';
 import { type Look, probeTree, type TreeSnapshot } from '../evidence/git/probe.ts';
 import { lastingHostName } from '../state/host.ts';
 import { seatOfSession } from '../state/origins.ts';
+import { attempt } from '../system/attempt.ts';
 import { describeFile, noteSight, settleCalls, type WatchedCall, type Writer } from './authorship.ts';
 import { agentFileOf, hashCacheOf, type Ledger, lastSentOf, ledgerOf, type Watcher } from './ledger.ts';
 
@@ -53,13 +54,8 @@ function isLive({ startedAt, wholeRun }: WatchedCall): boolean {
   }
 }
 
-function changeTime(checkout: string, path: string): number | undefined {
-  try {
-    return lstatSync(pathOnDisk(checkout, path)).ctimeMs;
-  } catch {
-    return undefined;
-  }
-}
+const changeTime = (checkout: string, path: string): number | undefined =>
+  attempt(() => lstatSync(pathOnDisk(checkout, path)).ctimeMs);
 
 export const holdsWork = ({ files = [], unpushed, worked, error }: TreeSnapshot): boolean =>
   files.some(({ origin }) => origin === 'own' || origin === 'shared' || (worked && !origin)) ||

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readText } from '../system/files.ts';
+import { namesIn } from '../system/files.ts';
+import { readJson } from '../system/json-file.ts';
 import type { SpoolAgent } from './parcels.ts';
 import type { StampedEvent } from './stamp.ts';
 
@@ -49,13 +50,7 @@ export function listGaps(folder: string): Gap[] {
 }
 
 /** A gap that names no agent waits for that agent's next events. */
-export function agentOfGap({ file }: Gap): SpoolAgent | undefined {
-  try {
-    return JSON.parse(readText(file) ?? '');
-  } catch {
-    return undefined;
-  }
-}
+export const agentOfGap = ({ file }: Gap): SpoolAgent | undefined => readJson(file);
 
 export const gapEvent = ({ id, cause, count }: Gap): StampedEvent => ({
   type: 'events.lost',

@@ -3,6 +3,7 @@ import { renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, readText, unlessMissing, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
+import { readJson } from '../system/json-file.ts';
 import { type StampedEvent, type Worth, worthOf } from './stamp.ts';
 
 export interface SpoolAgent {
@@ -59,13 +60,7 @@ export function readParcel(parcel: Parcel): Contents | undefined {
   return text === undefined ? undefined : JSON.parse(text);
 }
 
-export function agentOfParcel(parcel: Parcel): SpoolAgent | undefined {
-  try {
-    return readParcel(parcel)?.agent;
-  } catch {
-    return undefined;
-  }
-}
+export const agentOfParcel = ({ file }: Parcel): SpoolAgent | undefined => readJson<Contents>(file)?.agent;
 
 export const removeFile = ({ file }: { file: string }): void => unlessMissing(() => unlinkSync(file));
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { PilotData, PilotEvent } from '@muster/domain';
 import { gitFoldersOf } from '../evidence/git/checkout.ts';
-import { namesIn, readText, writeWhole } from '../system/files.ts';
+import { namesIn, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
+import { readJson } from '../system/json-file.ts';
 import type { SpoolAgent } from './parcels.ts';
 
 type Snapshot = PilotData<'tree.observed'>;
@@ -67,12 +68,8 @@ function withSnapshot(visits: Visit[], { repo, head, branch, committed = [], err
 }
 
 export function readVisitor(file: string): Visitor | undefined {
-  try {
-    const visitor: Visitor = JSON.parse(readText(file) ?? '');
-    return visitor.agent.instanceId && Array.isArray(visitor.visits) ? visitor : undefined;
-  } catch {
-    return undefined;
-  }
+  const visitor = readJson<Visitor>(file);
+  return visitor?.agent?.instanceId && Array.isArray(visitor.visits) ? visitor : undefined;
 }
 
 export const listVisitors = (dataDir: string): Visitor[] =>

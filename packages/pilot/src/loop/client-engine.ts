@@ -9,6 +9,7 @@ import type { CallSignal, ToolCall } from '../evidence/calls/tool-call.ts';
 import { simpleCommands } from '../evidence/shell/simple-commands.ts';
 import { LiveRun } from '../reporter/live-run.ts';
 import type { Engine, Turn } from '../sdk-types/api.ts';
+import { attempt } from '../system/attempt.ts';
 import { type Exit, runInGroup } from '../system/process-group.ts';
 import { readAnswer } from './briefing.ts';
 
@@ -88,7 +89,7 @@ async function runStreaming(stream: EngineStream, turn: Turn): Promise<Exit> {
     const [first = '', ...others] = text.split('\n');
     if (partial.length < LONGEST_LINE) partial += first;
     for (const next of others) {
-      const line = parseLine(partial);
+      const line = attempt((): unknown => JSON.parse(partial));
       partial = next;
       if (line) stream.read(line);
     }
@@ -102,12 +103,4 @@ async function runStreaming(stream: EngineStream, turn: Turn): Promise<Exit> {
   const exit = await runInGroup(stream.argv, { cwd: turn.cwd, env, input: turn.prompt, signal: turn.signal, onStdout });
   onStdout('\n');
   return exit;
-}
-
-function parseLine(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

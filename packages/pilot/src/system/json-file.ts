@@ -1,3 +1,4 @@
+import { attempt } from './attempt.ts';
 import { withLock } from './file-lock.ts';
 import { readText, writeWhole } from './files.ts';
 
@@ -36,3 +37,7 @@ export class JsonFile<Content> {
     }
   }
 }
+
+/** Nothing for a file that is missing, damaged or unreadable. */
+export const readJson = <Value>(file: string): Value | undefined =>
+  attempt(() => JSON.parse(readText(file) ?? 'null') ?? undefined);

@@ -1,5 +1,6 @@
 import { existsSync, readlinkSync } from 'node:fs';
 import { sep } from 'node:path';
+import { attempt } from './attempt.ts';
 import { namesIn } from './files.ts';
 
 /** Only Linux tells where other processes stand. */
@@ -9,10 +10,4 @@ export const showsProcesses = (): boolean => existsSync('/proc/self/cwd');
 export const processIn = (folder: string): string | undefined =>
   namesIn('/proc').find((name) => /^\d+$/.test(name) && (folderOfProcess(name) + sep).startsWith(folder + sep));
 
-function folderOfProcess(pid: string): string {
-  try {
-    return readlinkSync(`/proc/${pid}/cwd`);
-  } catch {
-    return '';
-  }
-}
+const folderOfProcess = (pid: string): string => attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? '';

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { cleanProse } from '@muster/domain';
-import { readText, writeWhole } from '../system/files.ts';
+import { writeWhole } from '../system/files.ts';
+import { readJson } from '../system/json-file.ts';
 import { asRecords } from '../system/loose-json.ts';
 
 export interface PullRequest {
@@ -125,11 +126,7 @@ export class Forge {
   }
 
   private lastTrouble(): { kind: ForgeError['kind']; message: string; at: number } | undefined {
-    try {
-      return JSON.parse(readText(this.troubleFile) ?? '');
-    } catch {
-      return undefined;
-    }
+    return readJson(this.troubleFile);
   }
 
   private gh(cwd: string, args: string[]): Promise<string> {

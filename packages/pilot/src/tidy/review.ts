@@ -6,6 +6,7 @@ import { runGit } from '../evidence/git/run-git.ts';
 import { Landings } from '../evidence/landing/landing.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
+import { readJson } from '../system/json-file.ts';
 import type { Forge } from './forge.ts';
 import { type Head, type JudgedTip, judgeTips, type Tip, withPullRequest } from './tips.ts';
 
@@ -190,10 +191,4 @@ function stamped(tip: Tip, before: Tip, now: number): Tip {
 }
 
 /** A file that is lost or damaged only has everything sent again. */
-function readSent(file: string): Sent {
-  try {
-    return { tips: [], ...JSON.parse(readText(file) ?? '') };
-  } catch {
-    return { tips: [] };
-  }
-}
+const readSent = (file: string): Sent => ({ tips: [], ...readJson<Sent>(file) });

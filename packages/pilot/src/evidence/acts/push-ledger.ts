@@ -1,7 +1,9 @@
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { namesIn, readText, writeWhole } from '../../system/files.ts';
+import { attempt } from '../../system/attempt.ts';
+import { namesIn, writeWhole } from '../../system/files.ts';
 import { fingerprint } from '../../system/fingerprint.ts';
+import { readJson } from '../../system/json-file.ts';
 import type { LoggedPush } from '../git/push-log.ts';
 
 /** A time during which an agent may push: one call, or a run whose calls nobody sees. */
@@ -117,14 +119,4 @@ export class PushLedger {
   }
 }
 
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
-const readJson = <Value>(file: string): Value | undefined =>
-  attempt(() => JSON.parse(readText(file) ?? 'null') ?? undefined);
 const ageOf = (file: string, at: number): number => at - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);

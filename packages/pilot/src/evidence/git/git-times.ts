@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../../system/attempt.ts';
 import { namesIn } from '../../system/files.ts';
 import { gitFoldersOf } from './checkout.ts';
 
@@ -8,13 +9,8 @@ const MERGE_MARKS = ['MERGE_HEAD', 'MERGE_MSG', 'SQUASH_MSG', 'ORIG_HEAD', 'AUTO
 
 // Nothing here starts a process.
 
-function timeOf(folder: string, name: string): number {
-  try {
-    return statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  } catch {
-    return 0;
-  }
-}
+const timeOf = (folder: string, name: string): number =>
+  attempt(() => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs) ?? 0;
 
 /** When git last moved a checkout's HEAD, and when it last brought files in. */
 export function readGitTimes(checkout: string): { headMovedAt: number; mergedAt: number } {
