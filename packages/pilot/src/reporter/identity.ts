@@ -7,6 +7,7 @@ import { lastingHostName } from '../state/host.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 import { releaseLock, takeLock } from '../system/process-lock.ts';
+import { slugOf } from '../system/slug.ts';
 import type { Site } from './site.ts';
 
 interface Bearer {
@@ -40,12 +41,7 @@ export async function namedAgent({ name, instanceId }: ConnectOptions, site: Sit
   const id = instanceId || (bearer?.kind === 'agent' && bearer.instanceId);
   if (id) return { instanceId: id, name: shown ?? takeChars(id, LIMITS.nameChars) };
   if (!shown) return undefined;
-  const stem =
-    shown
-      .toLowerCase()
-      .match(/[a-z0-9]+/g)
-      ?.join('-')
-      .slice(0, 24) ?? 'agent';
+  const stem = slugOf(shown)?.slice(0, 24) ?? 'agent';
   const place = fingerprint([lastingHostName(site.dataDir), site.server().token, shown].join('\n')).slice(0, 8);
   return { instanceId: `${stem}-${place}`, name: shown };
 }

@@ -1,7 +1,7 @@
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { locateServer, readLocalFile, type Server } from '../delivery/locate.ts';
 import { mainCheckoutOf } from '../evidence/git/checkout.ts';
-import { readText } from '../system/files.ts';
+import { isWithin, readText } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
 
 export type ConnectRole = 'pilot' | 'lead' | 'both';
@@ -42,11 +42,9 @@ export function readConnections(dir: string): Connection[] {
   }
 }
 
-const isWithin = (folder: string, path: string): boolean => (path + sep).startsWith(folder + sep);
-
 /** A connection made in any worktree of a repository covers them all. */
 const covers = (folder: string, checkout: string): boolean =>
-  isWithin(folder, checkout) || isWithin(mainCheckoutOf(folder), mainCheckoutOf(checkout));
+  isWithin(checkout, folder) || isWithin(mainCheckoutOf(checkout), mainCheckoutOf(folder));
 
 /** Innermost first. */
 const connectionsOver = (dir: string, checkout: string): Connection[] =>

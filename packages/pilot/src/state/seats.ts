@@ -5,6 +5,7 @@ import type { SpoolAgent } from '../delivery/parcels.ts';
 import { withLock } from '../system/file-lock.ts';
 import { readText, writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
+import { slugOf } from '../system/slug.ts';
 import { type Conversation, newConversation } from './conversation.ts';
 
 export interface Seat {
@@ -90,12 +91,7 @@ export class Seats {
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       const place = fingerprint([hostname(), this.checkout, this.serverKey].join('\n')).slice(0, 8);
-      const slug =
-        basename(this.checkout)
-          .toLowerCase()
-          .match(/[a-z0-9]+/g)
-          ?.join('-')
-          .slice(0, 24) ?? 'seat';
+      const slug = slugOf(basename(this.checkout))?.slice(0, 24) ?? 'seat';
       return { idStem: `${slug}-${place}`, holders: [] };
     }
   }

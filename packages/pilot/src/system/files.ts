@@ -9,7 +9,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, sep } from 'node:path';
 
 /** Other processes remove files at any moment, so a missing one is an answer and no fault. */
 export function unlessMissing<Result>(action: () => Result): Result | undefined {
@@ -55,3 +55,6 @@ export const onPath = (name: string, env: NodeJS.ProcessEnv): string[] =>
     .filter(Boolean)
     .map((folder) => join(folder, name))
     .filter(existsSync);
+
+/** A folder is within itself. */
+export const isWithin = (path: string, folder: string): boolean => (path + sep).startsWith(folder + sep);

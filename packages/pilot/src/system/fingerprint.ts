@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
 
-/** A short, stable file name for any text. */
-export const fingerprint = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+/** A short, stable name for any content, which is safe as a file's name. */
+export const fingerprint = (content: string | Buffer): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 16);

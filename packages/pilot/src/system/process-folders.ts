@@ -1,13 +1,12 @@
 import { existsSync, readlinkSync } from 'node:fs';
-import { sep } from 'node:path';
 import { attempt } from './attempt.ts';
-import { namesIn } from './files.ts';
+import { isWithin, namesIn } from './files.ts';
 
 /** Only Linux tells where other processes stand. */
 export const showsProcesses = (): boolean => existsSync('/proc/self/cwd');
 
 /** The id of a process that stands in a folder, or below it. */
 export const processIn = (folder: string): string | undefined =>
-  namesIn('/proc').find((name) => /^\d+$/.test(name) && (folderOfProcess(name) + sep).startsWith(folder + sep));
+  namesIn('/proc').find((name) => /^\d+$/.test(name) && isWithin(folderOfProcess(name), folder));
 
 const folderOfProcess = (pid: string): string => attempt(() => readlinkSync(`/proc/${pid}/cwd`)) ?? '';

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseStatus, STATUS_ARGS } from '../evidence/git/porcelain.ts';
 import { readGitFolders } from '../evidence/git/refs.ts';
 import { runGit } from '../evidence/git/run-git.ts';
 import { Landings } from '../evidence/landing/landing.ts';
 import { lockerOf } from '../state/worktree-locks.ts';
-import { readText } from '../system/files.ts';
+import { isWithin, readText } from '../system/files.ts';
 import { processIn } from '../system/process-folders.ts';
 import { firstIrreplaceable } from './ignored-files.ts';
 
@@ -52,8 +52,6 @@ const UNDER_WAY = {
   BISECT_LOG: 'A bisection',
   'index.lock': 'A git command',
 };
-
-const isWithin = (path: string, folder: string): boolean => (path + sep).startsWith(folder + sep);
 
 const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 

@@ -1,8 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { type DirtyFile, LIMITS } from '@muster/domain';
+import { fingerprint } from '../../system/fingerprint.ts';
 import { pathOnDisk } from './file-names.ts';
-import { digest, type HashCache } from './hash-cache.ts';
+import type { HashCache } from './hash-cache.ts';
 import { readStatus } from './porcelain.ts';
 
 /** Leaves room in a request for the other fields and events. */
@@ -62,5 +63,5 @@ async function describeNestedCheckout(dir: string, cache: HashCache, deadline: n
     .at(-1);
   if (Date.now() >= deadline) return { modifiedAt };
   const contents = files.map((file) => [file.path, file.hash ?? file.modifiedAt]);
-  return { modifiedAt, hash: digest(JSON.stringify([status.head, contents])) };
+  return { modifiedAt, hash: fingerprint(JSON.stringify([status.head, contents])) };
 }

@@ -1,15 +1,12 @@
-import { createHash } from 'node:crypto';
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { writeWhole } from '../../system/files.ts';
+import { fingerprint } from '../../system/fingerprint.ts';
 
 /** One read of this size takes tens of milliseconds. A larger file is judged by its time alone. */
 const LARGEST_HASHED_BYTES = 16 * 1024 * 1024;
 const COARSEST_TICK_MS = 2000;
 
 type Entry = [stamp: string, value: string];
-
-export const digest = (content: string | Buffer): string =>
-  createHash('sha256').update(content).digest('hex').slice(0, 16);
 
 /** Content hashes by path, read again only when a file's size or time has changed. */
 export class HashCache {
@@ -30,7 +27,7 @@ export class HashCache {
     if (entry?.[0] !== stamp) {
       if (Date.now() >= deadline || stats.size > LARGEST_HASHED_BYTES) return undefined;
       if (!stats.isFile() && !stats.isSymbolicLink()) return undefined;
-      entry = [stamp, digest(stats.isFile() ? readFileSync(path) : readlinkSync(path))];
+      entry = [stamp, fingerprint(stats.isFile() ? readFileSync(path) : readlinkSync(path))];
       this.hashed++;
       this.changed = true;
     }

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { fingerprint } from '../../system/fingerprint.ts';
 import { gitFoldersOf } from './checkout.ts';
-import { digest, type HashCache } from './hash-cache.ts';
+import type { HashCache } from './hash-cache.ts';
 import { PATCH, PATCH_LOG, patchId, patchIdsIn, pathspecsOf } from './patches.ts';
 import type { GitStatus } from './porcelain.ts';
 import type { Remotes } from './remotes.ts';
@@ -39,7 +40,9 @@ export async function countUnpushed(
     if (count === 0 || count > MOST_COMPARED) return count;
     const until = Math.min(deadline, Date.now() + Math.max(COMPARING_MS, (deadline - Date.now()) / 2));
     const compare = async (): Promise<string> => String(await countLacking(checkout, head, held, until));
-    return Number(await cache.remember('unpushed', digest(`${head} ${count} ${tips}`), compare).catch(() => count));
+    return Number(
+      await cache.remember('unpushed', fingerprint(`${head} ${count} ${tips}`), compare).catch(() => count),
+    );
   } catch {
     return undefined;
   }
