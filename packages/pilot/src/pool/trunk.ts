@@ -1,4 +1,5 @@
-import { readRefs } from '../evidence/git/refs.ts';
+import { readRefs, remoteNamesIn } from '../evidence/git/refs.ts';
+import { REPOSITORY_OVERRIDES } from '../evidence/git/run-git.ts';
 import { runInGroup } from '../system/process-group.ts';
 
 const NETWORK_MS = 60_000;
@@ -13,7 +14,7 @@ export interface Trunk {
 /** A git that changes something. It has no terminal to ask for a password on, and a stop lets it clear up. */
 export async function changeWithGit(cwd: string, args: string[], signal: AbortSignal): Promise<string> {
   let output = '';
-  const env = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_TERMINAL_PROMPT: '0' };
+  const env = { ...REPOSITORY_OVERRIDES, GIT_TERMINAL_PROMPT: '0' };
   const onStdout = (text: string): void => {
     output += text;
   };
@@ -25,7 +26,7 @@ export async function changeWithGit(cwd: string, args: string[], signal: AbortSi
 /** The remote is asked which branch is its trunk, because a clone does not learn of a renaming. */
 export async function fetchTrunk(checkout: string, stopping: AbortSignal): Promise<Trunk> {
   const { config, refs, trunks } = await readRefs(checkout, Date.now() + READ_MS);
-  const remotes = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const remotes = remoteNamesIn(config);
   const remote = ['upstream', 'origin'].find((name) => remotes.includes(name)) ?? remotes[0];
   const known = [...(remote ? [`refs/remotes/${remote}/`] : []), 'refs/heads/']
     .flatMap((prefix) => [trunks.get(remote ?? '') ?? [], 'main', 'master'].flat().map((name) => ({ prefix, name })))

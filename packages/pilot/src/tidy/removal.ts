@@ -2,7 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseStatus, STATUS_ARGS } from '../evidence/git/porcelain.ts';
 import { readGitFolders } from '../evidence/git/refs.ts';
-import { runGit } from '../evidence/git/run-git.ts';
+import { lines, runGit } from '../evidence/git/run-git.ts';
+import { registeredWorktrees } from '../evidence/git/worktrees.ts';
 import { Landings } from '../evidence/landing/landing.ts';
 import { lockerOf } from '../state/worktree-locks.ts';
 import { isWithin, readText } from '../system/files.ts';
@@ -52,8 +53,6 @@ const UNDER_WAY = {
   BISECT_LOG: 'A bisection',
   'index.lock': 'A git command',
 };
-
-const lines = (text: string): string[] => text.split('\n').filter(Boolean);
 
 const occupied: Doubt = ({ occupant }) => occupant && `A conversation of ${occupant} is open in it.`;
 
@@ -201,8 +200,7 @@ async function readWorktree(path: string, circumstances: Circumstances): Promise
   const git = (...args: string[]): Promise<string> => runGit(path, args, deadline);
   const { own, common } = await readGitFolders(path, deadline);
   if (own === common) return undefined;
-  const listed = [...(await git('worktree', 'list', '--porcelain')).matchAll(/^worktree (.*)$/gm)];
-  const [main = '', ...linked] = listed.map(([, folder = '']) => folder);
+  const [main = '', ...linked] = await registeredWorktrees(path, deadline);
   if (!linked.includes(path)) throw new Error('git lists no worktree here. It may be a copy, or have been moved.');
   const output = await git(...STATUS_ARGS, '--ignored=matching', '--ignore-submodules=none');
   const status = parseStatus(output);

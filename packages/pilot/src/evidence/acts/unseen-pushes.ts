@@ -1,5 +1,6 @@
 import { gitFoldersOf } from '../git/checkout.ts';
 import { headsSince, type LoggedPush, pushesSince, worktreesOf } from '../git/push-log.ts';
+import { remoteNamesIn } from '../git/refs.ts';
 import { runGit } from '../git/run-git.ts';
 import { addressOf, repositoryAt } from './act.ts';
 import type { Finding } from './finding.ts';
@@ -171,7 +172,7 @@ function aimOf(
 export async function unloggedPushes(checkout: string, { report, refsOf }: Means): Promise<Sighting[]> {
   if (report.length === 0) return [];
   const { config, trunks, refs } = (await refsOf(checkout)) ?? NO_CONTEXT;
-  const remotes = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const remotes = remoteNamesIn(config);
   return [...new Set(report.map(({ address }) => address))].slice(0, MOST_LOOKED_INTO).flatMap((address) => {
     const name = remotes.find((remote) => addressOf(remote, config).endsWith(address));
     const targets = report

@@ -51,3 +51,6 @@ export async function readRefs(dir: string, deadline: number): Promise<Refs> {
   }
   return found;
 }
+
+export const remoteNamesIn = (config: Refs['config']): string[] =>
+  [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);

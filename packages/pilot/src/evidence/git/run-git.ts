@@ -1,5 +1,5 @@
 /** Set while a git hook runs; they would point git at another repository than the folder asked about. */
-const REPOSITORY_OVERRIDES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+export const REPOSITORY_OVERRIDES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 /** Reads from git without taking a lock. `deadline` is a time on the `Date.now()` clock. */
 export async function runGit(
@@ -27,3 +27,5 @@ export async function runGit(
     });
   });
 }
+
+export const lines = (output: string): string[] => output.split('\n').filter(Boolean);

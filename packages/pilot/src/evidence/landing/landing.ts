@@ -1,5 +1,5 @@
 import { PATCH, PATCH_LOG, patchId, patchIdsIn, pathspecsOf } from '../git/patches.ts';
-import { runGit } from '../git/run-git.ts';
+import { lines, runGit } from '../git/run-git.ts';
 
 const LIST = ['log', '--no-show-signature', '--no-color', '--max-count=1000'];
 const NAMES = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules=none'];
@@ -136,5 +136,3 @@ export class Landings {
     return patchIdsIn(await git(...PATCH_LOG, `${base}..${commit}`, '--')).every((id) => onTrunk.delete(id));
   }
 }
-
-const lines = (text: string): string[] => text.split('\n').filter(Boolean);
