@@ -8,7 +8,7 @@ import type { Engine, RunOptions, ServeOptions } from '../sdk-types/api.ts';
 import { pause, readInbox } from './inbox.ts';
 import { type Assignment, Job, type RunEnding } from './job.ts';
 import { Journal, type Thread } from './journal.ts';
-import { type FindWorkplace, Whereabouts } from './workplace.ts';
+import { type FindWorkplace, Workplaces } from './workplace.ts';
 
 type Opening = RunOptions & { runId: string };
 
@@ -20,7 +20,7 @@ const CRASHED = 'The Pilot process ended without closing this run; how far the w
 /** Takes orders, one run at a time. The inbox may deliver an order again; the journal sees that it is acted on once. */
 export class PilotLoop {
   private readonly journal: Journal;
-  private readonly whereabouts: Whereabouts;
+  private readonly workplaces: Workplaces;
   private readonly leaving = new AbortController();
   private inbox: Inbox = { orders: [], config: {} };
   private current: { runId: string; job: Job; ended: Promise<void> } | undefined;
@@ -31,9 +31,9 @@ export class PilotLoop {
     private readonly pilot: LiveAgent,
     private readonly engine: Engine,
     private readonly options: ServeOptions & { signal: AbortSignal },
-    workplaces: FindWorkplace = async () => ({ folder: pilot.site.cwd }),
+    findWorkplace: FindWorkplace = async () => ({ folder: pilot.site.cwd }),
   ) {
-    this.whereabouts = new Whereabouts(workplaces);
+    this.workplaces = new Workplaces(findWorkplace);
     this.journal = new Journal(pilot);
   }
 
@@ -47,7 +47,7 @@ export class PilotLoop {
       this.options.log?.(`${this.pilot.name} [${this.pilot.instanceId}] waits for goals in ${site.checkout}.`);
       while (!signal.aborted) {
         // A goal that the backlog gave to a Pilot as it left would lie in its inbox.
-        const mayLeave = this.current !== undefined && (this.options.once || this.whereabouts.isOnLastTry);
+        const mayLeave = this.current !== undefined && (this.options.once || this.workplaces.isOnLastTry);
         const inbox = await readInbox(this.pilot, signal, !mayLeave);
         if (!inbox || signal.aborted) break;
         this.obey(inbox);
@@ -162,7 +162,7 @@ export class PilotLoop {
       memory: () => this.journal.entries.last?.memory,
       remember: (memory) => this.journal.changeLast({ memory }),
     };
-    const job = new Job(this.whereabouts.around(this.engine), assignment);
+    const job = new Job(this.workplaces.around(this.engine), assignment);
     const ended = this.carryOut(order, job, assignment, { ...opening, runId, conversationId: thread.id })
       .catch((error) => {
         this.fault = error;
@@ -184,7 +184,7 @@ export class PilotLoop {
     const { objective, maxIterations, workItem, pursuesGoal, isGoal } = assignment;
     const { runId } = opening;
     const { signal, log } = this.options;
-    const folder = await this.whereabouts.enter(order, this.journal.entries.last?.folder, signal);
+    const folder = await this.workplaces.enter(order, this.journal.entries.last?.folder, signal);
     // Until now nothing has run, so after a crash or a shutdown the order is still there to take.
     if (folder instanceof Error && signal.aborted) return;
     if (typeof folder === 'string') this.journal.changeLast({ folder });
@@ -197,7 +197,7 @@ export class PilotLoop {
     const left = { workItem: done ? undefined : workItem, asked: pursuesGoal && outcome === 'needs_human' };
     this.journal.changeLast(left, { openRunId: undefined });
     log?.(`Run ${runId} ended: ${outcome}.${stopReason ? ` ${stopReason}` : ''}`);
-    this.whereabouts.leave(outcome);
+    this.workplaces.leave(outcome);
   }
 
   private async work(

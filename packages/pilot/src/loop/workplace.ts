@@ -18,7 +18,7 @@ export type FindWorkplace = (order: Order, resumed: string | undefined, signal: 
 const MOST_FAILURES = 2;
 
 /** Where a Pilot's runs work, one after another. */
-export class Whereabouts {
+export class Workplaces {
   private current: Workplace | undefined;
   private failures = 0;
 

@@ -2,7 +2,7 @@ import { type LoggedPush, stoodSince } from '../git/push-log.ts';
 import type { GitFolders } from '../git/refs.ts';
 import type { Standing } from '../shell/simple-commands.ts';
 import { addressOf } from './act.ts';
-import { type Landing, reportedLandings } from './push-report.ts';
+import { type RefUpdate, reportedUpdates } from './push-report.ts';
 import { isTrunk, type PushContext, type PushTarget } from './push-targets.ts';
 import { type Ending, proven, refused, type Verdict } from './verdict.ts';
 
@@ -40,7 +40,7 @@ const addressFor = ({ remote, push }: Attempt): string => addressOf(remote, push
 /** Weighs all the pushes of a line together, because git's word on one must not vouch for another. */
 export class PushEvidence {
   readonly attempts: Attempt[];
-  private readonly report: Landing[];
+  private readonly report: RefUpdate[];
   private readonly oneRemote: boolean;
 
   constructor(
@@ -48,7 +48,7 @@ export class PushEvidence {
     private readonly ending: Ending,
   ) {
     const aimed = pushes.flatMap((push) => push.targets.map((target) => ({ ...target, push })));
-    this.report = reportedLandings(ending.output);
+    this.report = reportedUpdates(ending.output);
     this.oneRemote = new Set(aimed.map(addressFor)).size === 1;
     this.attempts = aimed.flatMap((attempt) => this.corrected(attempt, aimed));
   }
@@ -63,7 +63,7 @@ export class PushEvidence {
     const failed = targets.length === 1 && refused(standing, this.ending) && !attempt.destination?.includes('*');
     // Where the command itself says that it sent nothing, what the log shows is another's push.
     const sentNothing = (failed || isCurrent) && !isCutOff && this.reportedAt(attempt).length === 0;
-    if (!sentNothing && this.landed(attempt)) return true;
+    if (!sentNothing && this.arrived(attempt)) return true;
     if (standing.background || isCutOff) return null;
     if (isCurrent) return 'current';
     if (attempt.push.switched && attempt.inferred && !failed) return null;
@@ -81,15 +81,15 @@ export class PushEvidence {
   }
 
   /** What the output reports of refs at which no typed push aims. */
-  unexplainedReport(): Landing[] {
+  unexplainedReport(): RefUpdate[] {
     const explained = new Set(this.attempts.flatMap((attempt) => this.reportedAt(attempt)));
     const sendsTags = this.attempts.some(({ destination }) => destination?.includes('*'));
-    return this.report.filter((landing) => !explained.has(landing) && !(sendsTags && landing.tag));
+    return this.report.filter((update) => !explained.has(update) && !(sendsTags && update.tag));
   }
 
   /** Where a variable, a setting or a failed `git checkout` hides the destination, git names it. */
   private corrected(attempt: Attempt, aimed: Attempt[]): Attempt[] {
-    if (attempt.source === '' || this.countLandings(attempt) > 0) return [attempt];
+    if (attempt.source === '' || this.countUpdates(attempt) > 0) return [attempt];
     const { head, context, log, standing, switched } = attempt.push;
     // Whoever switched branches may have pushed too, so the log speaks only for a push that is known to have worked.
     const trustsLog = !switched || proven(standing, this.ending);
@@ -110,31 +110,31 @@ export class PushEvidence {
     const found = [...new Set([...reported, ...(refused(standing, this.ending) || !trustsLog ? [] : logged)])]
       .slice(0, MOST_REFS)
       .map(at)
-      .filter((other) => this.countLandings(other) > 0 && !aimed.some((known) => sameAim(known, other)));
+      .filter((other) => this.countUpdates(other) > 0 && !aimed.some((known) => sameAim(known, other)));
     return found.length > 0 ? found : [attempt];
   }
 
-  /** In `git push || git push --force`, one landing is one act. */
-  private landed(attempt: Attempt): boolean {
-    const landings = this.countLandings(attempt);
-    if (landings === 0) return false;
+  /** In `git push || git push --force`, one update is one act. */
+  private arrived(attempt: Attempt): boolean {
+    const updates = this.countUpdates(attempt);
+    if (updates === 0) return false;
     const rivals = this.attempts.filter((other) => sameAim(other, attempt));
-    if (landings >= rivals.length) return true;
+    if (updates >= rivals.length) return true;
     const isProven = ({ push }: Attempt): number => Number(proven(push.standing, this.ending));
     const alike = rivals.filter(({ force }) => force === attempt.force).sort((a, b) => isProven(b) - isProven(a));
     const theirs = this.reportedAt(attempt).filter(({ forced }) => forced === attempt.force);
-    return alike.indexOf(attempt) < (alike.length === rivals.length ? landings : theirs.length);
+    return alike.indexOf(attempt) < (alike.length === rivals.length ? updates : theirs.length);
   }
 
-  private countLandings(attempt: Attempt): number {
+  private countUpdates(attempt: Attempt): number {
     return Math.max(this.logged(attempt).length, this.reportedAt(attempt).length);
   }
 
-  private reportedFor(attempt: Attempt): Landing[] {
+  private reportedFor(attempt: Attempt): RefUpdate[] {
     return this.oneRemote ? this.report : this.report.filter(({ address }) => addressFor(attempt).endsWith(address));
   }
 
-  private reportedAt(attempt: Attempt): Landing[] {
+  private reportedAt(attempt: Attempt): RefUpdate[] {
     const name = attempt.destination?.replace(/^refs\/tags\//, '');
     return this.reportedFor(attempt).filter(({ ref }) => ref === name);
   }
@@ -142,7 +142,7 @@ export class PushEvidence {
 
 const sameAim = (a: Attempt, b: Attempt): boolean => a.destination === b.destination && addressFor(a) === addressFor(b);
 
-/** Only a remote that is tracked would have had its remote-tracking branch moved by a push that landed. */
+/** Only a remote that is tracked would have had its remote-tracking branch moved by a push that arrived. */
 function stillBehind({ remote, source, destination, push: { context } }: Attempt): boolean {
   const local = context.refs.get(`refs/heads/${source}`);
   const tracked = context.config.get(`remote.${remote}.fetch`)?.includes('refs/heads/*') === true;

@@ -6,7 +6,7 @@ import { addressOf, repositoryAt } from './act.ts';
 import type { Finding } from './finding.ts';
 import type { RefsReader } from './lookups.ts';
 import type { PushLedger } from './push-ledger.ts';
-import type { Landing } from './push-report.ts';
+import type { RefUpdate } from './push-report.ts';
 import { describePush, isTrunk, NO_CONTEXT, type PushContext } from './push-targets.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -26,7 +26,7 @@ export interface Means {
   refsOf: RefsReader;
   deadline: number;
   /** What git reported in the call's output, and no typed push explains. */
-  report: Landing[];
+  report: RefUpdate[];
 }
 
 export interface Sighting {
