@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, isAbsolute, resolve, sep } from 'node:path';
 import type { Client, Setup } from '../clients/common/client.ts';
 import { type Edit, planInTurn, readSettings, refuseIfReadOnly } from '../clients/common/edits.ts';
-import { CLIENTS } from '../clients/index.ts';
+import { CLIENTS, clientNamed } from '../clients/index.ts';
 import { localFilePath, type Remote } from '../delivery/locate.ts';
 import { runGit } from '../evidence/git/run-git.ts';
 import { listWorktrees } from '../evidence/git/worktrees.ts';
@@ -95,7 +95,7 @@ export function planWorktree(
 ): Edit[] {
   const edits: Edit[] = [];
   const connections = readConnections(dataDir).map((connection) => {
-    const { settings } = CLIENTS.find(({ name }) => name === connection.client) ?? {};
+    const { settings } = clientNamed(connection.client) ?? {};
     if (!settings || connection.folder !== main) return connection;
     const program: Setup['program'] = [nodePath(env), realpathSync(script)];
     const setup = { program, dataDir, env, folder: worktree, connection, previous: connection };

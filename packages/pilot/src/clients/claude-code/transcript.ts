@@ -1,7 +1,7 @@
-import { addTokens, NO_TOKENS, requestTokens, sumTokens, type Tokens } from '../../state/tokens.ts';
+import { requestTokens, sumTokens, type Tokens } from '../../state/tokens.ts';
 import { asRecord, asRecords } from '../../system/loose-json.ts';
 import type { Heard } from '../common/client.ts';
-import { tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
+import { tokenCount, transcriptReader, withFailure, withMessage } from '../common/transcript.ts';
 
 /** The usage of one message, as the transcript and the engine's stream both give it. */
 export type MessageUsage = Record<string, unknown>;
@@ -38,10 +38,7 @@ export const readTranscript = transcriptReader<Entry>(/"(?:usage|cost-state|isAp
   if (type === 'cost-state' && typeof totalCostUSD === 'number') return { ...cursor, costUsd: totalCostUSD };
   if (type !== 'assistant' || !message?.usage) return cursor;
   // Each block of a message has a line of its own, with the message's usage so far.
-  const tokens = tokensOf(message.usage, message.model);
-  const counted = message.id && cursor.lastMessage?.id === message.id ? cursor.lastMessage : NO_TOKENS;
-  const totals = addTokens(addTokens(cursor.totals, tokens), counted, -1);
-  return { ...cursor, totals, lastMessage: { id: message.id ?? '', ...tokens }, failure: undefined };
+  return withMessage(cursor, message.id, tokensOf(message.usage, message.model));
 });
 
 /** Only a sub-agent's last hook names its transcript, which is too late for a limit. */

@@ -1,5 +1,5 @@
 import { addTokens, modelTokens, requestTokens, type TokenCounts } from '../../state/tokens.ts';
-import { entriesWith, linesSince, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
+import { lastEntry, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
 
 type TokenUsage = Record<string, unknown>;
 
@@ -37,12 +37,8 @@ export const readTranscript = transcriptReader<Entry>(MARKER, (cursor, { type, p
 
 /** Codex's hooks give no exit code, but its transcript has it by then, usually in the last few lines. */
 export function exitCodeInTranscript(transcript: string | undefined, toolUseId: string): number | undefined {
-  for (const maxBytes of [64 * 1024, 4 * 1024 * 1024]) {
-    const { lines } = linesSince(transcript, 0, maxBytes);
-    const code = entriesWith<Entry>(lines, (line) => line.includes(toolUseId)).find(
-      ({ payload }) => payload?.type === 'item_completed' && payload.item?.id === toolUseId,
-    )?.payload?.item?.exit_code;
-    if (typeof code === 'number') return code;
-  }
-  return undefined;
+  const endsCall = ({ payload }: Entry): boolean =>
+    payload?.type === 'item_completed' && payload.item?.id === toolUseId;
+  const code = lastEntry(transcript, toolUseId, endsCall)?.payload?.item?.exit_code;
+  return typeof code === 'number' ? code : undefined;
 }

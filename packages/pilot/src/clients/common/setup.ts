@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { LEAD_ORDERING_TOOLS, LEAD_READING_TOOLS } from '../../evidence/calls/tool-call.ts';
+import { LEAD_ORDERING_TOOLS, LEAD_READING_TOOLS, PILOT_TOOLS } from '../../evidence/calls/tool-call.ts';
 import { quoteForShell } from '../../evidence/shell/arguments.ts';
 import { type Connection, leads, reportsAsPilot } from '../../state/connections.ts';
 import { asRecord, asRecords } from '../../system/loose-json.ts';
@@ -116,7 +116,7 @@ export const unaskedLeadTools = (connection?: Connection): string[] =>
 
 /** For the clients that name a tool `mcp__server__tool`. */
 export const prefixedAllowRules = (connection?: Connection): string[] => [
-  ...(reportsAsPilot(connection) ? ['report_work', 'ask_lead'].map((tool) => `mcp__${PILOT_SERVER}__${tool}`) : []),
+  ...(reportsAsPilot(connection) ? PILOT_TOOLS.map((tool) => `mcp__${PILOT_SERVER}__${tool}`) : []),
   ...unaskedLeadTools(connection).map((tool) => `mcp__${LEAD_SERVER}__${tool}`),
 ];
 

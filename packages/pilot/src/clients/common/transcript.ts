@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { cleanProse, LIMITS } from '@muster/domain';
-import { NO_TOKENS, type TranscriptCursor } from '../../state/tokens.ts';
+import { addTokens, NO_TOKENS, type Tokens, type TranscriptCursor } from '../../state/tokens.ts';
 import type { ClientHooks } from './client.ts';
 
 interface Stretch {
@@ -10,7 +10,7 @@ interface Stretch {
 }
 
 /** The lines written after `offset`, as far as the last `maxBytes` hold them. A missing transcript has none. */
-export function linesSince(file: string | undefined, offset: number, maxBytes: number): Stretch {
+function linesSince(file: string | undefined, offset: number, maxBytes: number): Stretch {
   try {
     const stats = statSync(file ?? '');
     if (!stats.isFile() || stats.size <= offset) return { lines: [], end: stats.size };
@@ -26,7 +26,7 @@ export function linesSince(file: string | undefined, offset: number, maxBytes: n
 }
 
 /** Parses only lines that show `marker`. No client promises this format, so one that fails is passed over. */
-export function entriesWith<Entry>(lines: string[], marker: (line: string) => boolean): Entry[] {
+function entriesWith<Entry>(lines: string[], marker: (line: string) => boolean): Entry[] {
   return lines.filter(marker).flatMap((line) => {
     try {
       return JSON.parse(line) ?? [];
@@ -84,3 +84,10 @@ export const withFailure = (cursor: TranscriptCursor, text: string): TranscriptC
   ...cursor,
   failure: cleanProse(text, LIMITS.proseChars),
 });
+
+/** For a transcript that repeats a message with its usage so far, where `tokens` replaces what was counted for `id`. */
+export function withMessage(cursor: TranscriptCursor, id: string | undefined, tokens: Tokens): TranscriptCursor {
+  const counted = id && cursor.lastMessage?.id === id ? cursor.lastMessage : NO_TOKENS;
+  const totals = addTokens(addTokens(cursor.totals, tokens), counted, -1);
+  return { ...cursor, totals, lastMessage: { id: id ?? '', ...tokens }, failure: undefined };
+}

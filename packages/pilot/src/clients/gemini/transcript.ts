@@ -1,9 +1,16 @@
 import { basename, dirname, join } from 'node:path';
-import { addTokens, NO_TOKENS, requestTokens } from '../../state/tokens.ts';
+import { requestTokens } from '../../state/tokens.ts';
 import { namesIn } from '../../system/files.ts';
 import { asRecord, asRecords, asText } from '../../system/loose-json.ts';
 import type { Heard } from '../common/client.ts';
-import { lastEntry, newestFiles, tokenCount, transcriptReader, withFailure } from '../common/transcript.ts';
+import {
+  lastEntry,
+  newestFiles,
+  tokenCount,
+  transcriptReader,
+  withFailure,
+  withMessage,
+} from '../common/transcript.ts';
 
 interface Entry {
   id?: string;
@@ -26,9 +33,7 @@ export const readTranscript = transcriptReader<Entry>(/"type":"(?:gemini|error)"
     cacheReadTokens: tokenCount(cached),
   });
   // A message is written again whenever one of its calls moves on.
-  const counted = entry.id && cursor.lastMessage?.id === entry.id ? cursor.lastMessage : NO_TOKENS;
-  const totals = addTokens(addTokens(cursor.totals, tokens), counted, -1);
-  return { ...cursor, totals, lastMessage: { id: entry.id ?? '', ...tokens }, failure: undefined };
+  return withMessage(cursor, entry.id, tokens);
 });
 
 const lastMessage = (file: unknown): Entry | undefined =>

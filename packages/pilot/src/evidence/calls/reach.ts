@@ -5,7 +5,7 @@ import { findCheckout, realPath } from '../git/checkout.ts';
 import { readArguments } from '../shell/arguments.ts';
 import { changeFolder } from '../shell/folders.ts';
 import { simpleCommands } from '../shell/simple-commands.ts';
-import { mayChangeTree, type ToolCall } from './tool-call.ts';
+import { mayChangeTree, PILOT_TOOLS, type ToolCall } from './tool-call.ts';
 
 /** What a call may do in one checkout. */
 export interface Reach {
@@ -123,7 +123,7 @@ export function reachOf(call: ToolCall, cwd = call.cwd): Reach[] {
   if (!mayChangeTree(call)) return [];
   if (call.command) return reachOfCommand(call.command, cwd);
   if (!call.mcp) return reachOfFiles(call.files.slice(0, MOST_FILES), cwd);
-  if (call.mcp.tool === 'report_work' || call.mcp.tool === 'ask_lead') return [];
+  if (PILOT_TOOLS.includes(call.mcp.tool)) return [];
   const texts = Object.values(call.mcp.input).filter((value) => typeof value === 'string');
   return reachAnywhere(cwd, [cwd], pathsAmong(texts, cwd));
 }

@@ -6,7 +6,7 @@ import { findCheckout } from '../git/checkout.ts';
 import { readLine } from '../shell/simple-commands.ts';
 import { foldersOfTool } from './mcp.ts';
 import { reachOf } from './reach.ts';
-import { mayChangeTree, type ToolCall } from './tool-call.ts';
+import { mayChangeTree, PILOT_TOOLS, type ToolCall } from './tool-call.ts';
 
 // The time from a call's start to its end is the stretch in which a push counts as that call's.
 
@@ -16,7 +16,7 @@ const TYPED_PUSH = /\bgit\b.{0,200}\bpush\b/;
 
 function callMayPush(call: ToolCall): boolean {
   if (call.command) return mayPush(call.command);
-  if (call.mcp) return mayChangeTree(call) && !['report_work', 'ask_lead'].includes(call.mcp.tool);
+  if (call.mcp) return mayChangeTree(call) && !PILOT_TOOLS.includes(call.mcp.tool);
   return mayChangeTree(call) && call.files.length === 0 && !call.question && !DELEGATES.test(call.name);
 }
 

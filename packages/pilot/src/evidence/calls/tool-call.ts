@@ -56,6 +56,7 @@ export const LEAD_ORDERING_TOOLS = [
   'reassign_work',
   'set_direction',
 ];
+export const PILOT_TOOLS = ['report_work', 'ask_lead'];
 const LEAD_TOOLS = [...LEAD_READING_TOOLS, ...LEAD_ORDERING_TOOLS];
 
 export const isLeadTool = ({ mcp }: ToolCall): boolean => LEAD_TOOLS.includes(mcp?.tool ?? '');
