@@ -1,4 +1,5 @@
 import { useEffect, useSyncExternalStore } from 'react';
+import { announceChange, onStorageChange } from '../server/storage.ts';
 import { useWorkspaceName } from '../server/views.ts';
 
 /** A shorter absence is a glance at another window. */
@@ -16,12 +17,7 @@ const read = (slot: string): Looks => JSON.parse(localStorage.getItem(slot) ?? '
 
 function write(slot: string, looks: Looks): void {
   localStorage.setItem(slot, JSON.stringify(looks));
-  dispatchEvent(new Event('storage'));
-}
-
-function subscribe(changed: () => void): () => void {
-  addEventListener('storage', changed);
-  return () => removeEventListener('storage', changed);
+  announceChange();
 }
 
 function useSlot(): string | undefined {
@@ -43,8 +39,8 @@ export function useLooking(now: string | undefined): void {
 export function useLastLook(): { leftAt?: string; dismissed?: boolean; dismiss(): void } {
   const slot = useSlot() ?? '';
   return {
-    leftAt: useSyncExternalStore(subscribe, () => read(slot).leftAt),
-    dismissed: useSyncExternalStore(subscribe, () => read(slot).dismissed),
+    leftAt: useSyncExternalStore(onStorageChange, () => read(slot).leftAt),
+    dismissed: useSyncExternalStore(onStorageChange, () => read(slot).dismissed),
     dismiss: () => write(slot, { ...read(slot), dismissed: true }),
   };
 }

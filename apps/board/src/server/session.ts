@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { announceChange, onStorageChange } from './storage.ts';
 
 /** Not a cookie: a browser sends those to every port of a host, and agents run servers of their own on localhost. */
 const KEY = 'muster.session';
@@ -18,14 +19,9 @@ export function setSession(session: Session | undefined, because?: string): void
   if (session) localStorage.setItem(KEY, JSON.stringify(session));
   else localStorage.removeItem(KEY);
   trouble = because;
-  dispatchEvent(new Event('storage'));
+  announceChange();
 }
 
-function subscribe(changed: () => void): () => void {
-  addEventListener('storage', changed);
-  return () => removeEventListener('storage', changed);
-}
+export const useToken = (): string | undefined => useSyncExternalStore(onStorageChange, () => currentSession()?.token);
 
-export const useToken = (): string | undefined => useSyncExternalStore(subscribe, () => currentSession()?.token);
-
-export const useSignInTrouble = (): string | undefined => useSyncExternalStore(subscribe, () => trouble);
+export const useSignInTrouble = (): string | undefined => useSyncExternalStore(onStorageChange, () => trouble);

@@ -1,16 +1,17 @@
 import './work.css';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ItemRow } from '#replies';
 import { itemPlace, usePlace } from '../place/place.ts';
 import { useKeys } from '../place/use-keys.ts';
-import { AgentLink } from '../show/agent-link.tsx';
+import { AgentLinks } from '../show/agent-link.tsx';
 import { uncounted } from '../show/amounts.ts';
 import { Spent } from '../show/cost.tsx';
 import { Ago } from '../show/times.tsx';
+import { type AgentsById, useAgents } from '../show/use-agents.ts';
 import { useStill } from '../show/use-still.ts';
 import { LastTest, Observed, PullRequest, Reported } from './evidence.tsx';
-import { type AgentsById, useAgents, Waits } from './waits.tsx';
+import { Waits } from './waits.tsx';
 
 const AGENTS_NAMED = 2;
 
@@ -38,12 +39,7 @@ function Item({ row, agents }: { row: ItemRow; agents: AgentsById }): ReactNode 
         <LastTest lastCheck={row.lastCheck} />
       </div>
       <p className="crew">
-        {row.agents.slice(0, AGENTS_NAMED).map((agent, index) => (
-          <Fragment key={agent.instanceId}>
-            {index > 0 && ', '}
-            <AgentLink agent={agent} />
-          </Fragment>
-        ))}
+        <AgentLinks agents={row.agents.slice(0, AGENTS_NAMED)} />
         {row.agents.length > AGENTS_NAMED && ` +${row.agents.length - AGENTS_NAMED}`}
       </p>
       <div className="cost">

@@ -1,5 +1,5 @@
 import { ArrowLeft, Plus } from 'lucide-react';
-import { Fragment, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { ItemQuery, ItemReply, ItemRow, WaitingGoal } from '#replies';
 import { Failed } from '../orders/failed.tsx';
@@ -9,18 +9,19 @@ import { useKeptScroll } from '../place/scroll.ts';
 import { useKeys } from '../place/use-keys.ts';
 import { useOrder } from '../server/orders.ts';
 import { useView } from '../server/views.ts';
-import { AgentLink } from '../show/agent-link.tsx';
+import { AgentLinks } from '../show/agent-link.tsx';
 import { tokensInWords, uncounted } from '../show/amounts.ts';
 import { Card, FactsCard } from '../show/card.tsx';
 import { costCaveat, costInFigures } from '../show/cost.tsx';
 import { LongText } from '../show/long-text.tsx';
 import { Reading } from '../show/reading.tsx';
 import { Ago } from '../show/times.tsx';
+import { useAgents } from '../show/use-agents.ts';
 import { WorkItem } from '../show/work-item.tsx';
 import { LastTest, Observed, PullRequest, Reported } from './evidence.tsx';
 import { GoalForm } from './goal-form.tsx';
 import { Story } from './story.tsx';
-import { useAgents, Waits } from './waits.tsx';
+import { Waits } from './waits.tsx';
 import { Whereabouts } from './whereabouts.tsx';
 import { isUnbegun, waitInWords } from './words.ts';
 
@@ -53,18 +54,12 @@ function Goal({ goal, isAll }: { goal: WaitingGoal; isAll: boolean }): ReactNode
 }
 
 function Details({ row }: { row: ItemRow }): ReactNode {
-  const agents = row.agents.map((agent, index) => (
-    <Fragment key={agent.instanceId}>
-      {index > 0 && ', '}
-      <AgentLink agent={agent} />
-    </Fragment>
-  ));
   return (
     <FactsCard
       title="Details"
       facts={[
         ['Repository', row.repo],
-        ['Agents', agents.length > 0 && agents],
+        ['Agents', row.agents.length > 0 && <AgentLinks key="" agents={row.agents} />],
         ['Cost', `${costInFigures(row) ?? 'Unknown'} ${costCaveat(row)}`],
         ['Tokens', tokensInWords(row)],
         ['Last changed', <Ago key="" time={row.updatedAt} />],

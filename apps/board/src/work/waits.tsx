@@ -1,18 +1,10 @@
 import { Hourglass, MessageCircleQuestion, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FleetAgent, ItemRow } from '#replies';
-import { usePlace } from '../place/place.ts';
-import { useView } from '../server/views.ts';
 import { ACTIVITIES, reasonInWords, type Tone } from '../show/activity.tsx';
 import { counted, uncounted } from '../show/amounts.ts';
+import type { AgentsById } from '../show/use-agents.ts';
 import { STATES, waitInWords } from './words.ts';
-
-export type AgentsById = ReadonlyMap<string, FleetAgent>;
-
-export function useAgents(): AgentsById {
-  const agents = useView('fleet', {}, usePlace().place.at).data?.agents ?? {};
-  return new Map(Object.values(agents).map((agent) => [agent.instanceId, agent]));
-}
 
 function Remark({ tone, icon, text }: { tone: Tone; icon: ReactNode; text: string }): ReactNode {
   return (
