@@ -58,7 +58,6 @@ export function addLoopCommand(program: Command): void {
 async function serve(client: Client | undefined, args: string[], options: LoopOptions): Promise<void> {
   const { chooseEngine, serveAlone, servePool } = await import('@muster/pilot');
   const { drive, traits } = chooseEngine(client, args);
-
   const { maxIterations, once, pool: size, setup, worktrees: folder } = options;
   const agent = { ...agentOf(options), ...traits };
   const serving = { maxIterations, once, signal: interruption(), log: warn };

@@ -28,7 +28,7 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
-/** Uses `node:http`: loading `fetch` costs a hook several Node starts, and it gives up on a Lead's wait at five minutes. */
+/** Not `fetch`, which costs a hook several Node starts to load, and gives up on a Lead's wait after five minutes. */
 export async function request<Reply>(
   server: Server,
   method: string,

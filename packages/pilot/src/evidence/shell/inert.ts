@@ -1,5 +1,6 @@
 import { readArguments } from './arguments.ts';
 
+/** An inert program may still write files. Those that only read are listed in `calls/reach.ts`. */
 const INERT_PROGRAMS = new Set(
   (
     ': [ true false test exit export set unset read wait sleep date pwd echo printf cat tac less more head tail wc ' +
