@@ -28,7 +28,7 @@ export interface RequestOptions {
   signal?: AbortSignal;
 }
 
-/** Uses `node:http`, because loading `fetch` costs a hook several Node starts. */
+/** Not `fetch`, which costs a hook several Node starts to load, and gives up on a Lead's wait after five minutes. */
 export async function request<Reply>(
   server: Server,
   method: string,

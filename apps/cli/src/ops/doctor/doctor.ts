@@ -4,15 +4,16 @@ import {
   dataDir,
   Forge,
   locateServer,
+  RequestError,
   readLocalFile,
   readRemotes,
+  request,
   type Server,
   type SetupCheck,
 } from '@muster/pilot';
-import { RequestError, request } from '../../api-client/request.ts';
 import { readInstallation } from '../../service/installed.ts';
+import { plural } from '../../terminal/amounts.ts';
 import { printable, printableJson } from '../../terminal/printable.ts';
-import { plural } from '../../terminal/progress-bar.ts';
 import { currentScreen, hang } from '../../terminal/screen.ts';
 import { check, type Finding, faulty, sound } from './check.ts';
 import { checkDatabase } from './check-database.ts';

@@ -1,11 +1,12 @@
 import { gitFoldersOf } from '../git/checkout.ts';
 import { headsSince, type LoggedPush, pushesSince, worktreesOf } from '../git/push-log.ts';
+import { remoteNamesIn } from '../git/refs.ts';
 import { runGit } from '../git/run-git.ts';
 import { addressOf, repositoryAt } from './act.ts';
 import type { Finding } from './finding.ts';
 import type { RefsReader } from './lookups.ts';
 import type { PushLedger } from './push-ledger.ts';
-import type { Landing } from './push-report.ts';
+import type { RefUpdate } from './push-report.ts';
 import { describePush, isTrunk, NO_CONTEXT, type PushContext } from './push-targets.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -25,7 +26,7 @@ export interface Means {
   refsOf: RefsReader;
   deadline: number;
   /** What git reported in the call's output, and no typed push explains. */
-  report: Landing[];
+  report: RefUpdate[];
 }
 
 export interface Sighting {
@@ -171,7 +172,7 @@ function aimOf(
 export async function unloggedPushes(checkout: string, { report, refsOf }: Means): Promise<Sighting[]> {
   if (report.length === 0) return [];
   const { config, trunks, refs } = (await refsOf(checkout)) ?? NO_CONTEXT;
-  const remotes = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const remotes = remoteNamesIn(config);
   return [...new Set(report.map(({ address }) => address))].slice(0, MOST_LOOKED_INTO).flatMap((address) => {
     const name = remotes.find((remote) => addressOf(remote, config).endsWith(address));
     const targets = report
