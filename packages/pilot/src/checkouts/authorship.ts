@@ -1,5 +1,6 @@
 import type { DirtyFile } from '@muster/domain';
 import type { Reach } from '../evidence/calls/reach.ts';
+import { COARSEST_TICK_MS } from '../evidence/git/hash-cache.ts';
 
 // Who changed each dirty file of a checkout, judged from the calls that were running. It touches no file or clock.
 
@@ -55,8 +56,6 @@ export interface Sight {
 }
 
 const MOST_DEPARTED = 500;
-/** On a file system that keeps whole seconds, a change can seem this much older than it is. */
-const COARSEST_TICK_MS = 2000;
 
 function sameContent(was: DirtyFile, is: DirtyFile): boolean {
   return was.hash !== undefined && is.hash !== undefined ? was.hash === is.hash : was.modifiedAt === is.modifiedAt;

@@ -5,7 +5,8 @@ import { gitFoldersOf } from '../evidence/git/checkout.ts';
 import { readRefs } from '../evidence/git/refs.ts';
 import { listWorktrees } from '../evidence/git/worktrees.ts';
 import { lockWorktree } from '../state/worktree-locks.ts';
-import { readText, writeWhole } from '../system/files.ts';
+import { writeWhole } from '../system/files.ts';
+import { readJson } from '../system/json-file.ts';
 import { removeWorktree } from '../tidy/removal.ts';
 import { firstFree, nameAfter } from './names.ts';
 import { changeWithGit, fetchTrunk, READ_MS } from './trunk.ts';
@@ -23,8 +24,7 @@ interface Note {
 
 /** In the worktree's own git folder, so that it is no file of the agent's and goes when the worktree does. */
 const noteFile = (worktree: string): string => join(gitFoldersOf(worktree)?.own ?? worktree, 'muster-pool.json');
-export const readNote = (worktree: string): Note | undefined =>
-  JSON.parse(readText(noteFile(worktree)) ?? 'null') ?? undefined;
+export const readNote = (worktree: string): Note | undefined => readJson(noteFile(worktree));
 export const writeNote = (worktree: string, changes: Note): void =>
   writeWhole(noteFile(worktree), JSON.stringify({ ...readNote(worktree), ...changes }));
 

@@ -4,8 +4,9 @@ import type { SpoolAgent } from '../delivery/parcels.ts';
 import { request } from '../delivery/request.ts';
 import type { ConnectOptions } from '../sdk-types/api.ts';
 import { lastingHostName } from '../state/host.ts';
-import { readText, writeWhole } from '../system/files.ts';
+import { writeWhole } from '../system/files.ts';
 import { fingerprint } from '../system/fingerprint.ts';
+import { readJson } from '../system/json-file.ts';
 import { releaseLock, takeLock } from '../system/process-lock.ts';
 import { slugOf } from '../system/slug.ts';
 import type { Site } from './site.ts';
@@ -50,8 +51,8 @@ export async function namedAgent({ name, instanceId }: ConnectOptions, site: Sit
 async function whoHolds({ server, dataDir, isLocal }: Site): Promise<Bearer> {
   if (isLocal) return { kind: 'runner' };
   const file = join(dataDir, 'bearers', `${fingerprint(server().token)}.json`);
-  const known = readText(file);
-  if (known) return JSON.parse(known);
+  const known = readJson<Bearer>(file);
+  if (known) return known;
   const bearer = await request<Bearer | undefined>(server(), 'GET', '/v1/whoami', { timeoutMs: 10_000 });
   if (!bearer?.kind) throw new Error(`${server().url} did not say whose token this is. Is it a Muster server?`);
   writeWhole(file, JSON.stringify(bearer));

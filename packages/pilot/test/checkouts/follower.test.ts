@@ -23,6 +23,7 @@ test('a command reaches the checkouts of its folders and paths, unless it only r
     'echo $(make)': 'shop',
     '(cd ../api && make)': 'api',
     'git -C ../api commit -m x': 'api',
+    'git --namespace x merge main': 'shop!',
     'cp a.txt ../api/': 'shop api?',
     'echo a >> "../api/new file"': 'shop api?',
     'cp a.txt /dev/null': 'shop',

@@ -53,3 +53,12 @@ test('only its own worktrees go, and only those that are free and hold nothing',
   expect([...paths, join(`${dir}.worktrees`, 'mine')].map(existsSync)).toEqual([false, true, true, true, true]);
   expect([await worktrees.reuse('dirty'), await worktrees.reuse('running')]).toEqual([paths[1], undefined]);
 });
+
+test('a worktree whose note is damaged is left alone, and the others are still tidied', async () => {
+  const { sh, cut, worktrees } = pool();
+  const paths = (await Promise.all(['damaged', 'empty'].map(cut))).map(({ path }) => path);
+  paths.forEach(releaseWorktree);
+  sh(`printf '{"ke' > .git/worktrees/damaged/muster-pool.json`);
+  await worktrees.tidy(signal);
+  expect(paths.map(existsSync)).toEqual([true, false]);
+});

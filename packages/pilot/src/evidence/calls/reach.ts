@@ -4,6 +4,7 @@ import { join, relative, resolve } from 'node:path';
 import { findCheckout, realPath } from '../git/checkout.ts';
 import { readArguments } from '../shell/arguments.ts';
 import { changeFolder } from '../shell/folders.ts';
+import { GIT_VALUED } from '../shell/inert.ts';
 import { simpleCommands } from '../shell/simple-commands.ts';
 import { mayChangeTree, PILOT_TOOLS, type ToolCall } from './tool-call.ts';
 
@@ -41,7 +42,7 @@ interface Command {
 function commandsOf(line: string, cwd: string): Command[] {
   return simpleCommands(line).map(({ argv, folder }) => {
     if (argv[0] !== 'git') return { argv, folder: resolve(cwd, folder ?? '.') };
-    const { leading, rest } = readArguments(argv.slice(1), 'C c git-dir work-tree');
+    const { leading, rest } = readArguments(argv.slice(1), GIT_VALUED);
     const moved = leading.reduce(
       (from, { name, value = '.' }) => (name === 'C' ? changeFolder(from, value) : from),
       folder,

@@ -4,7 +4,8 @@ import { fingerprint } from '../../system/fingerprint.ts';
 
 /** One read of this size takes tens of milliseconds. A larger file is judged by its time alone. */
 const LARGEST_HASHED_BYTES = 16 * 1024 * 1024;
-const COARSEST_TICK_MS = 2000;
+/** On a file system that keeps whole seconds, a change can seem this much older than it is. */
+export const COARSEST_TICK_MS = 2000;
 
 type Entry = [stamp: string, value: string];
 
