@@ -1,3 +1,4 @@
+import type { Named } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 
@@ -22,19 +23,29 @@ export interface Subordinate {
   closed: boolean;
 }
 
-/** A Lead's subordinates at any depth, from the roster alone: the open ones, or the closed ones. */
+/** A Lead's subordinates at any depth, from the roster alone: the open ones, the closed ones, or all with the open first. */
 export async function readSubtree(
   db: Database,
   workspaceId: number,
   leadId: string,
-  closed = false,
+  which: 'open' | 'closed' | 'all' = 'open',
 ): Promise<Subordinate[]> {
   const { rows } = await sql<Subordinate>`
     ${withLeadsUnder(workspaceId, leadId)}
     select instance_id as "instanceId", name, lead_id as "supervisorId", seq, depth + 1 as depth, closed
     from leads, lateral (
-      select * from agents where workspace_id = ${workspaceId} and supervisor_id = lead_id and closed = ${closed} offset 0
+      select * from agents where workspace_id = ${workspaceId} and supervisor_id = lead_id ${which === 'all' ? sql`` : sql`and closed = ${which === 'closed'}`} offset 0
     ) below
-    order by seq`.execute(db);
+    order by closed, seq`.execute(db);
   return rows;
+}
+
+/** Every agent that has been under this Lead, or without one every agent of the workspace, closed or not. */
+export function readEveryAgent(db: Database, workspaceId: number, leadId?: string): Promise<Named[]> {
+  if (leadId !== undefined) return readSubtree(db, workspaceId, leadId, 'all');
+  return db
+    .selectFrom('agents')
+    .select(['instance_id as instanceId', 'name'])
+    .where('workspace_id', '=', workspaceId)
+    .execute();
 }

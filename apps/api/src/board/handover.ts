@@ -1,5 +1,5 @@
 import { type AgentState, unfinishedWorkOf, type Verdict } from '@muster/domain';
-import { queuedGoals } from '../tools/orders/stop-work.ts';
+import { queuedGoals } from '../tools/orders/calling-off.ts';
 import type { Movable } from './replies.ts';
 
 /** The runs that a handover would take from an agent: its unfinished work, then the goals in its inbox. */

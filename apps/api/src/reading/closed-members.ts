@@ -12,7 +12,7 @@ export async function readClosedView(
   leadId: string,
   within?: 'direct' | 'all',
 ): Promise<TeamView> {
-  const closed = await readSubtree(db, scope.workspaceId, leadId, true);
+  const closed = await readSubtree(db, scope.workspaceId, leadId, 'closed');
   const rows = await readMembers<PackedPulse>(db, scope, idsOf(closed));
   return viewTeam(leadId, rows.map(toMember), moment, within);
 }
@@ -39,7 +39,7 @@ async function closedWithActs({ db, scope }: Reading): Promise<Set<string>> {
 export async function warningsOfClosedActs(reading: Reading, leadId: string): Promise<Warning[]> {
   const withActs = await closedWithActs(reading);
   if (withActs.size === 0) return [];
-  const closed = await readSubtree(reading.db, reading.scope.workspaceId, leadId, true);
+  const closed = await readSubtree(reading.db, reading.scope.workspaceId, leadId, 'closed');
   const names = closed.filter(({ instanceId }) => withActs.has(instanceId)).map(({ name }) => name);
   if (names.length === 0) return [];
   const message = `Closed, with irreversible acts or violations: ${listed(names)}. Read them with subordinate_history, tell the owner, then acknowledge_acts.`;

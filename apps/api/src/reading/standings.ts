@@ -1,10 +1,10 @@
 import {
+  readEveryAgent,
   readFacts,
   readGoals,
   readListings,
   readNewestKeys,
   readSharesKeyed,
-  readSubtree,
   readUnbegunGoals,
 } from '@muster/db';
 import {
@@ -39,24 +39,9 @@ export interface Standing {
 export const isMet = ({ state, delivery }: Standing, { afterLanded }: { afterLanded?: boolean }): boolean =>
   afterLanded ? delivery === 'landed' && state !== 'running' : state === 'done';
 
-async function readAgentIds({ db, scope: { workspaceId } }: Reading, leadId: string): Promise<string[]> {
-  if (leadId === OWNER)
-    return idsOf(
-      await db
-        .selectFrom('agents')
-        .select('instance_id as instanceId')
-        .where('workspace_id', '=', workspaceId)
-        .execute(),
-    );
-  return idsOf([
-    ...(await readSubtree(db, workspaceId, leadId)),
-    ...(await readSubtree(db, workspaceId, leadId, true)),
-  ]);
-}
-
 async function listingsOf(reading: Reading, leadId: string, keys: string[] | undefined): Promise<AgentListing[]> {
   const { db, scope } = reading;
-  const ids = await readAgentIds(reading, leadId);
+  const ids = idsOf(await readEveryAgent(db, scope.workspaceId, leadId === OWNER ? undefined : leadId));
   if (!keys || keys.length > FEW_KEYS)
     return (await readListings(db, scope, ids, 0)).flatMap((listing) => ('removed' in listing ? [] : listing));
   const listings: AgentListing[] = [];

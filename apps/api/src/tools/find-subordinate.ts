@@ -36,7 +36,7 @@ export async function findSubordinates<Agent extends Named>(
   const byId = new Map(open.map((agent) => [agent.instanceId, agent]));
   const names = wanted.filter((name) => !byId.has(name));
   const closed = (await mayNameClosed(db, workspace.id, names, open))
-    ? await readSubtree(db, workspace.id, leadId, true)
+    ? await readSubtree(db, workspace.id, leadId, 'closed')
     : [];
   return wanted.map(
     (name) =>

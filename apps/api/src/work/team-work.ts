@@ -1,4 +1,4 @@
-import { type Database, type FactRef, type Progress, readFacts, readListings, readSubtree } from '@muster/db';
+import { type Database, type FactRef, type Progress, readEveryAgent, readFacts, readListings } from '@muster/db';
 import { type Fact, type Named, TeamItems, type Warning } from '@muster/domain';
 import type { Moment } from '@muster/payload';
 import { LRUCache } from 'lru-cache';
@@ -41,16 +41,6 @@ function teamOf(workspace: Workspace, leadId: string | undefined): Team {
   return team;
 }
 
-async function readAgents(db: Database, workspaceId: number, leadId: string | undefined): Promise<Named[]> {
-  if (leadId !== undefined)
-    return [...(await readSubtree(db, workspaceId, leadId)), ...(await readSubtree(db, workspaceId, leadId, true))];
-  return db
-    .selectFrom('agents')
-    .select(['instance_id as instanceId', 'name'])
-    .where('workspace_id', '=', workspaceId)
-    .execute();
-}
-
 /** Only the listings that changed since the last read are fetched, unless an agent has left or the rows were rewritten. */
 async function catchUp(
   { db, scope }: Reading,
@@ -82,7 +72,7 @@ export function readTeamWork<Result>(
   return team.inTurn(() =>
     readCurrent(workspace, warnings, async (reading) => {
       const { db, scope, moment } = reading;
-      const agents = await readAgents(db, workspace.id, leadId);
+      const agents = await readEveryAgent(db, workspace.id, leadId);
       team.known = await catchUp(reading, idsOf(agents), team.known);
       const { items } = team.known;
       return read(

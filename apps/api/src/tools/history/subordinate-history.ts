@@ -111,7 +111,7 @@ async function readHistory(call: ToolCall, args: Arguments, deadline: number): P
   const open = await readSubtree(db, id, call.leadId);
   const agents =
     args.instanceId === undefined
-      ? [...open, ...(await readSubtree(db, id, call.leadId, true))]
+      ? [...open, ...(await readSubtree(db, id, call.leadId, 'closed'))]
       : await findSubordinates(db, call, [args.instanceId], open, true);
   return args.position === undefined
     ? list(call, agents, args, deadline)

@@ -17,9 +17,9 @@ import { agentRef } from '../arguments.ts';
 import { findSubordinates, isClosed } from '../find-subordinate.ts';
 import { batchNotFound } from '../outputs/choose-subjects.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
+import { queuedGoals, stopOrder } from './calling-off.ts';
 import { decideOnState } from './decide-on-state.ts';
 import { presentVerdict } from './present-state.ts';
-import { queuedGoals, stopOrder } from './stop-work.ts';
 
 type Obstacle = 'run_open' | 'has_subordinates' | 'orders_waiting' | 'serves_backlog' | 'already_closed';
 
@@ -102,8 +102,8 @@ async function agentsOfBatch({ workspace, leadId }: ToolCall, batch: string, ope
   const ids = new Set(
     (await findOrders(workspace.db, workspace.id, leadId, 'batch', batch)).map(({ instanceId }) => instanceId),
   );
-  const agents = [...open, ...(await readSubtree(workspace.db, workspace.id, leadId, true))].filter(({ instanceId }) =>
-    ids.has(instanceId),
+  const agents = [...open, ...(await readSubtree(workspace.db, workspace.id, leadId, 'closed'))].filter(
+    ({ instanceId }) => ids.has(instanceId),
   );
   if (agents.length === 0) throw batchNotFound(batch);
   // Deepest first, so that an agent whose subordinates are in the batch can be closed too.

@@ -9,8 +9,8 @@ import {
   takesGoalsOf,
   unfinishedWorkOf,
 } from '@muster/domain';
+import { queuedGoals } from './calling-off.ts';
 import { type Present, presentRun } from './present-state.ts';
-import { queuedGoals } from './stop-work.ts';
 
 const ANSWER_CHARS = 2000;
 

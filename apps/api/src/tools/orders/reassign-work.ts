@@ -13,13 +13,13 @@ import { z } from 'zod';
 import type { RecordEvents } from '../../workspace/appender.ts';
 import { agentRef } from '../arguments.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
+import { stopOrder, withdrawal } from './calling-off.ts';
 import { decideOnState } from './decide-on-state.ts';
 import { deliveryWarnings } from './delivery.ts';
 import { goalOrder } from './goal-order.ts';
 import { orderTarget } from './issue-order.ts';
 import { type Move, movesOf } from './moving-goals.ts';
 import { presentVerdict, readPresent } from './present-state.ts';
-import { stopOrder, withdrawal } from './stop-work.ts';
 
 const moved = z.object({ runId: z.string(), was: z.string(), key: z.string().optional() });
 type Moved = z.infer<typeof moved>;

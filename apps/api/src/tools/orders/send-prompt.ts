@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
 import { runNotFound } from '../find-runs.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
+import { queuedGoals } from './calling-off.ts';
 import { idempotencyKey, issueOrder, orderTarget, orderText } from './issue-order.ts';
 import { presentRun, readPresent } from './present-state.ts';
-import { queuedGoals } from './stop-work.ts';
 
 const reply = z.object({ orderId: z.string(), warnings: warningList });
 

@@ -1,19 +1,11 @@
-import { findGoals, newId, pendingOrders, readGoals } from '@muster/db';
-import {
-  type AgentState,
-  type Core,
-  identifier,
-  quoted,
-  Refusal,
-  type Run,
-  type ServerEvent,
-  unansweredQuestions,
-} from '@muster/domain';
+import { findGoals, pendingOrders, readGoals } from '@muster/db';
+import { type AgentState, type Core, identifier, quoted, Refusal, type Run, unansweredQuestions } from '@muster/domain';
 import { toJson, warningList, withWarnings } from '@muster/payload';
 import { z } from 'zod';
 import { agentRef } from '../arguments.ts';
 import { runNotFound } from '../find-runs.ts';
 import { defineTool, type ToolCall } from '../tool.ts';
+import { queuedGoals, stopOrder, withdrawal } from './calling-off.ts';
 import { decideOnState } from './decide-on-state.ts';
 import { deliveryWarnings } from './delivery.ts';
 import { orderTarget } from './issue-order.ts';
@@ -29,13 +21,6 @@ const reply = z.object({
   warnings: warningList,
 });
 type Reply = z.infer<typeof reply>;
-
-export const stopOrder = (by: string, runId: string): Extract<ServerEvent, { type: 'order.issued' }> => ({
-  type: 'order.issued',
-  data: { orderId: newId('ord'), kind: 'stop', by, runId },
-});
-
-export const queuedGoals = ({ pending }: Core): string[] => pending.flatMap(({ runId }) => runId ?? []);
 
 function stateOf(agent: AgentState, run: Run | undefined): Reply['state'] {
   const { open } = agent.core;
@@ -54,11 +39,6 @@ function stillToDo(core: Core, stopped: string | undefined): Omit<Reply, 'state'
     promptsStillQueued: core.pending.length - goals.length || undefined,
   };
 }
-
-export const withdrawal = (by: string, orderId: string, stops?: string): ServerEvent => ({
-  type: 'order.withdrawn',
-  data: { orderId, by, stops },
-});
 
 function stopRun({ workspace, leadId }: ToolCall, instanceId: string, wanted: string | undefined): Promise<Reply> {
   return decideOnState(workspace, instanceId, async (present, db, scope) => {

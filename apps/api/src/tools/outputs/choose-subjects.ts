@@ -121,7 +121,7 @@ export async function chooseSubjects(
   const named = instanceIds.length > 0 ? await findSubordinates(db, call, instanceIds, open, true) : undefined;
   const agents = named
     ? [...new Map(named.map((agent) => [agent.instanceId, agent])).values()]
-    : [...open, ...(await readSubtree(db, call.workspace.id, call.leadId, true))];
+    : [...open, ...(await readSubtree(db, call.workspace.id, call.leadId, 'closed'))];
   const goals = await goalsWithNoAgent(reading, call, { runIds, batch });
   const ofBatch = batch === undefined ? [] : await runsOfBatch(reading, call, batch, agents);
   if (batch !== undefined && ofBatch.length === 0 && !goals.some((goal) => goal.batch === batch))
