@@ -1,6 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { buildProgram } from './program.ts';
 import { printable } from './terminal/printable.ts';
+
+// V8 would let each heap reach four times what is alive. Node's own option is a hard limit, which ends the process.
+setFlagsFromString('--heap-growing-percent=50');
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
