@@ -5,7 +5,9 @@ import type { Job } from './manager.ts';
 
 /** A service gets none of the shell's environment. These are what the server, its Postgres, git and gh go by. */
 const CARRIED =
-  /^(PATH|LD_LIBRARY_PATH|XDG_(CACHE|CONFIG)_HOME|NODE_EXTRA_CA_CERTS|(DATABASE|REDIS)_URL|PG[A-Z]+|MUSTER_(LOG_LEVEL|RESULT_CEILING|FORGE))$/;
+  /^(PATH|LD_LIBRARY_PATH|XDG_(CACHE|CONFIG)_HOME|NODE_EXTRA_CA_CERTS|(DATABASE|REDIS)_URL|PG[A-Z]+|MUSTER_(LOG_LEVEL|RESULT_CEILING|FORGE|WEBHOOK_HOSTS))$/;
+/** These name a place, and a service starts in another folder. */
+const CARRIED_PATHS = ['MUSTER_PG_BIN', 'MUSTER_PRICES'];
 
 /** The shell is given every path as an argument. Its redirection catches what no logger can, such as a crash of Node. */
 const APPEND_TO_LOG =
@@ -22,6 +24,7 @@ export const ownPrograms = (): string[] => [process.execPath, realpathSync(proce
 
 export function serveJob({ dataDir, host, port }: Placement, programs: string[], env = process.env): Job {
   const carried = Object.entries(env).filter(([name, value]) => value && CARRIED.test(name));
+  for (const name of CARRIED_PATHS) if (env[name]) carried.push([name, resolve(env[name])]);
   const job: Job = {
     command: [
       '/bin/sh',
@@ -35,7 +38,6 @@ export function serveJob({ dataDir, host, port }: Placement, programs: string[],
     ],
     env: {
       ...(Object.fromEntries(carried) as Job['env']),
-      ...(env.MUSTER_PG_BIN && { MUSTER_PG_BIN: resolve(env.MUSTER_PG_BIN) }),
       MUSTER_DATA_DIR: dataDir,
     },
   };

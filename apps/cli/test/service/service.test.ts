@@ -13,6 +13,12 @@ const AWKWARD = `it's "100%h" $HOME \\n & <b>; ü`;
 const jobIn = (dataDir: string, programs = [join('/opt', AWKWARD, 'node')]) =>
   serveJob({ dataDir, host: '127.0.0.1', port: 7421 }, programs, { PATH: '/bin', MUSTER_TOKEN: 'not carried' });
 
+test("a service takes the server's settings along, and its files by their whole path", () => {
+  const shell = { MUSTER_WEBHOOK_HOSTS: 'a.example', MUSTER_PRICES: 'prices.json' };
+  const { env } = serveJob({ dataDir: '/data', host: '127.0.0.1', port: 7421 }, ['muster'], shell);
+  expect(env).toMatchObject({ ...shell, MUSTER_PRICES: join(process.cwd(), 'prices.json') });
+});
+
 testWith('systemd-analyze')('systemd accepts the unit, and reads awkward paths as they are', () => {
   const home = scratchFolder();
   const [file, dataDir] = [join(home, 'muster.service'), join(home, AWKWARD)];
