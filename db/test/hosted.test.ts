@@ -84,8 +84,8 @@ test('a role that may create nothing, and a database that is read-only, are name
 
 const pgbouncer = onPath('pgbouncer', '../sbin/pgbouncer');
 
-async function pooled(url: string, mode: string) {
-  const [folder, port] = [scratchFolder(), await getPort({ host: '127.0.0.1' })];
+async function pooled(url: string, mode: string, wantedPort?: number) {
+  const [folder, port] = [scratchFolder(), wantedPort ?? (await getPort({ host: '127.0.0.1' }))];
   chmodSync(folder, 0o755);
   writeFileSync(join(folder, 'users'), '"app" "app"\n');
   const settings = [
@@ -98,19 +98,41 @@ async function pooled(url: string, mode: string) {
   const program = new Program('PgBouncer', [pgbouncer as string, join(folder, 'ini')], {}, /process up/);
   await program.start();
   onTestFinished(async () => void (await program.stop()));
-  return Object.assign(new URL(url), { port }).href;
+  return { url: Object.assign(new URL(url), { port }).href, port, stop: () => program.stop() };
 }
 
 testWith('pgbouncer', pgbouncer)(
   'PgBouncer works in session mode, and is refused by name in transaction mode',
   async () => {
     const { url } = await hosted('alter database DB owner to app');
-    const shared = await pooled(url, 'transaction');
+    const { url: shared } = await pooled(url, 'transaction');
     await expect(migrate(shared)).rejects.toThrow(/transaction mode.*pool_mode = session/);
     expect(await queryOnce(shared, 'show statement_timeout')).toEqual([{ statement_timeout: '0' }]);
-    await expectToWork(await pooled(url, 'session'));
+    await expectToWork((await pooled(url, 'session')).url);
   },
 );
+
+testWith('pgbouncer', pgbouncer)('a pooler that comes back in transaction mode is refused by name', async () => {
+  const { url } = await hosted();
+  const first = await pooled(url, 'session');
+  await expect(migrate(first.url.replace(':app@', ':wrong@'))).rejects.toThrow('refused the role or its password');
+  const db = open(first.url);
+  await sql`select 1`.execute(db);
+  await first.stop();
+  await pooled(url, 'transaction', first.port);
+  await expect(sql`select 1`.execute(db)).rejects.toThrow('transaction mode');
+});
+
+test("a missing password, and a role that may not read another's tables, are named", async () => {
+  const { url, admin } = await hosted();
+  const nameless = url.replace(':app@', '@');
+  const sockets = () => process.getActiveResourcesInfo().filter((kind) => kind === 'TCPSocketWrap').length;
+  const before = sockets();
+  await expect(migrate(nameless)).rejects.toThrow('asks for a password');
+  await vi.waitFor(() => expect(sockets()).toBeLessThanOrEqual(before));
+  await admin('create table migrations (name text, timestamp text)');
+  await expect(migrate(url)).rejects.toThrow("may not read Muster's tables");
+});
 
 testWith('openssl')('each sslmode treats a private authority as psql does', async () => {
   const answers = (query: string, hostname = '127.0.0.1') =>
@@ -162,7 +184,10 @@ testWith('openssl')('each sslmode treats a private authority as psql does', asyn
     `sslmode=require&${trusting('stranger')}`,
     'sslmode=require&sslrootcert=system',
   ])
-    expect(await answers(doubting)).toContain('Add sslrootcert=FILE');
+    expect(await answers(doubting)).toContain('Put sslrootcert=FILE');
+  expect(await answers(`sslmode=verify-ca&${trusting('absent')}`)).toContain(
+    'certificate or key for Postgres is missing',
+  );
   expect(await migrate(`${(await hosted('alter database DB owner to app')).url}?sslmode=require`)).not.toEqual([]);
 });
 

@@ -78,11 +78,13 @@ export function openDatabase(
   });
   const disk = new DiskWatch(localFolder);
   const explain = (error: unknown): unknown => disk.explain(classifyError(error));
-  const connect = (): Promise<PostgresPoolClient> =>
-    pool.connect().then(
-      (client) => adapt(client, explain),
-      (error) => Promise.reject(explain(error)),
-    );
+  async function connect(): Promise<PostgresPoolClient> {
+    try {
+      return adapt(await pool.connect(), explain);
+    } catch (error) {
+      throw explain(error);
+    }
+  }
   return databaseOn({ connect, end: () => pool.end() });
 }
 

@@ -11,6 +11,8 @@ export async function backendOf(client: pg.Client): Promise<number> {
 
 /** No pooler says which mode it is in. But only outside session mode does a client change backends, or share one. */
 export async function requireSessionMode(url: string, client: pg.Client, backend: number): Promise<void> {
+  // A pooler that drops its clients may come back in another mode.
+  client.once('error', () => keepingSessions.delete(url));
   if (keepingSessions.has(url)) return;
   const shares = await onSideConnection(url, async (side) => {
     for (let look = 0; look < LOOKS; look++)

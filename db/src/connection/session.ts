@@ -48,6 +48,8 @@ export class Session extends pg.Client {
   override connect(done: (error: Error) => void): void;
   override connect(done?: (error: Error) => void): Promise<pg.Client> | undefined {
     const ready = super.connect().then(() => this.prepare());
+    // Left open, as the driver leaves it when it cannot answer a challenge, the socket would keep the process alive.
+    ready.catch(() => this.connection.stream.destroy());
     if (!done) return ready;
     ready.then(() => (done as () => void)(), done);
   }
@@ -72,9 +74,6 @@ export class Session extends pg.Client {
         awaitsAnswer: () => !this.readyForQuery,
       });
       return this;
-    } catch (error) {
-      socket.destroy();
-      throw error;
     } finally {
       clearTimeout(impatience);
     }

@@ -3,6 +3,8 @@ import pg from 'pg';
 /** Connection loss, shutdown, lack of resources, a timeout, a lost race for a lock, or a read-only standby. */
 const PASSING_STATE = /^(08|53|57|40|55P03|25P03|25006)/;
 
+const NO_SESSION = /due to connection timeout|no answer to a new session/;
+
 /** A cause that its owner must mend. It names no host, role or path, so any caller may be told. */
 export interface Diagnosis {
   cause: string;
@@ -27,7 +29,7 @@ const DIAGNOSES: [sign: RegExp, diagnosis: Diagnosis][] = [
     /^(\w*SELF_SIGNED\w*|UNABLE_TO_(VERIFY|GET_ISSUER)\w*|CERT_SIGNATURE_FAILURE) /,
     {
       cause: "Postgres's TLS certificate is not from an authority that this machine trusts.",
-      remedy: "Add sslrootcert=FILE to DATABASE_URL, naming that authority's certificate.",
+      remedy: "Put sslrootcert=FILE in DATABASE_URL, or check that it names that authority's certificate.",
     },
   ],
   [
@@ -36,6 +38,25 @@ const DIAGNOSES: [sign: RegExp, diagnosis: Diagnosis][] = [
       cause: "Postgres's TLS certificate is for another host name.",
       remedy: 'Use that name in DATABASE_URL, or sslmode=verify-ca.',
     },
+  ],
+  [
+    /^ENOENT .*, open /,
+    {
+      cause: 'A certificate or key for Postgres is missing.',
+      remedy: 'Check the files that sslrootcert, sslcert and sslkey name in DATABASE_URL.',
+    },
+  ],
+  [
+    /^ SASL: .*client password must be/,
+    { cause: 'Postgres asks for a password, and none was given.', remedy: 'Put it in DATABASE_URL or PGPASSWORD.' },
+  ],
+  [
+    /^08P01 (SASL|password) authentication failed/,
+    { cause: 'The pooler refused the role or its password.', remedy: 'Check both in DATABASE_URL.' },
+  ],
+  [
+    /^42501 permission denied for table migrations/,
+    { cause: "The role may not read Muster's tables.", remedy: 'Connect as the role that ran `muster migrate`.' },
   ],
   [
     /^\w* The server does not support SSL/,
@@ -67,5 +88,6 @@ export function classifyError(error: unknown): unknown {
   const { message, code = '' } = error as NodeJS.ErrnoException;
   const diagnosis = DIAGNOSES.find(([sign]) => sign.test(`${code} ${message}`))?.[1];
   if (!diagnosis && error instanceof pg.DatabaseError && !PASSING_STATE.test(code)) return error;
-  return new DatabaseUnavailable(diagnosis ?? `Postgres is unavailable: ${message || code}`, { cause: error });
+  const hint = NO_SESSION.test(message) ? '. Behind a pooler, its pool may be full.' : '';
+  return new DatabaseUnavailable(diagnosis ?? `Postgres is unavailable: ${message || code}${hint}`, { cause: error });
 }

@@ -6,6 +6,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 const EFFECTS = {
   reads: 'This tool changes nothing.',
+  reports: 'This tool writes to the log, but only about its caller.',
   orders: 'This tool writes to the log.',
   ends: 'This tool stops or closes something.',
 };
@@ -18,9 +19,10 @@ function typeOf(schema: Schema): string {
       .map((key) => (schema.required?.includes(key) ? key : `${key}?`))
       .join(', ')}}\``;
   if (schema.type !== 'integer') return String(schema.type);
+  const least = schema.minimum ?? Number(schema.exclusiveMinimum) + 1;
   return schema.maximum === Number.MAX_SAFE_INTEGER
-    ? `integer, from ${schema.minimum}`
-    : `integer, ${schema.minimum} to ${schema.maximum}`;
+    ? `integer, from ${least}`
+    : `integer, ${least} to ${schema.maximum}`;
 }
 
 function section({ name, description, effect, input }: (typeof TOOLS)[number]): string {
@@ -80,5 +82,7 @@ ${Object.entries(SHARED)
 `;
 
 test('the tool reference is the registry', async () => {
-  await expect([INTRODUCTION, ...TOOLS.map(section)].join('\n')).toMatchFileSnapshot('../../../../docs/tools.md');
+  const reference = [INTRODUCTION, ...TOOLS.map(section)].join('\n');
+  expect(reference).not.toMatch(/undefined|NaN/);
+  await expect(reference).toMatchFileSnapshot('../../../../docs/tools.md');
 });
