@@ -53,7 +53,7 @@ class TeamCollisions {
   }
 }
 
-/** Sized in holdings and members, of about 400 bytes each. */
+/** Sized in holdings and members, of about 250 bytes each. */
 const MOST_HOLDINGS = 250_000;
 const TEAM_OVERHEAD = 100;
 const teams = new LRUCache<string, TeamCollisions>({

@@ -2,8 +2,8 @@ import type { AgentReplay } from '@muster/domain';
 import type { Rendered } from '@muster/payload';
 import { LRUCache } from 'lru-cache';
 
-/** In characters of stored state. A state takes about twice that in memory. */
-const CACHE_SIZE = 24 * 1024 * 1024;
+/** In characters of stored state. A state takes about three times that in memory. */
+const CACHE_SIZE = 20 * 1024 * 1024;
 /** What an agent costs before it has any history. */
 const LEAST_SIZE = 2000;
 const IDLE_MS = 60_000;

@@ -4,12 +4,11 @@ import { counted, listed } from './own-warnings.ts';
 
 const NAMED = 2;
 
-/** Who holds one thing, grouped by side: agents on one side, such as those in one checkout, do not collide. */
-type Sides = Map<string, Set<string>>;
-
 interface Hold {
+  instanceId: string;
   code: 'same_work_item' | 'same_checkout' | 'same_file';
   key: string;
+  /** Agents on one side, such as those in one checkout, do not collide. */
   side: string;
   label: string;
 }
@@ -17,19 +16,28 @@ interface Hold {
 function holdsOf(instanceId: string, { item, checkout, others = [] }: Holdings): Hold[] {
   const holds: Hold[] = [];
   if (item)
-    holds.push({ code: 'same_work_item', key: `i${item.repo}\0${item.key}`, side: instanceId, label: item.key });
+    holds.push({
+      instanceId,
+      code: 'same_work_item',
+      key: `i${item.repo}\0${item.key}`,
+      side: instanceId,
+      label: item.key,
+    });
   if (!checkout) return holds;
-  if (checkout.runOpen) holds.push({ code: 'same_checkout', key: `c${checkout.id}`, side: instanceId, label: '' });
+  if (checkout.runOpen)
+    holds.push({ instanceId, code: 'same_checkout', key: `c${checkout.id}`, side: instanceId, label: '' });
   // An agent holds a file once, so that it cannot collide with itself.
   const held = new Set<string>();
   for (const { id, repo, files } of [checkout, ...others]) {
     for (const path of files) {
       const key = `f${repo}\0${path}`;
-      if (held.size < held.add(key).size) holds.push({ code: 'same_file', key, side: id, label: path });
+      if (held.size < held.add(key).size) holds.push({ instanceId, code: 'same_file', key, side: id, label: path });
     }
   }
   return holds;
 }
+
+const isDisputed = (holds: Hold[] = []): boolean => holds.some(({ side }) => side !== holds[0]?.side);
 
 function describe(code: Hold['code'], labels: string[], others: string): string {
   if (code === 'same_work_item') return `Also on ${labels[0]}: ${others}.`;
@@ -39,10 +47,10 @@ function describe(code: Hold['code'], labels: string[], others: string): string 
   return `${listed(labels.slice(0, 1))} is dirty in another checkout too: ${others}.${more}`;
 }
 
-/** The collisions within one team. An update costs what that agent holds, however large the team. */
+/** The collisions within one team. An update touches only the things that its agent holds. */
 export class Collisions {
   private readonly holds = new Map<string, Hold[]>();
-  private readonly holders = new Map<string, Sides>();
+  private readonly holders = new Map<string, Hold[]>();
   private readonly contested = new Map<string, number>();
 
   /** How many things are held, as a measure of memory. */
@@ -56,21 +64,21 @@ export class Collisions {
 
   /** Replaces an agent's holdings; with none, the agent leaves. */
   set(instanceId: string, holdings?: Holdings): void {
-    for (const hold of this.holds.get(instanceId) ?? []) this.release(instanceId, hold);
+    for (const hold of this.holds.get(instanceId) ?? []) this.release(hold);
     this.holds.delete(instanceId);
     this.contested.delete(instanceId);
     if (!holdings) return;
     const holds = holdsOf(instanceId, holdings);
     this.holds.set(instanceId, holds);
-    for (const hold of holds) this.hold(instanceId, hold);
+    for (const hold of holds) this.hold(hold);
   }
 
   warningsOf(instanceId: string, nameOf: (instanceId: string) => string): Warning[] {
     if (!this.has(instanceId)) return [];
-    const disputed = (this.holds.get(instanceId) ?? []).filter(({ key }) => (this.holders.get(key)?.size ?? 0) > 1);
+    const disputed = (this.holds.get(instanceId) ?? []).filter(({ key }) => isDisputed(this.holders.get(key)));
     const firsts = disputed.filter((hold, index) => disputed[index - 1]?.code !== hold.code);
     return firsts.map(({ code, key, side }) => {
-      const others = [...(this.holders.get(key) ?? [])].flatMap(([each, agents]) => (each === side ? [] : [...agents]));
+      const others = (this.holders.get(key) ?? []).filter((hold) => hold.side !== side).map((hold) => hold.instanceId);
       const labels = disputed.filter((hold) => hold.code === code).map(({ label }) => label);
       return {
         code,
@@ -79,24 +87,23 @@ export class Collisions {
     });
   }
 
-  private count(agents: Iterable<string>, change: number): void {
-    for (const agent of agents) this.contested.set(agent, (this.contested.get(agent) ?? 0) + change);
+  private count(holds: Hold[], change: number): void {
+    for (const { instanceId } of holds) this.contested.set(instanceId, (this.contested.get(instanceId) ?? 0) + change);
   }
 
-  private hold(instanceId: string, { key, side }: Hold): void {
-    const sides: Sides = this.holders.get(key) ?? new Map();
-    this.holders.set(key, sides);
-    if (sides.size === 1 && !sides.has(side)) for (const agents of sides.values()) this.count(agents, 1);
-    sides.set(side, (sides.get(side) ?? new Set<string>()).add(instanceId));
-    if (sides.size > 1) this.count([instanceId], 1);
+  private hold(hold: Hold): void {
+    const rivals = this.holders.get(hold.key);
+    if (!rivals) return void this.holders.set(hold.key, [hold]);
+    const wasDisputed = isDisputed(rivals);
+    rivals.push(hold);
+    if (isDisputed(rivals)) this.count(wasDisputed ? [hold] : rivals, 1);
   }
 
-  private release(instanceId: string, { key, side }: Hold): void {
-    const sides = this.holders.get(key);
-    const agents = sides?.get(side);
-    if (!sides || !agents?.delete(instanceId) || agents.size > 0) return;
-    sides.delete(side);
-    if (sides.size === 0) this.holders.delete(key);
-    if (sides.size === 1) for (const remaining of sides.values()) this.count(remaining, -1);
+  private release(hold: Hold): void {
+    const rivals = this.holders.get(hold.key) ?? [];
+    const wasDisputed = isDisputed(rivals);
+    rivals.splice(rivals.indexOf(hold), 1);
+    if (rivals.length === 0) this.holders.delete(hold.key);
+    if (wasDisputed && !isDisputed(rivals)) this.count(rivals, -1);
   }
 }
