@@ -19,8 +19,6 @@ import type { WorkspaceMetrics } from './workspace-metrics.ts';
 const EVENT_WEIGHT = 1000;
 const QUEUE_WEIGHT = 16_000_000;
 const BATCH_WEIGHT = 3_000_000;
-/** A commit costs more than the few events in it. A sender that is alone is never made to wait. */
-const SHARED_GAP_MS = 4;
 const MOST_COMMANDS = 1000;
 const MOST_WARNINGS = 10;
 
@@ -77,7 +75,6 @@ export class Appender {
       capacity: QUEUE_WEIGHT,
       weigh,
       take: takeBatch,
-      gapMs: (requests) => (requests > 1 ? SHARED_GAP_MS : 0),
       flush: (requests) => this.flush(requests),
     });
   }

@@ -9,8 +9,8 @@ export interface GroupPolicy<Item, Result> {
   /** How many of the waiting items, from the oldest, go into the next flush. At least one. */
   take(waiting: Item[]): number;
   flush(items: Item[]): Promise<Result[]>;
-  /** The least time from the start of a flush of this many items to the next, so that a steady stream takes few queries. */
-  gapMs?(items: number): number;
+  /** A pause after each flush, where fewer queries matter more than a quick answer under load. */
+  gapMs?: number;
 }
 
 interface Waiter<Item, Result> {
@@ -55,9 +55,8 @@ export class GroupCommit<Item, Result> {
       await yieldToSockets();
       const batch = this.waiting.splice(0, this.policy.take(this.waiting.map(({ item }) => item)));
       for (const { weight } of batch) this.weight -= weight;
-      const nextAt = performance.now() + (this.policy.gapMs?.(batch.length) ?? 0);
       await this.settle(batch);
-      if (nextAt > performance.now()) await sleep(nextAt - performance.now());
+      if (this.policy.gapMs) await sleep(this.policy.gapMs);
     }
     this.flushing = false;
   }

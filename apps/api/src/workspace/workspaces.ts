@@ -37,7 +37,7 @@ export class Workspace {
     });
     this.presence = new GroupCommit({
       capacity: MOST_TOUCHES,
-      gapMs: () => TOUCH_GAP_MS,
+      gapMs: TOUCH_GAP_MS,
       weigh: () => 1,
       take: (waiting) => waiting.length,
       flush: async (touches) => {
