@@ -99,9 +99,15 @@ export interface OtherCheckout {
   paths: string[];
 }
 
+/** Events are folded agent by agent, so nearly every id that is asked for is the one before. */
+let lastAsked: { repo: Repo; id: string } | undefined;
+
 /** Hashed, because a path may be longer than an index entry. */
 export function checkoutIdOf({ name, host, path }: Repo): string {
-  return hash('sha256', JSON.stringify([host, path ?? { name }]), 'base64url').slice(0, 16);
+  const repo = { name, host, path };
+  if (!lastAsked || !sameCheckout(lastAsked.repo, repo))
+    lastAsked = { repo, id: hash('sha256', JSON.stringify([host, path ?? { name }]), 'base64url').slice(0, 16) };
+  return lastAsked.id;
 }
 
 export const sameCheckout = (one: Repo, other: Repo): boolean =>
