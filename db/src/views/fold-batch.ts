@@ -39,7 +39,12 @@ export async function foldBatch(
   read = readFacts<Fact>,
 ): Promise<FoldFailure[]> {
   const failures: FoldFailure[] = [];
-  let left = batch.map((agent) => ({ ...agent, keys: agent.replay.missingKeys(agent.events) }));
+  let left = batch.map(({ instanceId, replay, events }) => ({
+    instanceId,
+    replay,
+    events,
+    keys: replay.missingKeys(events),
+  }));
   while (left.length > 0) {
     const refs = left.flatMap(({ instanceId, replay, keys }) => keys.map((key) => ({ instanceId, replay, key })));
     const facts = await read(db, scope, refs);

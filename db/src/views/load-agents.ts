@@ -1,4 +1,4 @@
-import { type AgentState, INITIAL_STATE } from '@muster/domain';
+import { type AgentState, amend, INITIAL_STATE } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { HOLDINGS_SECTION } from '../tables.ts';
@@ -23,6 +23,6 @@ export async function loadAgents(db: Database, scope: Scope, instanceIds: string
     db,
   );
   return new Map(
-    rows.map(({ id, pulse, card, state }) => [id, { pulse, card, state: { ...INITIAL_STATE, ...JSON.parse(state) } }]),
+    rows.map(({ id, pulse, card, state }) => [id, { pulse, card, state: amend(INITIAL_STATE, JSON.parse(state)) }]),
   );
 }

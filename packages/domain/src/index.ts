@@ -24,6 +24,7 @@ export * from './rules/inherit.ts';
 export * from './state/act-kinds.ts';
 export * from './state/acts.ts';
 export * from './state/agent-state.ts';
+export * from './state/amend.ts';
 export * from './state/checkout.ts';
 export * from './state/facts.ts';
 export * from './state/kept.ts';

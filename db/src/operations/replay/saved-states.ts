@@ -1,4 +1,4 @@
-import { type AgentState, type Fact, INITIAL_STATE } from '@muster/domain';
+import { type AgentState, amend, type Fact, INITIAL_STATE } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
 import type { FactRef } from '../../views/read-facts.ts';
@@ -16,7 +16,7 @@ export async function readSavedStates(
       select state from saved_states where ${inScope(scope)} and instance_id = id collate "C" and position <= ${upTo}
       order by position desc limit 1
     ) saved`.execute(db);
-  return new Map(rows.map(({ id, state }) => [id, { ...INITIAL_STATE, ...JSON.parse(state) }]));
+  return new Map(rows.map(({ id, state }) => [id, amend(INITIAL_STATE, JSON.parse(state))]));
 }
 
 type PastRef = FactRef & { era: number };

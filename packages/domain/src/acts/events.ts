@@ -5,6 +5,7 @@ import { count, inRun, label, prose, shortName } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import { ACT_KINDS, exceedsAuthority, isIrreversible } from '../state/act-kinds.ts';
 import { type Act, countsAsIrreversible, weightiestActs } from '../state/acts.ts';
+import { amend } from '../state/amend.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { factKey, positionId } from '../state/facts.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
@@ -63,7 +64,7 @@ function recordAct(draft: Draft, event: Logged<z.infer<typeof recorded>>): void 
   const all = [act, ...acts.recent];
   const weightiest = weightiestActs(all, KEPT.acts, acts.acknowledged.position);
   const recent = all.filter((each, index) => index < KEPT.acts || weightiest.includes(each));
-  draft.state.acts = { ...acts, recent, flagged, count: acts.count + 1 };
+  draft.state.acts = amend(acts, { recent, flagged, count: acts.count + 1 });
   followAct(draft, event, act);
   changeRun(draft, ownerOf(draft, event), (run) => ({
     acts: weightiestActs([act, ...(run.acts ?? [])], KEPT.acts, 0),
@@ -75,16 +76,17 @@ function noteLoss(draft: Draft, { position, data }: Logged<z.infer<typeof lost>>
   const { acts } = draft.state;
   const times = (acts.lost?.times ?? 0) + 1;
   const events = (acts.lost?.events ?? 0) + (data.count ?? 0);
-  draft.state.acts = { ...acts, lost: { position, times, events, reason: keptProse(data.reason) ?? '' } };
+  draft.state.acts = amend(acts, { lost: { position, times, events, reason: keptProse(data.reason) ?? '' } });
 }
 
 function acknowledgeActs(draft: Draft, event: Logged<{ through: number; lost?: number }>): void {
   if (event.data.lost !== undefined && event.data.lost === draft.state.acts.lost?.position) {
-    draft.state.acts = { ...draft.state.acts, lost: undefined };
+    draft.state.acts = amend(draft.state.acts, { lost: undefined });
   }
   const { acts } = draft.state;
   const acknowledged = draft.get('act', positionId(event.data.through));
-  if (acknowledged && acknowledged.position > acts.acknowledged.position) draft.state.acts = { ...acts, acknowledged };
+  if (acknowledged && acknowledged.position > acts.acknowledged.position)
+    draft.state.acts = amend(acts, { acknowledged });
 }
 
 export const ACT_EVENTS = [

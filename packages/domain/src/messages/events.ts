@@ -40,7 +40,7 @@ export const MESSAGE_EVENTS = [
     data: message.extend({ text: prose(LIMITS.messageChars) }),
     stored: {
       data: storedMessage,
-      from: ({ text, ...rest }) => ({ data: { ...rest, chars: countChars(text) }, body: text }),
+      from: ({ text, ...rest }) => ({ data: Object.assign(rest, { chars: countChars(text) }), body: text }),
     },
     upgrade: null,
     facts: noFacts,

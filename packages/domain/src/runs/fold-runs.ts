@@ -1,4 +1,5 @@
 import type { AgentState } from '../state/agent-state.ts';
+import { amend } from '../state/amend.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
 import { noteQuestionOf, setQuestionAside, settleQuestions } from '../state/questions.ts';
@@ -39,7 +40,7 @@ function closeOpenRun(draft: Draft, event: Logged, ending: Ending): void {
   if (!core.open) return;
   const { runId, tally } = core.open;
   changeRun(draft, runId, () => ({ state: 'ended', tally, endPosition: event.position }));
-  changeOutline(draft, runId, { ...ending, endedAt: event.at, usage: tally.usage });
+  changeOutline(draft, runId, { endedAt: event.at, usage: tally.usage, ...ending });
   nameWorkOnFiles(draft, runId);
   leaveWorkUnfinished(draft, event.at);
   confirmRepos(draft);
@@ -77,8 +78,7 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
     stretch: continued?.stretch ?? { firstRunId: runId, startedAt: event.at },
     startedAt: again ? known.outline.startedAt : event.at,
   };
-  const opened: Run = {
-    ...known,
+  const opened: Run = amend(known, {
     state: 'open',
     outline,
     conversationId: start.conversationId ?? known.conversationId ?? draft.state.connectivity.conversationId,
@@ -86,14 +86,14 @@ export function openRun(draft: Draft, event: Logged, start: Start): void {
     startPosition: known.startPosition ?? event.position,
     endPosition: undefined,
     withdrawnAt: undefined,
-  };
+  });
   enlist(draft, opened, again);
   if (continues === undefined && !again) setQuestionAside(draft);
   if (continues !== undefined) settleQuestions(draft, (question) => question.runId === continues);
   draft.state.core.open = {
     runId,
     progressAt: event.recordedAt,
-    tally: { ...known.tally },
+    tally: amend(known.tally),
     stopRequestedAt: known.withdrawnAt ?? known.stopRequestedAt,
   };
   draft.state.core.lastRunPosition = event.position;
@@ -158,12 +158,11 @@ export function endRun(draft: Draft, event: Logged<Ending>): void {
   // An end that overtook its start is kept, so that the start opens nothing.
   const run = draft.get('run', runId) ?? newRun({ runId }, event.position);
   if (!canOpen(run)) return;
-  const ended: Run = {
-    ...run,
+  const ended: Run = amend(run, {
     state: 'ended',
-    outline: { ...run.outline, ...ending, endedAt: event.at },
+    outline: amend(run.outline, ending, { endedAt: event.at }),
     withdrawnAt: undefined,
-  };
+  });
   if (wasAbandoned(run)) changeOutline(draft, runId, ended.outline);
   else enlist(draft, ended, false);
   noteQuestionOf(draft, ended);

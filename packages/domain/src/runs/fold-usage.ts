@@ -1,5 +1,6 @@
 import type { EstimateCost } from '../events/define-event.ts';
 import type { StoredUsage } from '../input/usage.ts';
+import { amend } from '../state/amend.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { positionId } from '../state/facts.ts';
 import { changeOutline, changeTally, openRunOf, ownerOf, type Usage } from '../state/run.ts';
@@ -42,7 +43,7 @@ function charge(draft: Draft, event: Logged, before: Usage, after: Usage): void 
   const { core } = draft.state;
   const estimated = after.costEstimated;
   const unpriced = after.costIncomplete || (after.costUsd === undefined && tokensOf(after) > 0) || undefined;
-  core.usage = { ...addUsage(core.usage, added), costEstimated: core.usage.costEstimated ?? estimated };
+  core.usage = amend(addUsage(core.usage, added), { costEstimated: core.usage.costEstimated ?? estimated });
   if (added.costUsd || (unpriced && tokensOf(added) > 0))
     draft.put('spending', positionId(event.position), { at: event.at, usd: added.costUsd, estimated, unpriced });
   const runId = ownerOf(draft, event) ?? '';

@@ -42,14 +42,12 @@ export const isFiledAt = (key: string, position: number): boolean =>
 
 /** The facts that an event may read without naming them. */
 export function keysOfState({ core, work, repo }: AgentState): string[] {
-  const runIds = [core.open, ...core.pending].flatMap((each) => each?.runId ?? []);
+  const keys = [factKey('share', UNNAMED)];
+  for (const each of [core.open, ...core.pending]) if (each?.runId !== undefined) keys.push(factKey('run', each.runId));
   const inHand = work.current ?? (core.open && work.last);
-  const shareIds = inHand ? [UNNAMED, itemIdOf(inHand)] : [UNNAMED];
-  return [
-    ...runIds.map((runId) => factKey('run', runId)),
-    ...shareIds.map((id) => factKey('share', id)),
-    ...(repo ? [factKey('unlanded', checkoutIdOf(repo.repo))] : []),
-  ];
+  if (inHand) keys.push(factKey('share', itemIdOf(inHand)));
+  if (repo) keys.push(factKey('unlanded', checkoutIdOf(repo.repo)));
+  return keys;
 }
 
 /** An event was folded onto a stored state without a fact that it reads. Load `key`, and fold it again. */

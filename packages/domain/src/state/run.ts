@@ -1,4 +1,5 @@
 import type { Act } from './acts.ts';
+import { amend } from './amend.ts';
 import type { Draft, Logged } from './draft.ts';
 import type { Repeats } from './repeats.ts';
 import type { ModelTokens } from './usage.ts';
@@ -148,19 +149,21 @@ export function openRunOf(draft: Draft, event: Logged): OpenRun | undefined {
 
 export function changeRun(draft: Draft, runId: string | undefined, change: (run: Run) => Partial<Run>): void {
   const run = runId === undefined ? undefined : draft.get('run', runId);
-  if (run) draft.put('run', run.outline.runId, { ...run, ...change(run) });
+  if (run) draft.put('run', run.outline.runId, amend(run, change(run)));
 }
 
 export function changeTally(draft: Draft, event: Logged, change: (tally: RunTally) => Partial<RunTally>): void {
   const open = openRunOf(draft, event);
   if (open) Object.assign(open.tally, change(open.tally));
-  else changeRun(draft, runIdOf(event), ({ tally }) => ({ tally: { ...tally, ...change(tally) } }));
+  else changeRun(draft, runIdOf(event), ({ tally }) => ({ tally: amend(tally, change(tally)) }));
 }
 
 /** Changes a run's outline in its fact and, while it is among the newest, in the list of runs. */
 export function changeOutline(draft: Draft, runId: string, change: Partial<RunOutline>): void {
-  changeRun(draft, runId, ({ outline }) => ({ outline: { ...outline, ...change } }));
+  changeRun(draft, runId, ({ outline }) => ({ outline: amend(outline, change) }));
   const { runs } = draft.state;
   if (!runs.recent.some((run) => run.runId === runId)) return;
-  draft.state.runs = { ...runs, recent: runs.recent.map((run) => (run.runId === runId ? { ...run, ...change } : run)) };
+  draft.state.runs = amend(runs, {
+    recent: runs.recent.map((run) => (run.runId === runId ? amend(run, change) : run)),
+  });
 }

@@ -49,7 +49,7 @@ const TRACKER_KEY = /^[A-Z][A-Z\d]+-\d+$/;
 export const isTrackerKey = (key: string): boolean => TRACKER_KEY.test(key);
 
 /** `acme/shop#12` and `#12` are one key in acme/shop. */
-export const bareKey = (key: string): string => QUALIFIED_KEY.exec(key)?.[2] ?? key;
+export const bareKey = (key: string): string => (key.includes('/') && QUALIFIED_KEY.exec(key)?.[2]) || key;
 
 export const repoNameOf = (checkout: Pick<Checkout, 'repo'> | null): string | undefined =>
   checkout?.repo.githubRepo ?? checkout?.repo.fullName ?? checkout?.repo.name;

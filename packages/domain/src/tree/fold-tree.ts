@@ -1,4 +1,5 @@
 import { LIMITS } from '../limits.ts';
+import { amend } from '../state/amend.ts';
 import {
   type Checkout,
   dirtyCount,
@@ -36,7 +37,7 @@ function advance(reference: Reference, was: Snapshot | undefined, now: Snapshot)
   // Once committed, a file holds no earlier edits, even if it is changed again.
   const committed = was?.head !== now.head && now.filesOmitted === 0;
   const files = committed ? reference.files.filter(({ path }) => dirty.has(path)) : reference.files;
-  return { ...reference, files, departed: reference.departed || !same };
+  return amend(reference, { files, departed: reference.departed || !same });
 }
 
 function noteChangedPaths(draft: Draft, runId: string | undefined, files: TrackedFile[]): void {
@@ -90,7 +91,7 @@ export function observeTree(draft: Draft, event: Logged<ReportedTree>): void {
   const error = base !== undefined && base !== was?.id ? BASE_MISSING : event.data.error;
   if (error !== undefined) {
     const failure = { error: keptProse(error) || 'unknown', observedAt: event.at };
-    saveCheckout(draft, { ...checkout, repo, previous, failure, worked }, aside);
+    saveCheckout(draft, amend(checkout, { repo, previous, failure, worked }), aside);
     return;
   }
 
@@ -141,6 +142,6 @@ export function nameWorkOnFiles(draft: Draft, runId: string): void {
   const workKey = draft.get('run', runId)?.workKey;
   const unnamed = (file: TrackedFile): boolean => file.runId === runId && file.workKey === undefined;
   if (workKey === undefined || !checkout?.snapshot?.files.some(unnamed)) return;
-  const files = checkout.snapshot.files.map((file) => (unnamed(file) ? { ...file, workKey } : file));
-  draft.state.repo = { ...checkout, snapshot: { ...checkout.snapshot, files } };
+  const files = checkout.snapshot.files.map((file) => (unnamed(file) ? amend(file, { workKey }) : file));
+  draft.state.repo = amend(checkout, { snapshot: amend(checkout.snapshot, { files }) });
 }

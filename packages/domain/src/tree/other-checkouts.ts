@@ -1,3 +1,4 @@
+import { amend } from '../state/amend.ts';
 import { type Checkout, checkoutIdOf, type OtherCheckout, type Repo, sameCheckout } from '../state/checkout.ts';
 import type { Draft } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
@@ -22,7 +23,7 @@ const isFormerName = ({ repo, snapshot }: Checkout, { path }: Repo): boolean =>
 /** Keeps a checkout's history when its machine first reports under its lasting name. */
 export function adoptHost({ state }: Draft, repo: Repo): void {
   if (state.repo && isFormerName(state.repo, repo))
-    state.repo = { ...state.repo, repo: { ...state.repo.repo, host: repo.host } };
+    state.repo = amend(state.repo, { repo: amend(state.repo.repo, { host: repo.host }) });
 }
 
 /** Nothing, where it holds none of the agent's work. */
@@ -51,33 +52,30 @@ function renew<Entry extends { repo: Repo }>(seen: Repo, newest?: Entry, known: 
 }
 
 /** A change in any checkout is a departure from the baseline, which only one of them holds. */
-const departFrom = (checkout: Checkout): Checkout => ({
-  ...checkout,
-  reference: checkout.reference && { ...checkout.reference, departed: true },
-});
+const departFrom = (checkout: Checkout): Checkout =>
+  amend(checkout, { reference: checkout.reference && amend(checkout.reference, { departed: true }) });
 
 /** Stores a checkout. Unless it was only looked at `aside`, it becomes the one in hand. */
 export function saveCheckout(draft: Draft, checkout: Checkout, aside: boolean): void {
   const current = draft.state.repo;
   if (!current || sameCheckout(current.repo, checkout.repo)) {
-    draft.state.repo = { ...checkout, others: current?.others, vanishedElsewhere: current?.vanishedElsewhere };
+    draft.state.repo = amend(checkout, { others: current?.others, vanishedElsewhere: current?.vanishedElsewhere });
     return;
   }
   const stretch = lastBegun(draft.state.runs.recent)?.stretch?.firstRunId;
   const isChanged = checkout.worked && (!aside || countFiles(checkout, stretch).inProgress > 0);
   const former = isChanged ? departFrom(current) : current;
   const [inHand, filed] = aside ? [former, checkout] : [checkout, former];
-  draft.put('checkout', checkoutIdOf(filed.repo), { ...filed, others: undefined, vanishedElsewhere: undefined });
+  draft.put('checkout', checkoutIdOf(filed.repo), amend(filed, { others: undefined, vanishedElsewhere: undefined }));
   const { repo, vanished, reference } = filed;
   const lost = vanished && { ...vanished, repo, stretch: reference?.firstRunId };
   const stillLost = current.vanishedElsewhere?.filter((each) => each.stretch === stretch);
-  draft.state.repo = {
-    ...inHand,
+  draft.state.repo = amend(inHand, {
     others: renew(
       checkout.repo,
       isFormerName(filed, inHand.repo) ? undefined : outline(filed, stretch),
       current.others,
     ),
     vanishedElsewhere: renew(checkout.repo, lost?.stretch === stretch ? lost : undefined, stillLost),
-  };
+  });
 }

@@ -1,4 +1,5 @@
 import type { AgentState } from '../state/agent-state.ts';
+import { amend } from '../state/amend.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { factKey } from '../state/facts.ts';
 import { KEPT, keptProse } from '../state/kept.ts';
@@ -27,7 +28,7 @@ function save(draft: Draft, before: WorkItem | undefined, item: WorkItem | undef
   const subject = item ?? before;
   if (!subject) return;
   const { work } = draft.state;
-  const buckets = { ...work.buckets };
+  const buckets = amend(work.buckets);
   if (before) buckets[before.status] = (buckets[before.status] ?? 0) - 1;
   if (item) buckets[item.status] = (buckets[item.status] ?? 0) + 1;
   const others = work.recent.filter((each) => !isSame(each, subject));
@@ -56,7 +57,7 @@ function withRepo({ core, work, repo: checkout }: AgentState, reported: Reported
     (!checkout || status === 'running' || (status === 'queued' && runId === core.open?.runId));
   const inHand = work.current ? [work.current, ...work.recent] : work.recent;
   const meant = namedRepo(reported) === undefined ? inHand.find(isMeant) : undefined;
-  return { ...reported, repo: meant ? meant.repo : repoOfItem(reported, checkout) };
+  return amend(reported, { repo: meant ? meant.repo : repoOfItem(reported, checkout) });
 }
 
 export const factsOfItem = (reported: ReportedItem, state: AgentState): string[] => {
@@ -82,17 +83,16 @@ function noteUnconfirmed(
   const { unconfirmed = [] } = work;
   const id = itemIdOf(item);
   if (unconfirmed.length >= MOST_UNCONFIRMED || unconfirmed.some((each) => each.id === id)) return;
-  draft.state.work = {
-    ...work,
+  draft.state.work = amend(work, {
     unconfirmed: [...unconfirmed, { id, reported: described(undefined, reported), replaced }],
-  };
+  });
 }
 
 /** Moves the unconfirmed items to the repository that a snapshot has shown. Without one, they stay where they are. */
 export function confirmRepos(draft: Draft, repo?: string): void {
   const { unconfirmed } = draft.state.work;
   if (!unconfirmed) return;
-  draft.state.work = { ...draft.state.work, unconfirmed: undefined };
+  draft.state.work = amend(draft.state.work, { unconfirmed: undefined });
   if (repo === undefined) return;
   for (const { id, reported, replaced } of unconfirmed) {
     const there = { ...reported, repo };
@@ -100,7 +100,7 @@ export function confirmRepos(draft: Draft, repo?: string): void {
     if (!item || (item.repo !== undefined && item.status !== 'running' && item.status !== 'queued')) continue;
     const known = find(draft, there);
     if (known?.status === 'running') continue;
-    const moved = { ...item, ...described(known, item.repo === undefined ? { ...item, repo } : there) };
+    const moved = amend(item, described(known, item.repo === undefined ? amend(item, { repo }) : there));
     const wasLast = !replaced && isSame(draft.state.work.last, item);
     save(draft, item, replaced);
     save(draft, known, moved, {
@@ -111,15 +111,10 @@ export function confirmRepos(draft: Draft, repo?: string): void {
   }
 }
 
-function makeCurrent(
-  draft: Draft,
-  before: WorkItem | undefined,
-  item: Omit<WorkItem, 'status' | 'at'>,
-  at: number,
-): void {
+function makeCurrent(draft: Draft, before: WorkItem | undefined, item: WorkItem, at: number): void {
   if (!isSame(draft.state.work.current, item)) leaveWorkUnfinished(draft, at);
   const runId = draft.state.core.open?.runId;
-  const current: WorkItem = { ...item, status: 'running', at, since: item.since ?? at, runId };
+  const current = amend(item, { status: 'running', at, since: item.since ?? at, runId });
   save(draft, before, current, { current });
   changeRun(draft, runId, () => ({ workKey: item.key, workId: itemIdOf(item) }));
 }
@@ -129,7 +124,7 @@ export function beginWork(draft: Draft, reported: ReportedItem, { at, position }
   const known = find(draft, item);
   const since = known?.status === 'running' ? known.since : undefined;
   noteUnconfirmed(draft, reported, item, known);
-  makeCurrent(draft, known, { ...described(known, item), since, startPosition: position }, at);
+  makeCurrent(draft, known, { status: 'running', at, since, startPosition: position, ...described(known, item) }, at);
 }
 
 /** Takes an item into the run that has just opened, as the same piece of work. */
@@ -140,7 +135,7 @@ export function carryWork(draft: Draft, item: WorkItem, at: number): void {
 export function leaveWorkUnfinished(draft: Draft, at: number): void {
   const { current } = draft.state.work;
   if (!current) return;
-  const last: WorkItem = { ...current, status: 'unfinished', at };
+  const last: WorkItem = amend(current, { status: 'unfinished', at });
   save(draft, current, last, { current: undefined, last });
 }
 
@@ -183,7 +178,7 @@ export function queueWork(draft: Draft, event: Logged<ReportedItem>): void {
   const known = find(draft, item);
   if (known?.status === 'running' || isOvertaken(draft, event, known)) return;
   noteUnconfirmed(draft, event.data, item, known);
-  save(draft, known, { ...described(known, item), status: 'queued', at: event.at, runId: ownerOf(draft, event) });
+  save(draft, known, { status: 'queued', at: event.at, runId: ownerOf(draft, event), ...described(known, item) });
 }
 
 /** The agent may have moved to another checkout since it began the item, so its run and its open items are asked too. */
@@ -203,13 +198,8 @@ export function finishWork(draft: Draft, event: Logged<ReportedItem & { outcome:
   const known = findFinished(draft, event, meant);
   if (isOvertaken(draft, event, known)) return;
   const runId = known?.runId ?? ownerOf(draft, event);
-  const item: WorkItem = {
-    ...(known ?? { key: meant.key, repo: meant.repo }),
-    status: outcome,
-    at: event.at,
-    detail: keptProse(detail),
-    runId,
-  };
+  const ending = { status: outcome, at: event.at, detail: keptProse(detail), runId };
+  const item = known ? amend(known, ending) : { key: meant.key, repo: meant.repo, ...ending };
   if (known?.status === 'running') save(draft, known, item, { current: undefined, last: item });
   else save(draft, known, item, draft.state.work.last ? {} : { last: item });
 }

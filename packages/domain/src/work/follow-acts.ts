@@ -1,4 +1,5 @@
 import { type Act, weightiestActs } from '../state/acts.ts';
+import { amend } from '../state/amend.ts';
 import { type Checkout, checkoutIdOf } from '../state/checkout.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
@@ -48,7 +49,7 @@ function followPush(draft: Draft, id: string | undefined, act: Act, toTrunk: boo
       branches: branches.map((work) => {
         const stage = (isUnplaced(work) || work.checkoutId === checkoutId) && advanced(work);
         const branch = work.branch ?? (toTrunk ? undefined : branchOf(act));
-        return stage ? { ...work, stage, branch, reason: undefined, observedAt: act.at } : work;
+        return stage ? amend(work, { stage, branch, reason: undefined, observedAt: act.at }) : work;
       }),
     }));
   }
@@ -99,7 +100,7 @@ function branchesAfter(share: Share, act: Act, checkout: Checkout | undefined): 
   const head = checkout?.snapshot?.head;
   // A Pilot that looks on a timer may see a commit before it learns of the command.
   const seen = act.kind === 'commit' && branches.find((work) => work.untold && work.head === head);
-  if (seen) return branches.map((work) => (work === seen ? { ...work, untold: undefined } : work));
+  if (seen) return branches.map((work) => (work === seen ? amend(work, { untold: undefined }) : work));
   const others = branches.filter((work) => !isUnplaced(work));
   const made: BranchWork = { ...branches.find(isUnplaced), stage: 'committed', observedAt: act.at };
   if (act.kind === 'commit') return [made, ...others].slice(0, KEPT.ofItem);

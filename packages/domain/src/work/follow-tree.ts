@@ -1,4 +1,5 @@
 import { LIMITS } from '../limits.ts';
+import { amend } from '../state/amend.ts';
 import { type Checkout, checkoutIdOf, type Snapshot, type TrackedFile } from '../state/checkout.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
@@ -75,7 +76,7 @@ function stageOfUnseenWork({ acts, branches }: Share, change: Change): BranchWor
 function place(work: BranchWork, { checkoutId, was, now, headMoved, sameBranch }: Change): BranchWork {
   const isHere = work.branch === undefined ? sameBranch || !isTrunk(now.branch) : work.branch === now.branch;
   const branch = work.branch ?? (isHere ? now.branch : was?.branch);
-  return { ...work, checkoutId, branch, head: isHere && (headMoved || !was) ? now.head : undefined };
+  return amend(work, { checkoutId, branch, head: isHere && (headMoved || !was) ? now.head : undefined });
 }
 
 function advance(work: BranchWork, change: Change, inHand: boolean): BranchWork {
@@ -84,14 +85,14 @@ function advance(work: BranchWork, change: Change, inHand: boolean): BranchWork 
   // The commits were made first, and given a branch of their own afterwards.
   const renamed = inHand && work.stage === 'committed' && work.head === now.head;
   if (work.branch !== now.branch && !renamed) return work;
-  const seen = { ...work, branch: now.branch, observedAt: now.observedAt };
+  const seen = amend(work, { branch: now.branch, observedAt: now.observedAt });
   if (work.stage === 'committed' && now.unpushed === 0 && !headMoved && was?.unpushed)
-    return { ...seen, stage: 'pushed' };
+    return amend(seen, { stage: 'pushed' });
   if (work.stage === 'committed' && now.unpushed === 0 && headMoved)
-    return { ...seen, stage: 'unknown', reason: 'Its commit was pushed or dropped.' };
+    return amend(seen, { stage: 'unknown', reason: 'Its commit was pushed or dropped.' });
   // A rebase or an amendment.
   const isRewritten = inHand && headMoved && change.sameBranch && !change.unclaimed && work.stage !== 'pushed';
-  if (isRewritten && now.unpushed) return { ...seen, stage: 'committed', head: now.head };
+  if (isRewritten && now.unpushed) return amend(seen, { stage: 'committed', head: now.head });
   return renamed ? seen : work;
 }
 
@@ -125,7 +126,7 @@ function branchesAfter(share: Share, change: Change, committedFiles: string[], i
       };
   const known = rest.find((work) => work.checkoutId === checkoutId && work.branch === made.branch);
   const pr = made.pr ?? (known?.pr?.state === 'merged' ? undefined : known?.pr);
-  return [{ ...made, commits: known?.commits, pr }, ...rest.filter((work) => work !== known)].slice(0, KEPT.ofItem);
+  return [amend(made, { commits: known?.commits, pr }), ...rest.filter((work) => work !== known)].slice(0, KEPT.ofItem);
 }
 
 function follow(share: Share, change: Change, written: string[], inHand: boolean): Partial<Share> | undefined {

@@ -1,4 +1,5 @@
 import type { AgentState } from '../state/agent-state.ts';
+import { amend } from '../state/amend.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { listingFactId } from '../state/facts.ts';
 import { KEPT } from '../state/kept.ts';
@@ -82,11 +83,18 @@ function partsOf({ item, places, branches, files, watched, runsCount }: Share): 
   return parts.length > 0 || watched || neverBegun ? parts : [{ delivery: 'unknown' }];
 }
 
+const isSamePart = (one: Part, other: Part | undefined): boolean =>
+  one.delivery === other?.delivery &&
+  one.branch === other.branch &&
+  one.pr === other.pr &&
+  one.vanished === other.vanished;
+
 function relist(draft: Draft, id: string, share: Share, { position, at }: Logged): void {
   const { item, listing: was } = share;
   if (!item) return;
   const parts = partsOf(share);
-  const sameParts = JSON.stringify(parts) === JSON.stringify(was?.parts);
+  const sameParts =
+    parts.length === was?.parts.length && parts.every((part, index) => isSamePart(part, was.parts[index]));
   const sameState = item.status === was?.state && (item.status === 'running' || item.at === was.stateAt);
   if (sameParts && sameState) return;
   const run = draft.state.runs.recent.find(({ runId }) => runId === item.runId);
@@ -105,18 +113,25 @@ function relist(draft: Draft, id: string, share: Share, { position, at }: Logged
   };
   if (was) draft.put('listing', listingFactId(was), null);
   draft.put('listing', listingFactId(listing), listing);
-  draft.put('share', id, { ...share, listing });
+  draft.put('share', id, amend(share, { listing }));
 }
 
+type Entry = Unlanded['entries'][number];
+
+const isSameEntry = (one: Entry, other: Entry | undefined): boolean =>
+  one.stage === other?.stage && one.branch === other.branch;
+
 function noteUnlanded(draft: Draft, id: string, { places, branches }: Share): void {
-  for (const checkoutId of new Set([...places, ...branches].flatMap((each) => each.checkoutId ?? []))) {
-    const own: Unlanded['entries'] = branches
+  for (const checkoutId of new Set([...places, ...branches].map((each) => each.checkoutId))) {
+    if (checkoutId === undefined) continue;
+    const own: Entry[] = branches
       .filter((work) => work.checkoutId === checkoutId && (work.stage !== 'landed' || work.pr?.state === 'open'))
       .map(({ branch, stage }) => ({ id, branch, stage }));
     if (places.some((place) => place.checkoutId === checkoutId && place.dirty.length > 0))
       own.push({ id, stage: 'uncommitted' });
     const { entries = [] } = draft.get('unlanded', checkoutId) ?? {};
-    if (JSON.stringify(own) === JSON.stringify(entries.filter((entry) => entry.id === id))) continue;
+    const known = entries.filter((entry) => entry.id === id);
+    if (own.length === known.length && own.every((entry, index) => isSameEntry(entry, known[index]))) continue;
     const others = entries.filter((entry) => entry.id !== id);
     draft.put('unlanded', checkoutId, { entries: [...own, ...others].slice(0, KEPT.unlanded) });
   }

@@ -1,4 +1,5 @@
 import { weightiestActs } from '../state/acts.ts';
+import { amend } from '../state/amend.ts';
 import type { Draft, Logged } from '../state/draft.ts';
 import { KEPT } from '../state/kept.ts';
 import { ownerOf } from '../state/run.ts';
@@ -21,7 +22,8 @@ const NO_SHARE: Share = {
   updatedAt: 0,
 };
 
-export const newestFew = <Value>(...lists: Value[][]): Value[] => [...new Set(lists.flat())].slice(0, KEPT.ofItem);
+export const newestFew = <Value>(newer: Value[], older: Value[]): Value[] =>
+  [...new Set([...newer, ...older])].slice(0, KEPT.ofItem);
 
 /** The share that an event adds to: the item in hand, else the last that its run named, else the run's unnamed one. */
 export function shareIdOf(draft: Draft, event: Logged): string | undefined {
@@ -37,7 +39,7 @@ export function readShare(draft: Draft, id: string): Share {
   const share = draft.get('share', id);
   const runId = draft.state.core.open?.runId;
   if (id !== UNNAMED) return share ?? NO_SHARE;
-  return share && share.runIds[0] === runId ? share : { ...NO_SHARE, runIds: runId === undefined ? [] : [runId] };
+  return share && share.runIds[0] === runId ? share : amend(NO_SHARE, { runIds: runId === undefined ? [] : [runId] });
 }
 
 /** `change` gives `undefined` where there is nothing to write. */
@@ -50,7 +52,7 @@ export function changeShare(
   if (id === undefined) return;
   const share = readShare(draft, id);
   const changes = change(share);
-  if (changes) draft.put('share', id, { ...share, ...changes, updatedAt: Math.max(share.updatedAt, at) });
+  if (changes) draft.put('share', id, amend(share, changes, { updatedAt: Math.max(share.updatedAt, at) }));
 }
 
 export function withFiles({ files, moreFiles }: Share, added: string[]): Pick<Share, 'files' | 'moreFiles'> {
@@ -69,8 +71,7 @@ export function absorb(share: Share, later: Share): Share {
     (work) =>
       !later.branches.some(({ checkoutId, branch }) => checkoutId === work.checkoutId && branch === work.branch),
   );
-  return {
-    ...share,
+  return amend(share, {
     runIds: newestFew(later.runIds, share.runIds),
     runsCount: share.runsCount + later.runIds.filter((runId) => !share.runIds.includes(runId)).length,
     usage: addUsage(share.usage, later.usage),
@@ -78,20 +79,19 @@ export function absorb(share: Share, later: Share): Share {
     estimatedRuns: newestFew(later.estimatedRuns, share.estimatedRuns),
     unpricedRuns: newestFew(later.unpricedRuns, share.unpricedRuns),
     places: [
-      ...later.places.map((place) => ({
-        ...place,
-        dirty: [...new Set([...dirtyBefore(place.checkoutId), ...place.dirty])],
-      })),
+      ...later.places.map((place) =>
+        amend(place, { dirty: [...new Set([...dirtyBefore(place.checkoutId), ...place.dirty])] }),
+      ),
       ...earlierPlaces,
     ],
     branches: [...later.branches, ...earlierBranches],
-    ...withFiles({ ...share, moreFiles: share.moreFiles || later.moreFiles }, later.files),
+    ...withFiles(amend(share, { moreFiles: share.moreFiles || later.moreFiles }), later.files),
     editedAt: later.editedAt ?? share.editedAt,
     acts: weightiestActs([...later.acts, ...share.acts], KEPT.ofItem, 0),
     actsCount: share.actsCount + later.actsCount,
     questions: newestFew(later.questions, share.questions),
     lastCheck: later.lastCheck ?? (later.files.length > 0 ? outdate(share) : share.lastCheck),
-  };
+  });
 }
 
-export const outdate = ({ lastCheck }: Share): Share['lastCheck'] => lastCheck && { ...lastCheck, outdated: true };
+export const outdate = ({ lastCheck }: Share): Share['lastCheck'] => lastCheck && amend(lastCheck, { outdated: true });
