@@ -16,10 +16,7 @@ const prepare = (instanceId, { type, data }) =>
 async function project(workspaceId, batchEvents) {
   const projection = new Projection(await readProgress(muster.db, workspaceId));
   const next = () => readEvents(muster.db, workspaceId, { after: projection.position, limit: batchEvents });
-  for (let events = await next(); events.length > 0; events = await next()) {
-    await projection.fold(muster.db, events);
-    await projection.write(muster.db);
-  }
+  for (let events = await next(); events.length > 0; events = await next()) await projection.advance(muster.db, events);
   return projection.position;
 }
 

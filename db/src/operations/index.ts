@@ -13,6 +13,7 @@ export * from './erasure/rewrite-notices.ts';
 export * from './rebuilds/end-rebuild.ts';
 export * from './rebuilds/find-rebuilds.ts';
 export * from './rebuilds/hold-rebuild.ts';
+export * from './rebuilds/index-events.ts';
 export * from './rebuilds/lock-generation.ts';
 export * from './rebuilds/pending-upgrade.ts';
 export * from './rebuilds/remove-retired.ts';

@@ -13,8 +13,8 @@ export interface ViewRows {
   failures: FoldFailure[];
 }
 
-/** What lets a read of the past start near its position. See `eraOf`. */
-export interface PastRows {
+/** The rows that some events change, and what lets a read of the past start near its position. See `eraOf`. */
+export interface ViewChanges extends ViewRows {
   /** The era in which each agent's changes began. */
   eras: Map<string, number>;
   savedStates: [instanceId: string, era: string, position: string, state: string][];
@@ -29,11 +29,10 @@ function columnsOf(rows: string[][], width: number): RawBuilder<unknown> {
 export async function writeViews(
   transaction: Database,
   scope: Scope,
-  checkpoint: number | undefined,
-  rows: ViewRows,
-  { eras, savedStates }: PastRows,
+  changes: ViewChanges,
+  checkpoint?: number,
 ): Promise<void> {
-  const { summaries, sections, facts, removedFacts = [], failures } = rows;
+  const { summaries, sections, facts, removedFacts = [], failures, eras, savedStates } = changes;
   const key = sql`${scope.workspaceId}::int, ${scope.generation}::int`;
   const erasOf = (of: string[][]): RawBuilder<unknown> => sql`${of.map(([id = '']) => eras.get(id))}::int[]`;
   await sql`

@@ -5,7 +5,7 @@ import type { WorkerContext } from '../duty.ts';
 import { Projection } from './projection.ts';
 
 const BATCH_EVENTS = 5000;
-/** Every agent of a batch is in memory at once, and none is visible before the last is written. */
+/** No agent of a batch is visible before the last is written. */
 const BATCH_AGENTS = 1000;
 /** A batch smaller than this means a quiet log, which is projected at once. */
 const BUSY_EVENTS = 16;
@@ -90,7 +90,8 @@ export class LiveProjector {
       if (events.length === 0) return 0;
       if (!this.projection?.continues(checkpoint)) this.projection = new Projection(checkpoint);
       const { projection } = this;
-      const folded = await projection.fold(transaction, takeBatch(events));
+      const failures = await projection.advance(transaction, takeBatch(events));
+      const folded = projection.position - checkpoint.checkpoint;
       if (folded === 0) {
         this.complain(
           'warn',
@@ -99,7 +100,7 @@ export class LiveProjector {
         return 0;
       }
       this.isBehind = projection.position < checkpoint.head;
-      for (const { position, instanceId } of await projection.write(transaction)) {
+      for (const { position, instanceId } of failures) {
         context.log.error(
           { workspaceId, position, instanceId },
           'An event could not be folded, so its agent is degraded',

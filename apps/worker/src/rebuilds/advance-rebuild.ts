@@ -1,6 +1,7 @@
 import { abandonRebuild, type Database, DatabaseUnavailable, type Rebuild } from '@muster/db';
 import { cleanProse } from '@muster/domain';
-import { Builder, NewerEvent } from './builder.ts';
+import { NewerEvent } from '../projection/project-range.ts';
+import { Builder } from './builder.ts';
 
 const ERROR_CHARS = 300;
 

@@ -10,9 +10,12 @@ import {
   restoreEvents,
   restoreHead,
   restorePresence,
+  type ViewChanges,
   type WorkspaceAccess,
+  writeViews,
 } from '@muster/db';
-import { BulkProjection } from '../rebuilds/bulk-projection.ts';
+import { noChanges } from '../projection/changes.ts';
+import { projectRange } from '../projection/project-range.ts';
 import { type EventBatch, ExportReader } from './export-reader.ts';
 import { badLine } from './json-lines.ts';
 
@@ -41,6 +44,19 @@ async function store(transaction: Database, workspaceId: number, { events, lines
   if (repeated) throw badLine(lines[repeated - after - 1] ?? 0, 'an earlier event of this agent has the same id');
 }
 
+async function project(
+  db: Database,
+  workspaceId: number,
+  head: number,
+  onDone: (events: number) => void,
+): Promise<void> {
+  const scope = (await lockGeneration(db, workspaceId, 'live')) as Checkpoint;
+  const write = (changes: ViewChanges, events: number): Promise<void> =>
+    writeViews(db, scope, changes).then(() => onDone(events));
+  for (let position = 0; position < head; ) position = await projectRange({ db, scope, write }, position, head);
+  await writeViews(db, scope, noChanges(), head);
+}
+
 /** Makes a workspace from an export, with its views, in one transaction: it appears whole or not at all. */
 export async function importWorkspace(
   db: Database,
@@ -52,20 +68,24 @@ export async function importWorkspace(
   const name = wanted ?? header.workspace;
   return db.transaction().execute(async (transaction) => {
     const workspaceId = await insertWorkspace(transaction, name);
-    const projection = new BulkProjection((await lockGeneration(transaction, workspaceId, 'live')) as Checkpoint);
+    let steps = 0;
+    // Each event is stored and then projected, and each step counts for half of it.
+    function onDone(events: number): void {
+      steps += events;
+      onProgress?.(Math.floor(steps / 2), header.events);
+    }
     for (let batch = await reader.events(header); batch.events.length > 0; ) {
-      await projection.fold(transaction, batch.events);
-      if (projection.writeIsDue) await projection.write(transaction);
       // Postgres stores one batch while the next is parsed. Both must have settled before a rollback.
       const [stored, next] = await Promise.allSettled([store(transaction, workspaceId, batch), reader.events(header)]);
       if (stored.status === 'rejected') throw stored.reason;
       if (next.status === 'rejected') throw next.reason;
+      onDone(batch.events.length);
       batch = next.value;
-      onProgress?.(projection.position, header.events);
     }
     await restorePresence(transaction, workspaceId, await reader.presence(header));
     await restoreHead(transaction, workspaceId);
-    await projection.write(transaction);
+    await project(transaction, workspaceId, header.events, onDone);
+    onProgress?.(header.events, header.events);
     return { name, events: header.events, access: await createFirstTokens(transaction, workspaceId) };
   });
 }

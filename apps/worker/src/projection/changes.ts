@@ -1,0 +1,93 @@
+import { setImmediate as yieldToOtherDuties } from 'node:timers/promises';
+import { type Database, foldBatch, loadAgents, type Scope, type StoredAgent, type ViewChanges } from '@muster/db';
+import { AgentReplay, eraOf, INITIAL_STATE, keysOfState, NO_AGENT, type StoredEvent, tryDecode } from '@muster/domain';
+import { unpackCard, unpackPulse } from '@muster/payload';
+import type { AgentCache, Tracked } from './agent-cache.ts';
+import { addAgentRows, noRows } from './agent-rows.ts';
+
+/**
+ * A part is folded, rendered and written before the next. It is small, so that what it makes is garbage before the
+ * collector would copy it.
+ */
+export const PART_EVENTS = 1000;
+const PART_AGENTS = 100;
+/** Rendering more than this without a pause would hold up the worker's other duties. */
+const AGENTS_A_SLICE = 10;
+
+/** Joins the lists of several agents' events into parts. Only a part of one agent exceeds `PART_EVENTS`. */
+export function inParts<Event>(agents: Iterable<Event[]>): Event[][] {
+  const parts: Event[][][] = [];
+  let events = 0;
+  for (const own of agents) {
+    const last = parts.at(-1);
+    events += own.length;
+    if (last && last.length < PART_AGENTS && events <= PART_EVENTS) last.push(own);
+    else {
+      parts.push([own]);
+      events = own.length;
+    }
+  }
+  return parts.map((part) => part.flat());
+}
+
+export function byAgent(events: StoredEvent[]): Map<string, StoredEvent[]> {
+  const groups = new Map<string, StoredEvent[]>();
+  for (const event of events) if (!groups.get(event.instanceId)?.push(event)) groups.set(event.instanceId, [event]);
+  groups.delete(NO_AGENT);
+  return groups;
+}
+
+export const noChanges = (): ViewChanges => ({ ...noRows(), eras: new Map(), savedStates: [] });
+
+interface Agent extends Tracked {
+  instanceId: string;
+  events: StoredEvent[];
+}
+
+function track(loaded: StoredAgent | undefined): Tracked {
+  if (!loaded) return { replay: new AgentReplay() };
+  const { state, pulse, card } = loaded;
+  return {
+    replay: new AgentReplay(state),
+    stored: { state, pulse: unpackPulse(JSON.parse(pulse)), card: unpackCard(card) },
+  };
+}
+
+/** The agents of these events as they are stored, each with its own events. */
+export async function agentsOf(db: Database, scope: Scope, part: StoredEvent[], cache?: AgentCache): Promise<Agent[]> {
+  const agents = [...byAgent(part)].map(([instanceId, events]) => ({
+    instanceId,
+    events,
+    cached: cache?.get(instanceId),
+  }));
+  const absent = agents.filter(({ cached }) => !cached).map(({ instanceId }) => instanceId);
+  const loaded = await loadAgents(db, scope, absent);
+  return agents.map(({ instanceId, events, cached }) => {
+    const { replay, stored } = cached ?? track(loaded.get(instanceId));
+    return { instanceId, events, replay, stored };
+  });
+}
+
+/** Of its facts, an agent keeps only those that any event may read. */
+function withoutHistory({ state, facts }: AgentReplay): AgentReplay {
+  const next = new AgentReplay(state);
+  for (const key of keysOfState(state)) if (facts.has(key)) next.facts.set(key, facts.get(key) ?? null);
+  return next;
+}
+
+/** Folds these agents' events, and gives the rows that they change. With a cache, those rows must then be written. */
+export async function changesOf(db: Database, scope: Scope, agents: Agent[], cache?: AgentCache): Promise<ViewChanges> {
+  const changes = noChanges();
+  const batch = agents.map(({ instanceId, replay, events }) => ({ instanceId, replay, events: events.map(tryDecode) }));
+  changes.failures = await foldBatch(db, scope, batch);
+  for (const { instanceId, replay, stored } of agents) {
+    const { state } = replay;
+    const [began, era] = [eraOf(stored?.state ?? INITIAL_STATE), eraOf(state)];
+    changes.eras.set(instanceId, began);
+    if (era > began) changes.savedStates.push([instanceId, `${era}`, `${state.core.changedAt}`, JSON.stringify(state)]);
+    const rendered = addAgentRows(changes, instanceId, replay, stored);
+    cache?.offer(instanceId, { replay: withoutHistory(replay), stored: rendered });
+    if (changes.summaries.length % AGENTS_A_SLICE === 0) await yieldToOtherDuties();
+  }
+  return changes;
+}
