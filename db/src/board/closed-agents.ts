@@ -1,3 +1,4 @@
+import { typesWhere } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { eventsAfter } from '../log/events-after.ts';
@@ -12,17 +13,22 @@ export async function listClosed(db: Database, workspaceId: number): Promise<str
   return rows.map((row) => row.instance_id);
 }
 
+const PLACING = typesWhere(({ effects }) => 'place' in effects);
+
+interface ClosedSince {
+  count: number;
+  changed: boolean;
+  /** An agent, open or closed, has been given a name or a supervisor. */
+  regrouped: boolean;
+}
+
 /** How many agents are closed, and whether any of them has an event after a position. */
-export async function readClosedSince(
-  db: Database,
-  workspaceId: number,
-  after: number,
-): Promise<{ count: number; changed: boolean }> {
+export async function readClosedSince(db: Database, workspaceId: number, after: number): Promise<ClosedSince> {
   const closed = sql`from agents where workspace_id = ${workspaceId} and closed`;
-  const { rows } = await sql<{ count: number; changed: boolean }>`
+  const { rows } = await sql<ClosedSince>`
     select (select count(*) ${closed}) as count, exists (
       select from (select distinct instance_id as id from ${eventsAfter(workspaceId, after)}) reporting,
         lateral (select ${closed} and instance_id = id limit 1) agent
-    ) as changed`.execute(db);
-  return rows[0] as { count: number; changed: boolean };
+    ) as changed, exists (select from ${eventsAfter(workspaceId, after, PLACING)}) as regrouped`.execute(db);
+  return rows[0] as ClosedSince;
 }

@@ -1,4 +1,4 @@
-import { listClosed, type Progress, readClosedSince, readMembers, readSubtree } from '@muster/db';
+import { countClosed, listClosed, type Progress, readClosedSince, readMembers, readSubtree } from '@muster/db';
 import { listed, type Warning } from '@muster/domain';
 import { type PackedPulse, type TeamView, viewTeam } from '@muster/payload';
 import { LRUCache } from 'lru-cache';
@@ -17,31 +17,58 @@ export async function readClosedView(
   return viewTeam(leadId, rows.map(toMember), moment, within);
 }
 
-/** Closed agents grow without bound and seldom change, so which have acts is kept until the log shows that one did. */
-const known = new LRUCache<string, { scope: Progress; count: number; withActs: Set<string> }>({ max: 1000 });
-
-async function closedWithActs({ db, scope }: Reading): Promise<Set<string>> {
-  const key = `${scope.workspaceId} ${scope.generation} ${scope.epoch}`;
-  const last = known.get(key);
-  const usable = last && last.scope.checkpoint <= scope.checkpoint ? last : undefined;
-  const { count, changed } = await readClosedSince(db, scope.workspaceId, usable?.scope.checkpoint ?? scope.head);
-  if (count === 0) return new Set();
-  let withActs = usable && !changed && count === usable.count ? usable.withActs : undefined;
-  if (!withActs) {
-    const members = (await readMembers<PackedPulse>(db, scope, await listClosed(db, scope.workspaceId))).map(toMember);
-    withActs = new Set(idsOf(members.filter(({ pulse }) => pulse?.irreversibleActs || pulse?.violations)));
-  }
-  known.set(key, { scope, count, withActs });
-  return withActs;
+/** What a status says of a Lead's closed subordinates, who are in no other count. */
+interface ClosedNote {
+  count: number;
+  /** Keeps their unacknowledged acts in the Lead's sight. */
+  warnings: Warning[];
 }
 
-/** A closed agent is in no count, so this keeps its unacknowledged acts in the Lead's sight. */
-export async function warningsOfClosedActs(reading: Reading, leadId: string): Promise<Warning[]> {
-  const withActs = await closedWithActs(reading);
+interface Closed extends Pick<Progress, 'checkpoint' | 'head'> {
+  count: number;
+  withActs: Set<string>;
+  /** By scope and Lead. */
+  notes: Map<string, ClosedNote>;
+}
+
+/** Closed agents grow without bound and seldom change, so what is known of them is kept until the log shows that one did. */
+const known = new LRUCache<string, Closed>({ max: 1000, ttl: 30_000, noUpdateTTL: true });
+
+async function readWithActs({ db, scope }: Reading): Promise<Set<string>> {
+  const members = (await readMembers<PackedPulse>(db, scope, await listClosed(db, scope.workspaceId))).map(toMember);
+  return new Set(idsOf(members.filter(({ pulse }) => pulse?.irreversibleActs || pulse?.violations)));
+}
+
+async function readClosed(reading: Reading): Promise<Closed> {
+  const { workspaceId, generation, epoch, checkpoint, head } = reading.scope;
+  const key = `${workspaceId} ${generation} ${epoch}`;
+  const last = known.get(key);
+  const usable = last && last.checkpoint <= checkpoint && last.head <= head ? last : undefined;
+  if (usable?.checkpoint === head) return usable;
+  const { count, changed, regrouped } = await readClosedSince(reading.db, workspaceId, usable?.checkpoint ?? head);
+  const same = usable?.count === count && !changed ? usable : undefined;
+  const withActs = same?.withActs ?? (await readWithActs(reading));
+  const closed = { checkpoint, head, count, withActs, notes: same && !regrouped ? same.notes : new Map() };
+  known.set(key, closed);
+  return closed;
+}
+
+async function warningsOfActs({ db, scope }: Reading, leadId: string, withActs: Set<string>): Promise<Warning[]> {
   if (withActs.size === 0) return [];
-  const closed = await readSubtree(reading.db, reading.scope.workspaceId, leadId, 'closed');
+  const closed = await readSubtree(db, scope.workspaceId, leadId, 'closed');
   const names = closed.filter(({ instanceId }) => withActs.has(instanceId)).map(({ name }) => name);
   if (names.length === 0) return [];
   const message = `Closed, with irreversible acts or violations: ${listed(names)}. Read them with subordinate_history, tell the owner, then acknowledge_acts.`;
   return [{ code: 'closed_with_acts', message }];
+}
+
+export async function readClosedNote(reading: Reading, leadId: string, within?: 'direct' | 'all'): Promise<ClosedNote> {
+  const { withActs, notes } = await readClosed(reading);
+  const key = `${within} ${leadId}`;
+  const note = notes.get(key) ?? {
+    count: await countClosed(reading.db, reading.scope.workspaceId, leadId, within),
+    warnings: await warningsOfActs(reading, leadId, withActs),
+  };
+  notes.set(key, note);
+  return note;
 }

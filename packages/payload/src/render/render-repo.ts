@@ -186,8 +186,10 @@ function renderCheckout(state: AgentState, shapes: Shape[]): string[] {
   const groups = viewGroups(checkout, snapshot.files, openStretchOf(state));
   return shapes.map((shape) => {
     const shown = interleave(groups, shape.files);
+    const { path, host } = placeOf(checkout, shape);
     const list = fragment<RepoView>({
-      ...placeOf(checkout, shape),
+      path,
+      host,
       files: listed(shown),
       filesOmitted: omitted(shown, dirtyCount(snapshot)),
     });

@@ -214,9 +214,9 @@ export class StatusFitter {
     const { remaining, nextCursor } = this.selection;
     const entries = fit.rungs.length;
     return {
-      ...fit,
       entries,
       nextCursor: entries < remaining.length ? nextCursor(remaining.slice(0, entries)) : undefined,
+      ...fit,
     };
   }
 }

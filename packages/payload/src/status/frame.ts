@@ -79,8 +79,11 @@ export class Frame {
       rosterOmitted && rosterNote(this.selection, fitted.names),
       beyondScopeNote(view),
     ];
+    const { asOf, total, counts } = this.head;
     const head = {
-      ...this.head,
+      asOf,
+      total,
+      counts,
       closed: query.closedCount || undefined,
       roster: roster.names(fitted.names),
       coverage: {

@@ -58,8 +58,7 @@ export function withCursorFilter<Arguments extends Filter>(given: Arguments): Ar
   const numbers = new Walk(given.cursor).query.split('_').map((digits) => Number.parseInt(digits, 36) || 0);
   const [activities = 0, flag = 0, reach = 0, detail = 0, since = 0, item] = numbers;
   const activity = given.activity?.length ? given.activity : ACTIVITIES.filter((_, bit) => activities & (1 << bit));
-  return {
-    ...given,
+  return Object.assign({}, given, {
     activity: activity.length > 0 ? [...new Set(activity)] : undefined,
     has: given.has ?? FLAGS[flag - 1],
     itemDigest: given.workItem === undefined ? item : digestOfKey(given.workItem),
@@ -67,7 +66,7 @@ export function withCursorFilter<Arguments extends Filter>(given: Arguments): Ar
     closed: given.closed ?? (reach & CLOSED) !== 0,
     detail: given.detail ?? DETAILS[detail - 1],
     changedSince: given.changedSince ?? (since ? since - 1 : undefined),
-  };
+  });
 }
 
 /** Says outright that nobody matches, so that an empty list is not taken for a failed read. */

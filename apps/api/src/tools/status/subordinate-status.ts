@@ -1,4 +1,4 @@
-import { countClosed, readProgress, readSections, recordedTimeOf } from '@muster/db';
+import { readProgress, readSections, recordedTimeOf } from '@muster/db';
 import { count, LIMITS, resolveName } from '@muster/domain';
 import {
   DETAILS,
@@ -14,7 +14,7 @@ import {
 } from '@muster/payload';
 import { z } from 'zod';
 import { readPastTeam } from '../../past/past-team.ts';
-import { warningsOfClosedActs } from '../../reading/closed-members.ts';
+import { readClosedNote } from '../../reading/closed-members.ts';
 import { idsOf, readCards, readTeamView } from '../../reading/members.ts';
 import { type Reading, readCurrent } from '../../reading/read-current.ts';
 import { requireInLog } from '../../reading/require-in-log.ts';
@@ -50,26 +50,19 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
   const { db, scope: generation } = reading;
   const { instanceId, changedSince } = args;
   requireInLog('changedSince', changedSince, generation.head);
-  const [team, closedCount, ofClosed] = await Promise.all([
+  const [team, closed] = await Promise.all([
     readTeamView(reading, call.leadId, args.scope),
-    countClosed(db, call.workspace.id, call.leadId, args.scope),
-    warningsOfClosedActs(reading, call.leadId),
+    readClosedNote(reading, call.leadId, args.scope),
   ]);
-  const view = { ...team, moment: { ...team.moment, warnings: [...team.moment.warnings, ...ofClosed] } };
+  const view = { ...team, moment: { ...team.moment, warnings: [...team.moment.warnings, ...closed.warnings] } };
   const target =
     instanceId === undefined ? undefined : await findOpenSubordinate(db, call, instanceId, view.everyone, true);
   const changedSinceTime =
     changedSince === undefined ? undefined : await recordedTimeOf(db, call.workspace.id, changedSince);
   const allCards = args.itemDigest === undefined ? undefined : await readCards(reading, view.everyone);
   const plan = await withCollisions(reading, call.leadId, view.members, async (collisions) => {
-    const draft = new StatusDraft(view, collisions, {
-      ...args,
-      target,
-      changedSinceTime,
-      allCards,
-      closedCount,
-      budget: call.budget,
-    });
+    const query = { target, changedSinceTime, allCards, closedCount: closed.count, budget: call.budget, ...args };
+    const draft = new StatusDraft(view, collisions, query);
     return draft.plan(allCards ?? (await readCards(reading, draft.candidates)));
   });
   const texts = await readSections(db, generation, plan.sections);
