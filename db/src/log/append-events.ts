@@ -2,6 +2,7 @@ import { EVENT_VERSION, type NewEvent } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
 import { textArray } from '../connection/text-array.ts';
+import type { EventEffects } from './apply-effects.ts';
 
 /** With `conflictAt`, the index of an event whose id is taken by other content, nothing of the request was stored. */
 export interface Appended {
@@ -17,11 +18,18 @@ export interface Appended {
 
 /** Appends several requests in one commit, and gives each its own verdict. No two of the events may share an id. */
 export async function appendEvents(db: Database, workspaceId: number, requests: NewEvent[][]): Promise<Appended[]> {
-  const events = requests.flat();
+  const events: NewEvent[] = [];
+  const requestOf: number[] = [];
+  const due: EventEffects[] = [];
+  for (const [index, request] of requests.entries()) {
+    for (const event of request) {
+      const { instanceId, effects } = event;
+      events.push(event);
+      requestOf.push(index);
+      if (effects.length > 0) due.push({ position: events.length, instanceId, effects });
+    }
+  }
   const column = <Key extends keyof NewEvent>(key: Key): NewEvent[Key][] => events.map((event) => event[key]);
-  const due = events.flatMap(({ instanceId, effects }, index) =>
-    effects.length > 0 ? { position: index + 1, instanceId, effects } : [],
-  );
   const { rows } = await sql<{
     head: number;
     seen: number[];
@@ -33,7 +41,7 @@ export async function appendEvents(db: Database, workspaceId: number, requests: 
       select instance_id from agents where workspace_id = ${workspaceId} and retired
         and instance_id = any (${textArray(requests.map(([first]) => first?.instanceId))} collate "C")
     ) as retired from append_to_log(
-      ${workspaceId}, ${EVENT_VERSION}, ${requests.flatMap((request, index) => request.map(() => index))},
+      ${workspaceId}, ${EVENT_VERSION}, ${requestOf},
       ${textArray(column('instanceId'))}, ${textArray(column('id'))}, ${textArray(column('hash'))},
       ${textArray(column('type'))}, ${column('at')}, ${textArray(column('data'), 'json')}, ${textArray(column('body'))},
       ${due.length > 0 ? JSON.stringify(due) : null})`.execute(db);

@@ -10,6 +10,7 @@ import { webhooks } from './003-webhooks.ts';
 import { effects } from './004-effects.ts';
 import { savedStates } from './005-saved-states.ts';
 import { team } from './006-team.ts';
+import { directEffects } from './007-direct-effects.ts';
 
 const LEAST_POSTGRES = 15;
 
@@ -25,6 +26,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '004-effects': script(effects),
   '005-saved-states': script(savedStates),
   '006-team': script(team),
+  '007-direct-effects': script(directEffects),
 };
 
 const migratorFor = (db: Database, schema: string): Migrator =>

@@ -47,8 +47,8 @@ export function addIngestRoutes(app: FastifyInstance, context: ApiContext): void
       done(request.workspace.appender.overloaded ? overloaded() : null, payload),
     async handle(request) {
       const { prepared, warnings } = takeReport(request, estimate);
-      const { warnings: ofEffects, ...stored } = await request.workspace.appender.append(prepared);
-      return withWarnings(stored, [...warnings, ...ofEffects]);
+      const { accepted, duplicates, position, warnings: ofEffects } = await request.workspace.appender.append(prepared);
+      return withWarnings({ accepted, duplicates, position }, [...warnings, ...ofEffects]);
     },
   });
 

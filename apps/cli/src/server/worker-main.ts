@@ -2,7 +2,7 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { openDatabase } from '@muster/db';
 import { startWorker } from '@muster/worker';
-import { createLog, queueSettings } from './settings.ts';
+import { createLog, queueSettings } from './log.ts';
 import type { ToWorker, WorkerSettings } from './worker-thread.ts';
 
 const parent = parentPort as MessagePort;

@@ -1,4 +1,4 @@
-import type { AgentReplay } from '@muster/domain';
+import type { Fact } from '@muster/domain';
 import type { Rendered } from '@muster/payload';
 import { LRUCache } from 'lru-cache';
 
@@ -8,16 +8,17 @@ const CACHE_SIZE = 20 * 1024 * 1024;
 const LEAST_SIZE = 2000;
 const IDLE_MS = 60_000;
 
-export interface Tracked {
-  replay: AgentReplay;
+/** It is never changed: the collector would keep whatever was put into an old one, even after that is dropped. */
+export interface KnownAgent {
   /** What its rows hold. */
-  stored?: Rendered;
+  stored: Rendered;
+  facts: [key: string, fact: Fact | null][];
 }
 
 /** The rich rungs say nearly what the state holds, and a file takes about this much beside them. */
-function sizeOf({ stored }: Tracked): number {
-  const text = stored?.card.notes.sizes.reduce((total, rungs) => total + (rungs.at(-1) ?? 0), 0) ?? 0;
-  const files = (stored?.state.repo?.snapshot?.files.length ?? 0) + (stored?.state.repo?.reference?.files.length ?? 0);
+function sizeOf({ stored: { card, state } }: KnownAgent): number {
+  const text = card.notes.sizes.reduce((total, rungs) => total + (rungs.at(-1) ?? 0), 0);
+  const files = (state.repo?.snapshot?.files.length ?? 0) + (state.repo?.reference?.files.length ?? 0);
   return LEAST_SIZE + text + files * 200;
 }
 
@@ -26,18 +27,18 @@ function sizeOf({ stored }: Tracked): number {
  * that reports in rotation would otherwise push each agent out just before its next event.
  */
 export class AgentCache {
-  private readonly agents = new LRUCache<string, { tracked: Tracked; writtenAt: number }>({
+  private readonly agents = new LRUCache<string, { agent: KnownAgent; writtenAt: number }>({
     maxSize: CACHE_SIZE,
-    sizeCalculation: ({ tracked }) => sizeOf(tracked),
+    sizeCalculation: ({ agent }) => sizeOf(agent),
   });
 
-  get(instanceId: string): Tracked | undefined {
-    return this.agents.get(instanceId)?.tracked;
+  get(instanceId: string): KnownAgent | undefined {
+    return this.agents.get(instanceId)?.agent;
   }
 
-  offer(instanceId: string, tracked: Tracked): void {
-    const fits = this.agents.has(instanceId) || this.agents.calculatedSize + sizeOf(tracked) <= CACHE_SIZE;
-    if (fits || this.holdsIdleAgent()) this.agents.set(instanceId, { tracked, writtenAt: Date.now() });
+  offer(instanceId: string, agent: KnownAgent): void {
+    const fits = this.agents.has(instanceId) || this.agents.calculatedSize + sizeOf(agent) <= CACHE_SIZE;
+    if (fits || this.holdsIdleAgent()) this.agents.set(instanceId, { agent, writtenAt: Date.now() });
   }
 
   private holdsIdleAgent(): boolean {

@@ -1,8 +1,8 @@
 import { setImmediate as yieldToOtherDuties } from 'node:timers/promises';
 import { type Database, foldBatch, loadAgents, type Scope, type StoredAgent, type ViewChanges } from '@muster/db';
 import { AgentReplay, eraOf, INITIAL_STATE, keysOfState, NO_AGENT, type StoredEvent, tryDecode } from '@muster/domain';
-import { unpackCard, unpackPulse } from '@muster/payload';
-import type { AgentCache, Tracked } from './agent-cache.ts';
+import { type Rendered, unpackCard, unpackPulse } from '@muster/payload';
+import type { AgentCache, KnownAgent } from './agent-cache.ts';
 import { addAgentRows, noRows } from './agent-rows.ts';
 
 /**
@@ -39,18 +39,17 @@ export function byAgent(events: StoredEvent[]): Map<string, StoredEvent[]> {
 
 export const noChanges = (): ViewChanges => ({ ...noRows(), eras: new Map(), savedStates: [] });
 
-interface Agent extends Tracked {
+interface Agent {
   instanceId: string;
   events: StoredEvent[];
+  replay: AgentReplay;
+  stored?: Rendered;
 }
 
-function track(loaded: StoredAgent | undefined): Tracked {
-  if (!loaded) return { replay: new AgentReplay() };
+function unpack(loaded: StoredAgent | undefined): KnownAgent | undefined {
+  if (!loaded) return undefined;
   const { state, pulse, card } = loaded;
-  return {
-    replay: new AgentReplay(state),
-    stored: { state, pulse: unpackPulse(JSON.parse(pulse)), card: unpackCard(card) },
-  };
+  return { stored: { state, pulse: unpackPulse(JSON.parse(pulse)), card: unpackCard(card) }, facts: [] };
 }
 
 /** The agents of these events as they are stored, each with its own events. */
@@ -63,17 +62,18 @@ export async function agentsOf(db: Database, scope: Scope, part: StoredEvent[], 
   const absent = agents.filter(({ cached }) => !cached).map(({ instanceId }) => instanceId);
   const loaded = await loadAgents(db, scope, absent);
   return agents.map(({ instanceId, events, cached }) => {
-    const { replay, stored } = cached ?? track(loaded.get(instanceId));
+    const { stored, facts = [] } = cached ?? unpack(loaded.get(instanceId)) ?? {};
+    const replay = new AgentReplay(stored?.state);
+    for (const [key, fact] of facts) replay.facts.set(key, fact);
     return { instanceId, events, replay, stored };
   });
 }
 
-/** Of its facts, an agent keeps only those that any event may read. */
-function withoutHistory({ state, facts }: AgentReplay): AgentReplay {
-  const next = new AgentReplay(state);
-  for (const key of keysOfState(state)) if (facts.has(key)) next.facts.set(key, facts.get(key) ?? null);
-  return next;
-}
+/** Those that any event may read. */
+const factsToKeep = ({ state, facts }: AgentReplay): KnownAgent['facts'] =>
+  keysOfState(state)
+    .filter((key) => facts.has(key))
+    .map((key) => [key, facts.get(key) ?? null]);
 
 /** Folds these agents' events, and gives the rows that they change. With a cache, those rows must then be written. */
 export async function changesOf(db: Database, scope: Scope, agents: Agent[], cache?: AgentCache): Promise<ViewChanges> {
@@ -86,7 +86,7 @@ export async function changesOf(db: Database, scope: Scope, agents: Agent[], cac
     changes.eras.set(instanceId, began);
     if (era > began) changes.savedStates.push([instanceId, `${era}`, `${state.core.changedAt}`, JSON.stringify(state)]);
     const rendered = addAgentRows(changes, instanceId, replay, stored);
-    cache?.offer(instanceId, { replay: withoutHistory(replay), stored: rendered });
+    cache?.offer(instanceId, { stored: rendered, facts: factsToKeep(replay) });
     if (changes.summaries.length % AGENTS_A_SLICE === 0) await yieldToOtherDuties();
   }
   return changes;

@@ -18,21 +18,40 @@ function warnOfUnknown(field: string, warnings: Warning[]): void {
   if (!warnings.some((warning) => warning.message === message)) warnings.push({ code: 'unknown_field', message });
 }
 
+/** What `tidy` asks of a schema, worked out once: zod's `instanceof` is slow. */
+interface Layout {
+  nullMeansAbsent: boolean;
+  element?: Layout;
+  fields?: Map<string, Layout>;
+}
+
+const layouts = new WeakMap<z.core.$ZodType, Layout>();
+
+function layoutOf(schema: z.core.$ZodType): Layout {
+  const known = layouts.get(schema);
+  if (known) return known;
+  const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
+  const { element, fields } = inner === schema ? partsOf(schema) : layoutOf(inner);
+  const layout = { nullMeansAbsent: inner !== schema && !(inner instanceof z.ZodNullable), element, fields };
+  layouts.set(schema, layout);
+  return layout;
+}
+
+function partsOf(schema: z.core.$ZodType): Partial<Layout> {
+  if (schema instanceof z.ZodArray) return { element: layoutOf(schema.element) };
+  if (!(schema instanceof z.ZodObject)) return {};
+  return { fields: new Map(Object.entries(schema.shape).map(([key, field]) => [key, layoutOf(field)])) };
+}
+
 /** Drops, in place, the nulls that mean "absent", and names the fields that the schema does not know. */
-function tidy(schema: z.core.$ZodType, value: unknown, path: string, warnings: Warning[]): void {
-  if (typeof value !== 'object' || value === null) return;
-  if (schema instanceof z.ZodOptional) tidy(schema.unwrap(), value, path, warnings);
-  else if (Array.isArray(value)) {
-    if (schema instanceof z.ZodArray) for (const item of value) tidy(schema.element, item, `${path}[]`, warnings);
-  } else if (schema instanceof z.ZodObject) {
-    const record = value as Record<string, unknown>;
-    for (const key in record) {
-      const field = Object.hasOwn(schema.shape, key) ? schema.shape[key] : undefined;
-      if (!field) warnOfUnknown(within(path, key), warnings);
-      else if (record[key] !== null)
-        typeof record[key] === 'object' && tidy(field, record[key], within(path, key), warnings);
-      else if (field instanceof z.ZodOptional && !(field.unwrap() instanceof z.ZodNullable)) record[key] = undefined;
-    }
+function tidy({ element, fields }: Layout, value: unknown, path: string, warnings: Warning[]): void {
+  if (element && Array.isArray(value)) for (const item of value) tidy(element, item, `${path}[]`, warnings);
+  if (!fields || !isRecord(value)) return;
+  for (const key in value) {
+    const field = fields.get(key);
+    if (!field) warnOfUnknown(within(path, key), warnings);
+    else if (value[key] === null && field.nullMeansAbsent) value[key] = undefined;
+    else if (field.element ?? field.fields) tidy(field, value[key], within(path, key), warnings);
   }
 }
 
@@ -56,7 +75,7 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** Validates what a caller sent. `path` is where the value stood in the request. */
 export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, warnings: Warning[], path = ''): Value {
-  tidy(schema, input, path, warnings);
+  tidy(layoutOf(schema), input, path, warnings);
   const parsed = schema.safeParse(input, { error: explain });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -99,15 +99,15 @@ export interface OtherCheckout {
   paths: string[];
 }
 
-/** Events are folded agent by agent, so nearly every id that is asked for is the one before. */
-let lastAsked: { repo: Repo; id: string } | undefined;
+const checkoutIds = new WeakMap<Repo, string>();
 
-/** Hashed, because a path may be longer than an index entry. */
-export function checkoutIdOf({ name, host, path }: Repo): string {
-  const repo = { name, host, path };
-  if (!lastAsked || !sameCheckout(lastAsked.repo, repo))
-    lastAsked = { repo, id: hash('sha256', JSON.stringify([host, path ?? { name }]), 'base64url').slice(0, 16) };
-  return lastAsked.id;
+/** Hashed, because a path may be longer than an index entry. Nearly every event asks for it, so it is kept. */
+export function checkoutIdOf(repo: Repo): string {
+  const { name, host, path } = repo;
+  const id =
+    checkoutIds.get(repo) ?? hash('sha256', JSON.stringify([host, path ?? { name }]), 'base64url').slice(0, 16);
+  checkoutIds.set(repo, id);
+  return id;
 }
 
 export const sameCheckout = (one: Repo, other: Repo): boolean =>

@@ -5,7 +5,8 @@ import { countChars, cutMarker, shorten, splitCut, takeChars } from './shorten.t
 const SPARE_CHARS = 8000;
 
 /** Postgres stores neither NUL nor a lone surrogate. */
-export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\ufffd');
+export const storable = (text: string): string =>
+  text.isWellFormed() && !text.includes('\0') ? text : text.toWellFormed().replaceAll('\0', '\ufffd');
 
 /** Masks before it shortens, so that a cut never leaves half a key behind. What is far past the cut is only counted. */
 export function cleanProse(text: string, maxChars: number): string {
