@@ -40,7 +40,9 @@ function adapt(client: pg.PoolClient, explain: (error: unknown) => unknown): Pos
   return { query: query as unknown as PostgresPoolClient['query'], release: () => client.release(broken) };
 }
 
-function databaseOn(pool: PostgresPool): Database {
+export const poolOf = (db: Database): PostgresPool => pools.get(db) as PostgresPool;
+
+export function databaseOn(pool: PostgresPool): Database {
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
   pools.set(db, pool);
   return db;
@@ -93,7 +95,7 @@ export function openDatabase(
  * many they are, other callers find a connection at once.
  */
 export function limitConnections(db: Database, most: number): Database {
-  const pool = pools.get(db) as PostgresPool;
+  const pool = poolOf(db);
   const limit = pLimit(most);
   const connect = (): Promise<PostgresPoolClient> =>
     new Promise((resolve, reject) => {
@@ -111,27 +113,4 @@ export function limitConnections(db: Database, most: number): Database {
       }).catch(reject);
     });
   return databaseOn({ connect, end: async () => {} });
-}
-
-/**
- * Runs `read` on one snapshot. Keep it short: a held snapshot slows every append. Unlike those of a transaction, its
- * queries do not wait for one another, so those that are asked together share one round trip.
- */
-export async function inSnapshot<Result>(db: Database, read: (snapshot: Database) => Promise<Result>): Promise<Result> {
-  const client = await (pools.get(db) as PostgresPool).connect();
-  let ended = false;
-  const shared: PostgresPoolClient = { query: client.query, release: () => {} };
-  // Where one of several reads has failed, the others may go on asking.
-  const connect = async (): Promise<PostgresPoolClient> =>
-    ended ? Promise.reject(new Error('The snapshot has ended.')) : shared;
-  const snapshot = new Kysely<Tables>({ dialect: new PostgresDialect({ pool: { connect, end: async () => {} } }) });
-  try {
-    const begun = client.query('begin isolation level repeatable read read only', []);
-    return (await Promise.all([begun, read(snapshot)]))[1];
-  } finally {
-    ended = true;
-    // It has written nothing, so the caller need not wait for this.
-    const release = (): void => client.release();
-    setImmediate(() => client.query('rollback', []).then(release, release));
-  }
 }

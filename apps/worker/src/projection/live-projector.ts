@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DatabaseUnavailable, readEvents, takeLiveCheckpoint } from '@muster/db';
+import { DatabaseUnavailable, inTransaction, readEvents, takeLiveCheckpoint } from '@muster/db';
 import { FOLD_VERSION, type StoredEvent } from '@muster/domain';
 import type { WorkerContext } from '../duty.ts';
 import { Projection } from './projection.ts';
@@ -83,12 +83,19 @@ export class LiveProjector {
   /** Gives how many events it folded. */
   private projectBatch(): Promise<number> {
     const { context, workspaceId } = this;
-    return context.db.transaction().execute(async (transaction) => {
-      const checkpoint = await takeLiveCheckpoint(transaction, workspaceId, FOLD_VERSION);
+    return inTransaction(context.db, async (transaction) => {
+      const read = (after: number): Promise<StoredEvent[]> =>
+        readEvents(transaction, workspaceId, { after, limit: BATCH_EVENTS });
+      // The worker that wrote the last batch will likely write this one, so it asks for the events at once.
+      const [checkpoint, expected] = await Promise.all([
+        takeLiveCheckpoint(transaction, workspaceId, FOLD_VERSION),
+        this.projection && read(this.projection.position),
+      ]);
+      if (!checkpoint || !this.projection?.continues(checkpoint)) this.projection = undefined;
       if (!checkpoint || checkpoint.checkpoint >= checkpoint.head) return 0;
-      const events = await readEvents(transaction, workspaceId, { after: checkpoint.checkpoint, limit: BATCH_EVENTS });
+      const events = (this.projection && expected) ?? (await read(checkpoint.checkpoint));
       if (events.length === 0) return 0;
-      if (!this.projection?.continues(checkpoint)) this.projection = new Projection(checkpoint);
+      this.projection ??= new Projection(checkpoint);
       const { projection } = this;
       const failures = await projection.advance(transaction, takeBatch(events));
       const folded = projection.position - checkpoint.checkpoint;

@@ -5,6 +5,7 @@ import {
   type Database,
   flipGeneration,
   holdRebuild,
+  inTransaction,
   lockGeneration,
   type Rebuild,
   readEvents,
@@ -74,7 +75,7 @@ export class Builder {
 
   /** Runs `step` only if the generation is still being built, and nobody else has claimed it. */
   private whileOurs(claimed: Checkpoint, step: (transaction: Database) => Promise<void>): Promise<void> {
-    return this.db.transaction().execute(async (transaction) => {
+    return inTransaction(this.db, async (transaction) => {
       const building = await lockGeneration(transaction, claimed.workspaceId, 'building');
       if (this.stopping?.aborted || building?.generation !== claimed.generation || building.epoch !== claimed.epoch)
         throw new Relieved();
