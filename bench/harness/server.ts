@@ -6,6 +6,7 @@ import type { Stage } from './stage.ts';
 
 export interface Server {
   port: number;
+  pid?: number;
   residentMb(): Promise<number>;
   stop(): Promise<void>;
 }
@@ -47,5 +48,5 @@ export async function startServer(
     const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=', '-p', String(child.pid)]);
     return (Number(stdout) * 1024) / 1e6;
   }
-  return { port, residentMb, stop };
+  return { port, pid: child.pid, residentMb, stop };
 }

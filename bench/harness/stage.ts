@@ -65,16 +65,18 @@ export class Stage {
 
   /** Gives each contender one turn a round, starting with another each time. A first round warms up and is dropped. */
   async interleave<Name extends string, Figure>(
-    turns: Record<Name, () => Promise<Figure>>,
+    turns: Record<Name, (() => Promise<Figure>) | undefined>,
   ): Promise<Record<Name, Figure[]>> {
-    const names = Object.keys(turns) as Name[];
-    const figures = Object.fromEntries(names.map((name) => [name, [] as Figure[]])) as Record<Name, Figure[]>;
+    const all = Object.entries(turns) as [Name, (() => Promise<Figure>) | undefined][];
+    const figures = Object.fromEntries(all.map(([name]) => [name, [] as Figure[]])) as Record<Name, Figure[]>;
+    const present = all.flatMap(([name, turn]) => (turn ? { name, turn } : []));
     await this.cluster.query('checkpoint');
-    for (const name of names) await turns[name]();
+    for (const { turn } of present) await turn();
     this.timedWindows.length = 0;
     for (let round = 0; round < this.options.rounds; round++) {
-      const first = round % names.length;
-      for (const name of [...names.slice(first), ...names.slice(0, first)]) figures[name].push(await turns[name]());
+      const first = round % present.length;
+      for (const { name, turn } of [...present.slice(first), ...present.slice(0, first)])
+        figures[name].push(await turn());
     }
     return figures;
   }

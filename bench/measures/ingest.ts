@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { startEarlierRelease } from '../baselines/earlier-release.ts';
+import { releaseRow, releaseTurn } from '../baselines/earlier-release.ts';
 import { EmmettPeer, TUNED } from '../baselines/emmett-peer.ts';
 import { startBaseline } from '../baselines/start-baseline.ts';
 import { saturate } from '../harness/load.ts';
@@ -66,10 +66,11 @@ async function musterTurn(stage: Stage, shape: Shape, command: 'serve' | 'api'):
   };
 }
 
-async function releaseTurn(stage: Stage, shape: Shape, checkout: string): Promise<Turn> {
+function earlierTurn(stage: Stage, shape: Shape): Promise<Turn | undefined> {
   const fleet = new Fleet(AGENTS, shape.script);
-  const { port, caughtUp } = await startEarlierRelease(stage, checkout, fleet);
-  return flooder(stage, port, fleet, shape, caughtUp);
+  return releaseTurn(stage, fleet, (release) =>
+    flooder(stage, release.server.port, fleet, shape, () => release.caughtUp()),
+  );
 }
 
 async function bareTurn(stage: Stage, shape: Shape): Promise<Turn> {
@@ -114,13 +115,25 @@ function rateRow(measure: string, muster: Figures[], label: string, other: Figur
 
 const untilVisible = (figures: Figures[]): Figures[] => figures.map((each) => ({ ...each, rate: each.visibleRate }));
 
+function releaseRows(measure: string, muster: Figures[], earlier: Figures[], atLeast: number): Row[] {
+  const unit = 'events/s';
+  return [
+    ...releaseRow({ measure, unit, muster: rates(muster), target: { atLeast } }, rates(earlier)),
+    ...releaseRow(
+      { measure: `${measure}, until all is visible`, unit, muster: rates(untilVisible(muster)) },
+      rates(untilVisible(earlier)),
+    ),
+  ];
+}
+
 export async function measureIngest(stage: Stage): Promise<Outcome> {
   const shape = { clients: 64, eventsEach: 1 };
-  const { stopped, running, bare, emmett } = await stage.interleave({
+  const { stopped, running, bare, emmett, earlier } = await stage.interleave({
     stopped: await musterTurn(stage, shape, 'api'),
     running: await musterTurn(stage, shape, 'serve'),
     bare: await bareTurn(stage, shape),
     emmett: await emmettTurn(stage, shape),
+    earlier: await earlierTurn(stage, shape),
   });
   return {
     rows: [
@@ -128,35 +141,25 @@ export async function measureIngest(stage: Stage): Promise<Outcome> {
       rateRow('One event a request', running, 'bare INSERT route', bare, 1.3),
       rateRow('One event a request', running, 'Emmett with its projector', emmett, 2),
       rateRow('One event a request, until all is visible', untilVisible(running), 'bare INSERT route', bare),
+      ...releaseRows('One event a request', running, earlier, 1),
     ],
   };
 }
 
 export async function measureBatches(stage: Stage): Promise<Outcome> {
   const shape = { clients: 16, eventsEach: 100 };
-  const { release } = stage.options;
   const { stopped, running, bare, earlier } = await stage.interleave({
     stopped: await musterTurn(stage, shape, 'api'),
     running: await musterTurn(stage, shape, 'serve'),
     bare: await bareTurn(stage, shape),
-    earlier: release ? await releaseTurn(stage, shape, release) : async () => ({ rate: 0, visibleRate: 0 }),
+    earlier: await earlierTurn(stage, shape),
   });
   return {
     rows: [
       rateRow('100 events a request, worker stopped', stopped, 'bare multi-row INSERT', bare),
       rateRow('100 events a request', running, 'bare multi-row INSERT', bare, 0.4),
       rateRow('100 events a request, until all is visible', untilVisible(running), 'bare multi-row INSERT', bare),
-      ...(release
-        ? [
-            rateRow('100 events a request', running, 'the first release', earlier, 1.3),
-            rateRow(
-              '100 events a request, until all is visible',
-              untilVisible(running),
-              'the first release',
-              untilVisible(earlier),
-            ),
-          ]
-        : []),
+      ...releaseRows('100 events a request', running, earlier, 1.3),
     ],
   };
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { type EarlierRelease, releaseRow, releaseTurn } from '../baselines/earlier-release.ts';
 import { EmmettPeer, TUNED } from '../baselines/emmett-peer.ts';
 import { encodeRequest, sendOnce, withConnection } from '../harness/connection.ts';
 import type { Muster } from '../harness/muster.ts';
@@ -9,10 +10,11 @@ import { Fleet } from '../workload/fleet.ts';
 import { busyTeam, substanceOf } from './team.ts';
 
 const AGENTS = 1000;
+const historyOf = (stage: Stage): number => stage.size(100, 20);
 
 type Turn = () => Promise<number>;
 
-async function rebuild({ server: { port }, access: { opsToken } }: Muster): Promise<void> {
+async function rebuild({ server: { port }, access: { opsToken } }: Muster | EarlierRelease): Promise<void> {
   const { id } = await sendOnce<{ id: string }>(port, encodeRequest('POST', '/v1/rebuilds', opsToken, {}));
   const request = encodeRequest('GET', `/v1/rebuilds/${id}`, opsToken);
   await withConnection(port, async (connection) => {
@@ -23,7 +25,7 @@ async function rebuild({ server: { port }, access: { opsToken } }: Muster): Prom
 }
 
 async function musterTurn(stage: Stage): Promise<Turn> {
-  const { muster } = await busyTeam(stage, AGENTS, stage.size(100, 20));
+  const { muster } = await busyTeam(stage, AGENTS, historyOf(stage));
   return async () => {
     const { head, generation } = await muster.progress();
     const before = substanceOf(await muster.callTool('subordinate_status'));
@@ -37,6 +39,22 @@ async function musterTurn(stage: Stage): Promise<Turn> {
     await until('the old rows to go', async () => (await oldRows.execute()).length === 0, 50);
     return head / seconds;
   };
+}
+
+function earlierTurn(stage: Stage): Promise<Turn | undefined> {
+  const fleet = new Fleet(AGENTS);
+  return releaseTurn(stage, fleet, async (release) => {
+    await release.fill(fleet.busyHistory(historyOf(stage)));
+    const { rows } = await release.client.query('select position::int from log_heads');
+    const oldRows = "select from generations where state <> 'live'";
+    return async () => {
+      const began = performance.now();
+      await rebuild(release);
+      const seconds = (performance.now() - began) / 1000;
+      await until('its old rows to go', async () => (await release.client.query(oldRows)).rowCount === 0, 50);
+      return rows[0].position / seconds;
+    };
+  });
 }
 
 /** Emmett pays the same for every event, so the head of the log gives its rate. Its start is not timed. */
@@ -60,10 +78,14 @@ async function emmettTurn(stage: Stage): Promise<Turn> {
 }
 
 export async function measureRebuild(stage: Stage): Promise<Outcome> {
-  const { muster, emmett } = await stage.interleave({
+  const { muster, emmett, earlier } = await stage.interleave({
     muster: await musterTurn(stage),
     emmett: await emmettTurn(stage),
+    earlier: await earlierTurn(stage),
   });
   const baseline = { label: 'Emmett, tuned, with the same fold', values: emmett };
-  return { rows: [{ measure: 'Rebuild', unit: 'events/s', muster, baseline, target: { atLeast: 20 } }] };
+  const row = { measure: 'Rebuild', unit: 'events/s', muster };
+  return {
+    rows: [{ ...row, baseline, target: { atLeast: 20 } }, ...releaseRow({ ...row, target: { atLeast: 1 } }, earlier)],
+  };
 }

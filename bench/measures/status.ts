@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { releaseRow, releaseTurn } from '../baselines/earlier-release.ts';
 import { startBaseline } from '../baselines/start-baseline.ts';
 import { encodeRequest, sendOnce, withConnection } from '../harness/connection.ts';
 import { latency } from '../harness/load.ts';
@@ -6,9 +7,11 @@ import { contentOf } from '../harness/muster.ts';
 import { latencyRow, type Outcome } from '../harness/outcome.ts';
 import type { Stage } from '../harness/stage.ts';
 import { median } from '../harness/statistics.ts';
+import { Fleet } from '../workload/fleet.ts';
 import {
   busyTeam,
   checkStatus,
+  type ReadTeam,
   readAfterEvents,
   statusLatency,
   substanceOf,
@@ -39,9 +42,7 @@ async function foldTurn(stage: Stage, { muster, fleet }: Team): Promise<Turn> {
   return () => latency(port, request, stage.size(3, 1), (body) => checkStatus(contentOf(body), fleet.agents.length));
 }
 
-async function liveTurn(stage: Stage): Promise<Turn> {
-  const team = await busyTeam(stage, AGENTS);
-  await team.muster.issueTokens(team.fleet);
+function liveTurn(stage: Stage, team: ReadTeam): Turn {
   return () =>
     withConnection(team.muster.server.port, async (connection) => {
       const times: number[] = [];
@@ -50,22 +51,37 @@ async function liveTurn(stage: Stage): Promise<Turn> {
     });
 }
 
+function earlierTurn(stage: Stage, turnOf: (team: ReadTeam) => Turn): Promise<Turn | undefined> {
+  const fleet = new Fleet(AGENTS);
+  return releaseTurn(stage, fleet, async (muster) => {
+    await muster.fill(fleet.busyHistory(USUAL_HISTORY));
+    return turnOf({ muster, fleet });
+  });
+}
+
 export async function measureStatus(stage: Stage): Promise<Outcome> {
   const [team, tenth] = [await busyTeam(stage, AGENTS), await busyTeam(stage, AGENTS / 10)];
-  const { large, live, small, names, folded } = await stage.interleave({
+  const reporting = await busyTeam(stage, AGENTS);
+  await reporting.muster.issueTokens(reporting.fleet);
+  const { large, live, small, names, folded, earlier, earlierLive } = await stage.interleave({
     large: () => statusLatency(stage, team),
-    live: await liveTurn(stage),
+    live: liveTurn(stage, reporting),
     small: () => statusLatency(stage, tenth),
     names: await namesTurn(stage, team),
     folded: await foldTurn(stage, team),
+    earlier: await earlierTurn(stage, (own) => () => statusLatency(stage, own)),
+    earlierLive: await earlierTurn(stage, (own) => liveTurn(stage, own)),
   });
   const measure = 'Status of 1,000 agents';
+  const whileLive = `${measure}, five events between reads`;
   return {
     rows: [
       latencyRow(measure, large, 'bare SELECT of 1,000 names', names, 2.5),
-      latencyRow(`${measure}, five events between reads`, live, 'bare SELECT of 1,000 names', names, 4),
+      latencyRow(whileLive, live, 'bare SELECT of 1,000 names', names, 4),
       latencyRow(measure, large, 'the same reply folded at read time', folded, 1 / 20),
       latencyRow(measure, large, 'Muster with 100 agents', small, 5),
+      ...releaseRow({ measure, unit: 'ms', muster: large, target: { atMost: 1 } }, earlier),
+      ...releaseRow({ measure: whileLive, unit: 'ms', muster: live, target: { atMost: 1 } }, earlierLive),
     ],
   };
 }

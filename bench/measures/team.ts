@@ -17,6 +17,12 @@ export interface Team {
   fleet: Fleet;
 }
 
+/** What a status is read from, in this release or an earlier one. */
+export interface ReadTeam {
+  muster: Pick<Muster, 'server' | 'toolRequest' | 'caughtUp'>;
+  fleet: Fleet;
+}
+
 export async function busyTeam(stage: Stage, size: number, history = USUAL_HISTORY): Promise<Team> {
   const fleet = new Fleet(size);
   const muster = await Muster.start(stage, `muster serve, ${size} agents with ${history} events each`, fleet);
@@ -47,7 +53,7 @@ export function substanceOf(content: string): object {
 
 /** Reports a few events, as a live team does between two reads, and then gives the milliseconds of one read. */
 export async function readAfterEvents(
-  { muster, fleet }: Team,
+  { muster, fleet }: ReadTeam,
   connection: Connection,
   reported = (event: PilotEvent): PilotEvent => event,
 ): Promise<number> {
@@ -61,7 +67,7 @@ export async function readAfterEvents(
 }
 
 /** One turn of default status reads. */
-export function statusLatency(stage: Stage, { muster, fleet }: Team): Promise<number> {
+export function statusLatency(stage: Stage, { muster, fleet }: ReadTeam): Promise<number> {
   const request = muster.toolRequest('subordinate_status');
   const check = (body: string): void => checkStatus(contentOf(body), fleet.agents.length);
   return stage.timed(() => latency(muster.server.port, request, stage.size(100, 25), check));

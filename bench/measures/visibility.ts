@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { releaseRow, releaseTurn } from '../baselines/earlier-release.ts';
 import { EmmettPeer, type ProjectorSettings } from '../baselines/emmett-peer.ts';
 import { Commits } from '../harness/commits.ts';
 import { sendOnce } from '../harness/connection.ts';
@@ -49,6 +50,20 @@ async function musterTurn(stage: Stage): Promise<Turn> {
   };
 }
 
+function earlierTurn(stage: Stage): Promise<Turn | undefined> {
+  const fleet = new Fleet(AGENTS);
+  return releaseTurn(stage, fleet, async (release) => {
+    const { port } = release.server;
+    const commits = await Commits.listen(stage, release.databaseUrl);
+    return async () => {
+      const head = await backlog(port, fleet);
+      await sendOnce(port, release.toolRequest('list_subordinates'));
+      await commits.visibleAt(head);
+      return delays(stage, port, fleet, commits);
+    };
+  });
+}
+
 async function emmettTurn(stage: Stage, pulling?: ProjectorSettings['pulling']): Promise<Turn> {
   const fleet = new Fleet(AGENTS);
   const emmett = await EmmettPeer.start(stage);
@@ -65,10 +80,11 @@ async function emmettTurn(stage: Stage, pulling?: ProjectorSettings['pulling']):
 }
 
 export async function measureVisibility(stage: Stage): Promise<Outcome> {
-  const { muster, standard, fastest } = await stage.interleave({
+  const { muster, standard, fastest, earlier } = await stage.interleave({
     muster: await musterTurn(stage),
     standard: await emmettTurn(stage),
     fastest: await emmettTurn(stage, { pullingFrequencyInMs: 0 }),
+    earlier: await earlierTurn(stage),
   });
   const row = (rank: 50 | 99, label: string, other: number[][], target?: Target): Row => ({
     measure: `Acknowledged to visible, p${rank}`,
@@ -83,6 +99,10 @@ export async function measureVisibility(stage: Stage): Promise<Outcome> {
       row(50, 'Emmett polling without pause', fastest, { atMost: 1 }),
       row(99, 'Emmett by default', standard),
       row(99, 'Emmett polling without pause', fastest),
+      ...releaseRow(
+        row(50, '', [], { atMost: 1 }),
+        earlier.map((waits) => percentile(waits, 0.5)),
+      ),
     ],
   };
 }

@@ -16,7 +16,7 @@ export class Agent {
   private events: Generator<PilotEvent, never>;
 
   constructor(
-    seat: number,
+    readonly seat: number,
     private readonly script: Script = usualScript,
   ) {
     this.instanceId = `agent-${seat}`;
