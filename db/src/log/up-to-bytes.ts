@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 
 /** The size of an event's `data` once it is read. Stored, it may be compressed to a hundredth of that. */
-export const DATA_BYTES = sql`
+const DATA_BYTES = sql`
   case when pg_column_compression(data) is null then pg_column_size(data) else octet_length(data::text) end`;
 export const DATA_AND_BODY_BYTES = sql`${DATA_BYTES} + coalesce(octet_length(body), 0)`;
 

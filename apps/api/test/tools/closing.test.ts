@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { act, end, event, start, teamsForFile } from '../../../../testing/index.ts';
+import { act, end, event, musterForTest, start, teamsForFile } from '../../../../testing/index.ts';
 
 const { pair } = teamsForFile();
 const shop = { instanceId: 'Shop' };
@@ -88,4 +88,21 @@ test('a question can be dropped, and a wait for the team leaves out a conversati
   expect(codes(await lead.tool('orchestration_wait_agents', { timeoutMs: 0 }))).toEqual(['not_waited_for']);
   await muster.register('Helper', { supervisorId: pilot.instanceId });
   expect(await wait({})).toBe(false);
+});
+
+test('a closed agent is counted and warned of under whoever is above it now', async () => {
+  const { lead, register, http } = await musterForTest();
+  await register('Middle', { instanceId: 'middle' });
+  await register('Other', { instanceId: 'other', supervisorId: null });
+  const pilot = await register('Shop', { ...shop, supervisorId: 'middle' });
+  await pilot.report(act('push.force'));
+  const told = async () => {
+    const [direct, all] = [await lead.status(), await lead.status({ scope: 'all' })];
+    return [direct.closed, all.closed, codes(all)];
+  };
+  expect(await told()).toEqual([undefined, undefined, []]);
+  await lead.tool('orchestration_close_agent', { ...shop, force: true });
+  expect(await told()).toEqual([undefined, 1, ['closed_with_acts']]);
+  await http('PATCH', '/v1/instances/middle', { supervisorId: 'other' });
+  expect(await told()).toEqual([undefined, undefined, []]);
 });

@@ -69,13 +69,18 @@ function followItems(draft: Draft, event: Logged): void {
   }
 }
 
+/** What the unlanded list and a listing are made of. Most changes to a share touch neither. */
+const WHEREABOUTS = ['places', 'branches'] as const;
+const LISTED = [...WHEREABOUTS, 'item', 'files', 'watched', 'runsCount', 'listing'] as const;
+type Only<Fields extends readonly (keyof Share)[]> = Pick<Share, Fields[number]>;
+
 const partOf = (work: BranchWork): Part => ({
   delivery: deliveryOfBranch(work),
   branch: work.branch,
   pr: work.pr?.number,
 });
 
-function partsOf({ item, places, branches, files, watched, runsCount }: Share): Part[] {
+function partsOf({ item, places, branches, files, watched, runsCount }: Only<typeof LISTED>): Part[] {
   const parts = branches.map(partOf);
   if (places.some(({ dirty }) => dirty.length > 0)) parts.push({ delivery: 'uncommitted' });
   if (parts.length === 0 && files.length > 0) return [{ delivery: 'unknown', vanished: true }];
@@ -121,7 +126,7 @@ type Entry = Unlanded['entries'][number];
 const isSameEntry = (one: Entry, other: Entry | undefined): boolean =>
   one.stage === other?.stage && one.branch === other.branch;
 
-function noteUnlanded(draft: Draft, id: string, { places, branches }: Share): void {
+function noteUnlanded(draft: Draft, id: string, { places, branches }: Only<typeof WHEREABOUTS>): void {
   for (const checkoutId of new Set([...places, ...branches].map((each) => each.checkoutId))) {
     if (checkoutId === undefined) continue;
     const own: Entry[] = branches
@@ -136,10 +141,6 @@ function noteUnlanded(draft: Draft, id: string, { places, branches }: Share): vo
     draft.put('unlanded', checkoutId, { entries: [...own, ...others].slice(0, KEPT.unlanded) });
   }
 }
-
-/** What `noteUnlanded` and `relist` read. Most changes to a share touch neither. */
-const WHEREABOUTS: (keyof Share)[] = ['places', 'branches'];
-const LISTED: (keyof Share)[] = [...WHEREABOUTS, 'item', 'files', 'watched', 'runsCount', 'listing'];
 
 /** Runs after every event: it carries changed items into their shares, and changed shares into what indexes them. */
 export function settleShares(draft: Draft, before: AgentState, event: Logged): void {

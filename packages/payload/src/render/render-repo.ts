@@ -76,6 +76,7 @@ export const AUTHORS = /,"changedBy":("(?:[^"\\]|\\.)*")/g;
 
 /** How many of the files in stored text each agent has changed. */
 export function countAuthors(stored: string): [instanceId: string, files: number][] {
+  if (!stored.includes('"changedBy"')) return [];
   const counts = new Map<string, number>();
   for (const [, id = ''] of stored.matchAll(AUTHORS)) counts.set(id, (counts.get(id) ?? 0) + 1);
   return [...counts].map(([id, files]) => [JSON.parse(id), files]);
