@@ -5,7 +5,6 @@ import {
   insertWorkspace,
   openDatabase,
   readEvents,
-  readIndexed,
   readLogPage,
   startWithin,
   wholeEvents,
@@ -27,7 +26,6 @@ test('a batch is bounded by the size of its events as read, however well they co
 
   expect(await readEvents(db, id, { after: 0, limit: 100 })).toHaveLength(3);
   expect(await readEvents(db, id, { after: 0, limit: 100, maxBytes: 10 })).toHaveLength(1);
-  expect((await readIndexed(db, id, [9, 2, 5, 7])).map(({ position }) => position)).toEqual([9, 2, 5]);
   expect(await readLogPage(db, id, { after: 0, limit: 100 })).toHaveLength(10);
   expect(await sizesOf(wholeEvents(db, id, { after: 0, upTo: 12 }))).toEqual([3, 3, 3, 3]);
   expect(await sizesOf(eventsByAgent(db, id, ['shop'], { after: () => 5, upTo: 12 }))).toEqual([2, 2, 2, 1]);

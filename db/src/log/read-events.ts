@@ -14,7 +14,7 @@ export interface EventRange {
   maxBytes?: number;
 }
 
-export const READ_BYTES = 2 * 1024 * 1024;
+const DEFAULT_BYTES = 2 * 1024 * 1024;
 
 /** The columns of a `StoredEvent`. */
 export const STORED_EVENT = sql`
@@ -23,7 +23,7 @@ export const STORED_EVENT = sql`
 
 /** The next events in order, without message bodies. It may give fewer than `limit` though more follow. */
 export async function readEvents(db: Database, workspaceId: number, range: EventRange): Promise<StoredEvent[]> {
-  const { after, upTo = Number.MAX_SAFE_INTEGER, instanceId, types, limit, maxBytes = READ_BYTES } = range;
+  const { after, upTo = Number.MAX_SAFE_INTEGER, instanceId, types, limit, maxBytes = DEFAULT_BYTES } = range;
   const next = sql`
     select * from events
     where workspace_id = ${workspaceId} and position > ${after} and position <= ${upTo}

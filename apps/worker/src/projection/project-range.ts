@@ -1,4 +1,4 @@
-import { type Database, indexEvents, readIndexed, type Scope, type ViewChanges } from '@muster/db';
+import { type Database, type IndexEntry, indexEvents, readIndexed, type Scope, type ViewChanges } from '@muster/db';
 import { agentsOf, changesOf, inParts, PART_EVENTS } from './changes.ts';
 
 /**
@@ -6,6 +6,7 @@ import { agentsOf, changesOf, inParts, PART_EVENTS } from './changes.ts';
  * more events between the states that a read of the past starts from.
  */
 const RANGE_EVENTS = 100_000;
+const READ_BYTES = 2 * 1024 * 1024;
 /** One part is folded while Postgres reads or writes the other. */
 const PARTS_AT_ONCE = 2;
 
@@ -19,11 +20,17 @@ export interface Bulk {
   write(changes: ViewChanges, events: number): Promise<void>;
 }
 
-async function projectPart({ db, scope, write }: Bulk, positions: number[]): Promise<void> {
-  for (let done = 0; done < positions.length; ) {
-    const events = await readIndexed(db, scope.workspaceId, positions.slice(done, done + PART_EVENTS));
-    if (events.length === 0) throw new Error(`The event at position ${positions[done]} has gone from the log.`);
-    done += events.length;
+/** How many of these events are read at once. */
+function countOneRead(entries: IndexEntry[]): number {
+  let bytes = 0;
+  let count = 0;
+  while (count < Math.min(entries.length, PART_EVENTS) && bytes < READ_BYTES) bytes += entries[count++]?.[1] ?? 0;
+  return count;
+}
+
+async function projectPart({ db, scope, write }: Bulk, entries: IndexEntry[]): Promise<void> {
+  while (entries.length > 0) {
+    const events = await readIndexed(db, scope.workspaceId, entries.splice(0, countOneRead(entries)));
     const agents = await agentsOf(db, scope, events);
     // Parts are written before the checkpoint moves, so after a crash some agents are ahead of it.
     for (const agent of agents)
