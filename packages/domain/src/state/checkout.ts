@@ -99,14 +99,18 @@ export interface OtherCheckout {
   paths: string[];
 }
 
-const checkoutIds = new WeakMap<Repo, string>();
+const MOST_KEPT_IDS = 20_000;
+/** By path. Nearly every event asks for an id, and a hash costs a third of a fold. */
+const keptIds = new Map<string | undefined, { repo: Repo; id: string }>();
 
-/** Hashed, because a path may be longer than an index entry. Nearly every event asks for it, so it is kept. */
+/** Hashed, because a path may be longer than an index entry. */
 export function checkoutIdOf(repo: Repo): string {
   const { name, host, path } = repo;
-  const id =
-    checkoutIds.get(repo) ?? hash('sha256', JSON.stringify([host, path ?? { name }]), 'base64url').slice(0, 16);
-  checkoutIds.set(repo, id);
+  const kept = keptIds.get(path);
+  if (kept && sameCheckout(kept.repo, repo)) return kept.id;
+  const id = hash('sha256', JSON.stringify([host, path ?? { name }]), 'base64url').slice(0, 16);
+  if (keptIds.size >= MOST_KEPT_IDS) keptIds.clear();
+  keptIds.set(path, { repo: { name, host, path }, id });
   return id;
 }
 
