@@ -148,15 +148,16 @@ export function trackVanished(
   { files: reported = [], discarded = [] }: ReportedTree,
   runId: string | undefined,
 ): Vanished | undefined {
-  const present = new Set([...now.files.map(({ path }) => path), ...reported.map(({ from }) => from)]);
-  // An untracked file that is moved shows no rename, only its content under another name.
-  const contents = new Set(now.files.map(({ hash }) => hash));
   const headStayed = was?.head !== undefined && was.head === now.head && now.filesOmitted === 0;
+  if (!known && !(was?.files.length && (headStayed || discarded.length > 0))) return undefined;
+  const present = new Set<string | undefined>();
+  for (const { path } of now.files) present.add(path);
+  for (const { from } of reported) present.add(from);
   const uncommitted = new Set(discarded);
-  const gone = (was?.files ?? []).filter(
-    ({ path, hash }) =>
-      (headStayed || uncommitted.has(path)) && !present.has(path) && (hash === undefined || !contents.has(hash)),
-  );
+  const missing = (was?.files ?? []).filter(({ path }) => (headStayed || uncommitted.has(path)) && !present.has(path));
+  // An untracked file that is moved shows no rename, only its content under another name.
+  const contents = new Set(missing.length > 0 ? now.files.map(({ hash }) => hash) : []);
+  const gone = missing.filter(({ hash }) => hash === undefined || !contents.has(hash));
   const stillGone = known?.paths.filter((path) => !present.has(path)) ?? [];
   const paths = [...gone.map(({ path }) => path), ...stillGone].slice(0, LIMITS.filesPerSnapshot);
   return paths.length === 0 ? undefined : { paths, runId: gone.length > 0 ? runId : known?.runId };
