@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import {
   checkPlacement,
   clockCorrection,
   countChars,
   maskCredentials,
+  parseInput,
   parseReport,
   preparePilotEvent,
   resolveName,
@@ -123,6 +125,15 @@ describe('a report', () => {
     expect(warnings).toEqual([
       { code: 'unknown_field', message: '"data.colour" is not a known field and was dropped.' },
     ]);
+  });
+
+  test('names an unknown field inside an object that may be null', () => {
+    const change = z.object({ team: z.object({ maxTokens: z.int().nullish() }).nullish() });
+    const warnings = [];
+    expect(parseInput(change, { team: { maxTokens: null, colour: 'red' } }, warnings)).toEqual({
+      team: { maxTokens: null },
+    });
+    expect(warnings).toMatchObject([{ message: '"team.colour" is not a known field and was dropped.' }]);
   });
 
   test('shortens long prose, and replaces what Postgres cannot store', () => {

@@ -38,6 +38,7 @@ function layoutOf(schema: z.core.$ZodType): Layout {
 }
 
 function partsOf(schema: z.core.$ZodType): Partial<Layout> {
+  if (schema instanceof z.ZodNullable) return layoutOf(schema.unwrap());
   if (schema instanceof z.ZodArray) return { element: layoutOf(schema.element) };
   if (!(schema instanceof z.ZodObject)) return {};
   return { fields: new Map(Object.entries(schema.shape).map(([key, field]) => [key, layoutOf(field)])) };
