@@ -6,7 +6,6 @@ import type { Stage } from './stage.ts';
 
 export interface Server {
   port: number;
-  pid?: number;
   residentMb(): Promise<number>;
   stop(): Promise<void>;
 }
@@ -48,5 +47,5 @@ export async function startServer(
     const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=', '-p', String(child.pid)]);
     return (Number(stdout) * 1024) / 1e6;
   }
-  return { port, pid: child.pid, residentMb, stop };
+  return { port, residentMb, stop };
 }

@@ -5,6 +5,8 @@ import { printable } from './terminal/printable.ts';
 
 // V8 would let each heap reach four times what is alive. Node's own option is a hard limit, which ends the process.
 setFlagsFromString('--heap-growing-percent=50');
+// V8 would take a batch of events for long-lived data, and make such objects in the old heap from then on.
+setFlagsFromString('--no-allocation-site-pretenuring');
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
