@@ -2,10 +2,12 @@ import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   createWorkspace,
+  indexEvents,
   inSnapshot,
   LEAD_ID,
   openDatabase,
   readClosedSince,
+  readIndexed,
   readProgress,
   readTeamChanges,
   readWakes,
@@ -13,6 +15,8 @@ import {
 import { createTestDatabase } from './support/index.ts';
 
 const EVENTS = 20_000;
+const blocks = sql`
+    select sum(pg_stat_get_xact_blocks_fetched(oid))::int as read from pg_class where relname like 'events%'`;
 
 test('asking what came after a recent position reads a few blocks, however long the log is', async () => {
   const database = await createTestDatabase();
@@ -27,8 +31,6 @@ test('asking what came after a recent position reads a few blocks, however long 
   await sql`update agents set closed = true`.execute(db);
   await sql`vacuum analyze`.execute(db);
   await sql`set plan_cache_mode = force_generic_plan`.execute(db);
-  const blocks = sql`
-    select sum(pg_stat_get_xact_blocks_fetched(oid))::int as read from pg_class where relname like 'events%'`;
   const after = EVENTS - 5;
   const reads = {
     closed: (snapshot) => readClosedSince(snapshot, workspaceId, after),
@@ -44,4 +46,24 @@ test('asking what came after a recent position reads a few blocks, however long 
     expect(fetched, name).toBeGreaterThan(0);
     expect(fetched, name).toBeLessThan(30);
   }
+});
+
+test('a rebuild reads a few blocks for each event of a workspace that the statistics do not know', async () => {
+  const database = await createTestDatabase();
+  const db = openDatabase(database.url, { poolSize: 1 });
+  onTestFinished(() => db.destroy().then(database.drop));
+  const fill = (workspaceId) => sql`
+    insert into events (position, at, recorded_at, workspace_id, version, instance_id, type, data)
+    select n, now(), now(), ${workspaceId}, 1, 'agent-' || n % 100, 'run.resumed', to_json(repeat('x', 400))
+    from generate_series(1, ${EVENTS / 2}::int) n`;
+  await sql`alter table events set (autovacuum_enabled = off)`.execute(db);
+  for (const step of [fill(1), sql`vacuum analyze`, fill(2)]) await step.execute(db);
+  const { agents } = await indexEvents(db, 2, 0, EVENTS);
+  const wanted = agents.find(([first]) => first.instanceId === 'agent-99');
+  await inSnapshot(db, async (snapshot) => {
+    const before = (await blocks.execute(snapshot)).rows[0].read;
+    const positions = (await readIndexed(snapshot, 2, wanted)).map(({ position }) => position);
+    expect(positions).toEqual(Array.from({ length: 100 }, (_, index) => 99 + 100 * index));
+    expect((await blocks.execute(snapshot)).rows[0].read - before).toBeLessThan(600);
+  });
 });

@@ -24,7 +24,7 @@ export interface Bulk {
 function countOneRead(entries: IndexEntry[]): number {
   let bytes = 0;
   let count = 0;
-  while (count < Math.min(entries.length, PART_EVENTS) && bytes < READ_BYTES) bytes += entries[count++]?.[1] ?? 0;
+  while (count < Math.min(entries.length, PART_EVENTS) && bytes < READ_BYTES) bytes += entries[count++]?.bytes ?? 0;
   return count;
 }
 
@@ -50,7 +50,7 @@ export async function projectRange(bulk: Bulk, after: number, head: number): Pro
   const { agents, firstNewer } = await indexEvents(bulk.db, bulk.scope.workspaceId, after, upTo);
   if (firstNewer === after + 1)
     throw new NewerEvent(`The event at position ${firstNewer} is from a newer Muster. Upgrade this one.`);
-  if (firstNewer !== undefined) return projectRange(bulk, after, firstNewer - 1);
+  if (firstNewer <= upTo) return projectRange(bulk, after, firstNewer - 1);
 
   const parts = inParts(agents);
   const errors: unknown[] = [];
