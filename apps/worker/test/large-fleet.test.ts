@@ -1,5 +1,6 @@
 import { appendEvents } from '@muster/db';
-import { AgentReplay, prepareServerEvent } from '@muster/domain';
+import { INITIAL_STATE, prepareServerEvent } from '@muster/domain';
+import { renderAgent } from '@muster/payload';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { lengthenLog, musterForTest } from '../../../testing/index.ts';
 import { AgentCache } from '../src/projection/agent-cache.ts';
@@ -23,10 +24,11 @@ test('a fleet that reports in turn keeps its place in a full cache, until it fal
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
   const cache = new AgentCache();
-  for (const id of idsOf(20_000)) cache.offer(id, { replay: new AgentReplay() });
+  const stored = renderAgent(INITIAL_STATE);
+  for (const id of idsOf(20_000)) cache.offer(id, { stored, facts: [] });
   expect([cache.get('agent-0') !== undefined, cache.get('agent-19999')]).toEqual([true, undefined]);
 
-  const newer = { replay: new AgentReplay() };
+  const newer = { stored, facts: [] };
   cache.offer('agent-0', newer);
   expect(cache.get('agent-0')).toBe(newer);
   vi.advanceTimersByTime(61_000);
