@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildApi } from '@muster/api';
 import { createWorkspace, type Database, listenForProjections, openDatabase, readProgress } from '@muster/db';
-import { createTestDatabase, holdOpen, queryOnce } from '@muster/db/testing';
+import { countWaiting, createTestDatabase, holdOpen, queryOnce } from '@muster/db/testing';
 import { DEFAULT_CEILING } from '@muster/payload';
 import { type Difference, startWorker, verifyWorkspace } from '@muster/worker';
 import { pino } from 'pino';
@@ -140,6 +140,7 @@ export async function startMuster({ apis = 1, workers = 1, ...options }: MusterO
     addWorker,
     stopWorkers,
     hold: (statement: string) => holdOpen(databaseUrl, statement),
+    waitingFor: (table: string) => countWaiting(databaseUrl, table),
     stop: () => (stopped ??= stop()),
   };
 }

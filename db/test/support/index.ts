@@ -45,3 +45,14 @@ export async function holdOpen(url: string, statement: string): Promise<() => Pr
   await session.query(`begin; ${statement}`);
   return () => session.end();
 }
+
+/** How many statements wait for a table. The worker's regular look at the size of every table is not counted. */
+export async function countWaiting(url: string, table: string): Promise<number> {
+  const waiting = await queryOnce(
+    url,
+    `select from pg_locks join pg_stat_activity using (pid)
+     where not granted and relation = '${table}'::regclass and datname = current_database()
+       and query not like '%pg_relation_size%'`,
+  );
+  return waiting.length;
+}

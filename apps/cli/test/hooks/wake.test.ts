@@ -36,6 +36,17 @@ test('a goal wakes an idle Claude Code, and the woken turn is its run', async ()
   expect((await agent.sent('agent.connected')).at(-1).orders).toBe('hooks');
 });
 
+test('a waiter says that it listens only once the server has seen it read the inbox', async () => {
+  const agent = await wakeable('claude-code');
+  const release = await muster().hold('lock table presence in exclusive mode');
+  waiter(agent);
+  await expect.poll(() => muster().waitingFor('presence'), PATIENCE).toBeGreaterThan(0);
+  const announced = await agent.sent('agent.connected');
+  await release();
+  expect(announced).toMatchObject([{ orders: 'hooks' }]);
+  await agent.listening();
+});
+
 test('the wait ends at once under `claude -p`, and when the client has died', async () => {
   const agent = await wakeable('claude-code');
   expect((await waiter(agent, 'sdk-cli').done).code).toBe(0);

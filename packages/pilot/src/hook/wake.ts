@@ -64,9 +64,12 @@ async function orderArrives(waiter: Waiter): Promise<boolean> {
     const idle = present && !seat.conversation.run?.open;
     if (idle && inbox?.orders.some((order) => order.kind !== 'stop' && isOpenTo(seat.conversation, order))) return true;
     if (idle && seats && server && !inbox) {
-      if (!seat.conversation.listening) await sayListening(waiter, seats, server);
+      const { listening } = seat.conversation;
       const conversationId = conversationIdOf(seat.conversation);
-      inbox = await fetchInbox(server, seat.agent.instanceId, POLL_MS, { conversationId }).catch(() => undefined);
+      // The first poll returns at once and precedes the announcement, or the Lead could be told that nobody reads.
+      const waitMs = listening ? POLL_MS : 0;
+      inbox = await fetchInbox(server, seat.agent.instanceId, waitMs, { conversationId }).catch(() => undefined);
+      if (!listening) await sayListening(waiter, seats, server);
       if (inbox) continue;
     }
     inbox = undefined;
