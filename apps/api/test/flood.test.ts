@@ -40,15 +40,15 @@ test.each([
 ])("one workspace's flood of %s is refused, and another's waits behind one at most", async (_, tool, args, table) => {
   const [loud, quiet] = [await muster.workspace(), await muster.workspace()];
   for (const { register } of [loud, quiet]) await (await register('Shop')).report(start());
+  await Promise.all([loud.projected(), quiet.projected()]);
   const release = await muster.hold(`lock table ${table}`);
   const ended = [];
   const call = async (name, { lead }) => ended.push([name, (await lead.attempt(tool, args)).error]);
   const flood = Array.from({ length: 40 }, () => call('loud', loud));
   await until('the flood is refused', () => ended.length >= 23);
   expect(ended).toEqual(Array(23).fill(['loud', 'overloaded']));
-  const waiting = () => muster.sql(`select from pg_locks where not granted and relation = '${table}'::regclass`);
   const other = call('quiet', quiet);
-  await until("the other workspace's read has begun", async () => (await waiting()).length === 2);
+  await until("the other workspace's read has begun", async () => (await muster.waitingFor(table)) === 2);
   await release();
   await Promise.all([...flood, other]);
   expect(ended.slice(23).map(([, error]) => error)).toEqual(Array(18).fill(undefined));
@@ -57,10 +57,10 @@ test.each([
 test("one workspace's reads leave connections for another's writes", async () => {
   const [loud, quiet] = [await muster.workspace(), await muster.workspace()];
   const shop = await quiet.register('Shop');
+  await quiet.projected();
   const release = await muster.hold('lock table summaries');
   const flood = Array.from({ length: 40 }, () => loud.lead.status());
-  const waiting = () => muster.sql(`select from pg_locks where not granted and relation = 'summaries'::regclass`);
-  await until('the reads wait', async () => (await waiting()).length >= 4);
+  await until('the reads wait', async () => (await muster.waitingFor('summaries')) >= 4);
   expect(await shop.report(event('agent.connected'))).toMatchObject({ accepted: 1 });
   await release();
   expect((await Promise.all(flood)).map(({ total }) => total)).toEqual(Array(40).fill(0));

@@ -1,4 +1,4 @@
-import { createTestDatabase, holdOpen, queryOnce } from '@muster/db/testing';
+import { countWaiting, createTestDatabase, holdOpen, queryOnce } from '@muster/db/testing';
 import { afterAll, beforeAll } from 'vitest';
 import { addWorkspace, type Deployment, deploy, type Redis, Relay, startRedis } from '../../../../faults/rig/index.ts';
 import { apiOf } from '../support/index.ts';
@@ -9,6 +9,7 @@ export function processesForFile({ apis = 1, workers = 1, redis = false } = {}) 
   const processes = {
     ...({} as Deployment & { databaseUrl: string; relay: Relay; redis: Redis }),
     sql: (statement: string) => queryOnce(processes.databaseUrl, statement),
+    waitingFor: (table: string) => countWaiting(processes.databaseUrl, table),
     hold: (statement: string) => holdOpen(processes.databaseUrl, statement),
     /** A new workspace, as seen through the first API. */
     async workspace(name = `workspace ${++workspaces}`) {

@@ -10,8 +10,7 @@ test('a connection that drops while a queue on Postgres opens ends no process, a
   const release = await processes.hold('lock table bullmq.migration');
   const owner = await listenTo(workspace, context);
   await workspace.http('POST', '/v1/rebuilds');
-  const waiting = "select from pg_locks where relation = 'bullmq.migration'::regclass and not granted";
-  await until('both processes are opening a queue', async () => (await processes.sql(waiting)).length >= 2);
+  await until('both processes are opening a queue', async () => (await processes.waitingFor('bullmq.migration')) >= 2);
   processes.relay.cut();
   await release();
 
