@@ -7,7 +7,7 @@ import {
   LEAD_ID,
   openDatabase,
   readClosedSince,
-  readIndexed,
+  readEventsAt,
   readProgress,
   readTeamChanges,
   readWakes,
@@ -62,7 +62,7 @@ test('a rebuild reads a few blocks for each event of a workspace that the statis
   const wanted = agents.find(([first]) => first.instanceId === 'agent-99');
   await inSnapshot(db, async (snapshot) => {
     const before = (await blocks.execute(snapshot)).rows[0].read;
-    const positions = (await readIndexed(snapshot, 2, wanted)).map(({ position }) => position);
+    const positions = (await readEventsAt(snapshot, 2, wanted)).map(({ position }) => position);
     expect(positions).toEqual(Array.from({ length: 100 }, (_, index) => 99 + 100 * index));
     expect((await blocks.execute(snapshot)).rows[0].read - before).toBeLessThan(600);
   });

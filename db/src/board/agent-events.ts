@@ -1,14 +1,10 @@
 import { type StoredEvent, typesWhere } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../connection/open-database.ts';
-import { milliseconds } from '../log/milliseconds.ts';
+import { STORED_EVENT } from '../log/read-events.ts';
 
 const MILESTONES = typesWhere(({ milestone }) => milestone !== false);
 const ROUTINE = typesWhere(({ milestone }) => milestone === 'first');
-
-const STORED = sql`
-  position, instance_id as "instanceId", type, version, ${milliseconds('at')} as at,
-  ${milliseconds('recorded_at')} as "recordedAt", data::text`;
 
 /**
  * The events that shape an agent's runs, items, pauses, acts and orders, in order. Of a stream of progress it keeps
@@ -21,7 +17,7 @@ export async function readMilestones(
   { after, upTo }: { after: number; upTo: number },
 ): Promise<StoredEvent[]> {
   const { rows } = await sql<StoredEvent>`
-    select ${STORED}
+    select ${STORED_EVENT}
     from (
       select *, type = any (${ROUTINE}) and lag(type, 1, '') over earlier = type
         and lag(data ->> 'runId') over earlier is not distinct from data ->> 'runId' as routine
@@ -31,16 +27,6 @@ export async function readMilestones(
       window earlier as (order by position)
     ) own
     where not routine
-    order by position`.execute(db);
-  return rows;
-}
-
-/** The events at these positions, in order. */
-export async function readEventsAt(db: Database, workspaceId: number, positions: number[]): Promise<StoredEvent[]> {
-  if (positions.length === 0) return [];
-  const { rows } = await sql<StoredEvent>`
-    select ${STORED} from unnest(${[...new Set(positions)]}::bigint[]) as wanted,
-      lateral (select * from events where workspace_id = ${workspaceId} and position = wanted limit 1) event
     order by position`.execute(db);
   return rows;
 }
@@ -57,7 +43,7 @@ export async function readEventsBefore(
   { instanceId, before, limit, bodyChars }: { instanceId?: string; before: number; limit: number; bodyChars: number },
 ): Promise<EventWithBody[]> {
   const { rows } = await sql<EventWithBody>`
-    select ${STORED}, (
+    select ${STORED_EVENT}, (
       select left(body, ${bodyChars}) from messages
       where workspace_id = e.workspace_id and instance_id = e.instance_id and position = e.position
     ) as body

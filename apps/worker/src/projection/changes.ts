@@ -14,8 +14,8 @@ const PART_AGENTS = 100;
 /** Rendering more than this without a pause would hold up the worker's other duties. */
 const AGENTS_A_SLICE = 10;
 
-/** Joins the lists of several agents' events into parts. Only a part of one agent exceeds `PART_EVENTS`. */
-export function inParts<Event>(agents: Iterable<Event[]>): Event[][] {
+/** Gathers the agents' lists of events into parts. Only a part of one agent exceeds `PART_EVENTS`. */
+export function inParts<Event>(agents: Event[][]): Event[][][] {
   const parts: Event[][][] = [];
   let events = 0;
   for (const own of agents) {
@@ -27,14 +27,15 @@ export function inParts<Event>(agents: Iterable<Event[]>): Event[][] {
       events = own.length;
     }
   }
-  return parts.map((part) => part.flat());
+  return parts;
 }
 
-export function byAgent(events: StoredEvent[]): Map<string, StoredEvent[]> {
+/** A list of events for each agent. */
+export function byAgent(events: StoredEvent[]): StoredEvent[][] {
   const groups = new Map<string, StoredEvent[]>();
   for (const event of events) if (!groups.get(event.instanceId)?.push(event)) groups.set(event.instanceId, [event]);
   groups.delete(NO_AGENT);
-  return groups;
+  return [...groups.values()];
 }
 
 export const noChanges = (): ViewChanges => ({ ...noRows(), eras: new Map(), savedStates: [] });
@@ -52,13 +53,17 @@ function unpack(loaded: StoredAgent | undefined): KnownAgent | undefined {
   return { stored: { state, pulse: unpackPulse(JSON.parse(pulse)), card: unpackCard(card) }, facts: [] };
 }
 
-/** The agents of these events as they are stored, each with its own events. */
-export async function agentsOf(db: Database, scope: Scope, part: StoredEvent[], cache?: AgentCache): Promise<Agent[]> {
-  const agents = [...byAgent(part)].map(([instanceId, events]) => ({
-    instanceId,
-    events,
-    cached: cache?.get(instanceId),
-  }));
+/** The agents whose lists of events these are, as they are stored. */
+export async function agentsOf(
+  db: Database,
+  scope: Scope,
+  part: StoredEvent[][],
+  cache?: AgentCache,
+): Promise<Agent[]> {
+  const agents = part.map((events) => {
+    const { instanceId } = events[0] as StoredEvent;
+    return { instanceId, events, cached: cache?.get(instanceId) };
+  });
   const absent = agents.filter(({ cached }) => !cached).map(({ instanceId }) => instanceId);
   const loaded = await loadAgents(db, scope, absent);
   return agents.map(({ instanceId, events, cached }) => {

@@ -1,12 +1,19 @@
-import { type Database, type IndexEntry, indexEvents, readIndexed, type Scope, type ViewChanges } from '@muster/db';
-import { agentsOf, changesOf, inParts, PART_EVENTS } from './changes.ts';
+import {
+  type Database,
+  type IndexEntry,
+  indexEvents,
+  READ_BYTES,
+  readEventsAt,
+  type Scope,
+  type ViewChanges,
+} from '@muster/db';
+import { agentsOf, byAgent, changesOf, inParts, PART_EVENTS } from './changes.ts';
 
 /**
  * An agent is rendered once a range. A longer one would read the log's pages from disk again for each agent, and leave
  * more events between the states that a read of the past starts from.
  */
 const RANGE_EVENTS = 100_000;
-const READ_BYTES = 2 * 1024 * 1024;
 /** One part is folded while Postgres reads or writes the other. */
 const PARTS_AT_ONCE = 2;
 
@@ -30,8 +37,8 @@ function countOneRead(entries: IndexEntry[]): number {
 
 async function projectPart({ db, scope, write }: Bulk, entries: IndexEntry[]): Promise<void> {
   while (entries.length > 0) {
-    const events = await readIndexed(db, scope.workspaceId, entries.splice(0, countOneRead(entries)));
-    const agents = await agentsOf(db, scope, events);
+    const events = await readEventsAt(db, scope.workspaceId, entries.splice(0, countOneRead(entries)));
+    const agents = await agentsOf(db, scope, byAgent(events));
     // Parts are written before the checkpoint moves, so after a crash some agents are ahead of it.
     for (const agent of agents)
       agent.events = agent.events.filter(({ position }) => position > agent.replay.state.core.changedAt);
@@ -56,7 +63,7 @@ export async function projectRange(bulk: Bulk, after: number, head: number): Pro
   const errors: unknown[] = [];
   async function takeParts(): Promise<void> {
     for (let part = parts.pop(); part && errors.length === 0; part = parts.pop())
-      await projectPart(bulk, part).catch((error) => errors.push(error));
+      await projectPart(bulk, part.flat()).catch((error) => errors.push(error));
   }
   await Promise.all(Array.from({ length: PARTS_AT_ONCE }, takeParts));
   if (errors.length > 0) throw errors[0];

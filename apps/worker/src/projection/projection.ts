@@ -31,7 +31,7 @@ export class Projection {
     const known = newer < 0 ? events : events.slice(0, newer);
     const failures: FoldFailure[] = [];
     let changes = noChanges();
-    for (const [index, part] of inParts(byAgent(known).values()).entries()) {
+    for (const [index, part] of inParts(byAgent(known)).entries()) {
       const agents = await agentsOf(transaction, stored, part, cache);
       // Postgres stores one part while the next is folded.
       [changes] = await Promise.all([

@@ -1,15 +1,12 @@
-import { EVENT_VERSION, NO_AGENT, type StoredEvent } from '@muster/domain';
+import { EVENT_VERSION, NO_AGENT } from '@muster/domain';
 import { sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
-import { textArray } from '../../connection/text-array.ts';
-import { STORED_EVENT } from '../../log/read-events.ts';
+import type { EventRef } from '../../log/read-events.ts';
 
 /** Unpacking every large event of a range could take minutes. LZ4 packs 255 to 1 at most, so this errs by 26 times at worst. */
 const LIKELY_BYTES = sql`pg_column_size(data) * case when pg_column_compression(data) is null then 1 else 10 end`;
 
-export interface IndexEntry {
-  instanceId: string;
-  position: number;
+export interface IndexEntry extends EventRef {
   bytes: number;
 }
 
@@ -36,18 +33,4 @@ export async function indexEvents(db: Database, workspaceId: number, after: numb
     );
   const firstNewer = rows.reduce((first, { newer }) => Math.min(first, newer ?? Infinity), Infinity);
   return { agents, firstNewer };
-}
-
-/**
- * These events, in the same order. For a workspace that its statistics do not know, as in an import, Postgres takes the
- * index by agent, and would walk all of it for each event if the agent were not named.
- */
-export async function readIndexed(db: Database, workspaceId: number, entries: IndexEntry[]): Promise<StoredEvent[]> {
-  const [ids, positions] = [entries.map((entry) => entry.instanceId), entries.map((entry) => entry.position)];
-  const { rows } = await sql<StoredEvent>`
-    select ${STORED_EVENT} from unnest(${textArray(ids)}, ${positions}::bigint[]) with ordinality as ref (agent, wanted, n), lateral (
-      select * from events where workspace_id = ${workspaceId} and instance_id = agent collate "C" and position = wanted limit 1
-    ) event
-    order by n`.execute(db);
-  return rows;
 }

@@ -79,7 +79,9 @@ export async function readRecentPast(
   if (after === 0) return { events: newest, violations: unacknowledged, pending };
 
   const positions = [...pending, ...(await beginnings(fleet, instanceId, state, newest))];
-  const older = positions.filter((position = Infinity) => position <= after) as number[];
+  const older = [...new Set(positions)]
+    .flatMap((position = Infinity) => (position <= after ? { instanceId, position } : []))
+    .sort((one, other) => one.position - other.position);
   const at = newest[0]?.at ?? (await recordedTimeOf(db, workspaceId, after)) ?? view.moment.asOf;
   return {
     events: [...(await readEventsAt(db, workspaceId, older)), ...newest],

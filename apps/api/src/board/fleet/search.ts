@@ -43,10 +43,14 @@ async function addWholeTexts({ db, scope, view }: FleetReading, byId: Map<string
       run?.runId === undefined ? [] : { instanceId, key: factKey('run', run.runId) },
     ),
   );
-  const positions = (await readFacts<Run>(db, scope, refs))
-    .flatMap((run) => [run?.firstPosition, run?.startPosition, run?.endPosition])
-    .filter((position = Infinity) => position <= view.moment.position) as number[];
-  for (const event of await readEventsAt(db, scope.workspaceId, positions)) {
+  const runs = await readFacts<Run>(db, scope, refs);
+  const telling = refs.flatMap(({ instanceId }, index) => {
+    const { firstPosition, startPosition, endPosition } = runs[index] ?? {};
+    return [...new Set([firstPosition, startPosition, endPosition])].flatMap((position = Infinity) =>
+      position <= view.moment.position ? { instanceId, position } : [],
+    );
+  });
+  for (const event of await readEventsAt(db, scope.workspaceId, telling)) {
     const { objective, summary, stopReason, workItem } = JSON.parse(event.data);
     byId.get(event.instanceId)?.texts.push(...textsIn([objective, summary, stopReason, workItem]));
     if (workItem) byId.get(event.instanceId)?.items.push(workItem as WorkItemRef);
