@@ -10,6 +10,9 @@ export interface StoredAgent {
   card: string;
 }
 
+/** A section that was never written is as it began. */
+export const parseState = (stored: string): AgentState => amend(INITIAL_STATE, JSON.parse(stored));
+
 /** The projected state of each of these agents that has any. */
 export async function loadAgents(db: Database, scope: Scope, instanceIds: string[]): Promise<Map<string, StoredAgent>> {
   if (instanceIds.length === 0) return new Map();
@@ -22,7 +25,5 @@ export async function loadAgents(db: Database, scope: Scope, instanceIds: string
       lateral (select pulse, card, core from summaries where ${inScope(scope)} and instance_id = id collate "C" limit 1) summary`.execute(
     db,
   );
-  return new Map(
-    rows.map(({ id, pulse, card, state }) => [id, { pulse, card, state: amend(INITIAL_STATE, JSON.parse(state)) }]),
-  );
+  return new Map(rows.map(({ id, pulse, card, state }) => [id, { pulse, card, state: parseState(state) }]));
 }

@@ -5,7 +5,8 @@ import type { Logger } from 'pino';
 import { isLoopback } from './address.ts';
 import { reachPostgres, requireMigrated } from './database.ts';
 import { assemble, listen, type Service } from './lifetime.ts';
-import { createLog, queueSettings } from './log.ts';
+import { createLog } from './log.ts';
+import { queueSettings } from './queue-settings.ts';
 import { readPrices, resultCeiling } from './settings.ts';
 
 async function connect(

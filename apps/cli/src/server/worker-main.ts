@@ -2,7 +2,8 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { openDatabase } from '@muster/db';
 import { startWorker } from '@muster/worker';
-import { createLog, queueSettings } from './log.ts';
+import { createLog } from './log.ts';
+import { queueSettings } from './queue-settings.ts';
 import type { ToWorker, WorkerSettings } from './worker-thread.ts';
 
 const parent = parentPort as MessagePort;

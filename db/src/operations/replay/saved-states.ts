@@ -1,6 +1,7 @@
-import { type AgentState, amend, type Fact, INITIAL_STATE } from '@muster/domain';
+import type { AgentState, Fact } from '@muster/domain';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../../connection/open-database.ts';
+import { parseState } from '../../views/load-agents.ts';
 import type { FactRef } from '../../views/read-facts.ts';
 import { inScope, type Scope } from '../../views/scope.ts';
 
@@ -16,7 +17,7 @@ export async function readSavedStates(
       select state from saved_states where ${inScope(scope)} and instance_id = id collate "C" and position <= ${upTo}
       order by position desc limit 1
     ) saved`.execute(db);
-  return new Map(rows.map(({ id, state }) => [id, amend(INITIAL_STATE, JSON.parse(state))]));
+  return new Map(rows.map(({ id, state }) => [id, parseState(state)]));
 }
 
 type PastRef = FactRef & { era: number };
