@@ -185,7 +185,10 @@ function renderCheckout(state: AgentState, shapes: Shape[]): string[] {
   const note = accountFor(state, checkout, snapshot, counts);
   const detail = fragment<RepoView>(identityOf(checkout)) + fragment<RepoView>({ branch: snapshot.branch, note });
   const groups = viewGroups(checkout, snapshot.files, openStretchOf(state));
+  // Most trees have few files, so some rung says all, and the richer ones repeat it.
+  let whole: string | undefined;
   return shapes.map((shape) => {
+    if (whole) return whole;
     const shown = interleave(groups, shape.files);
     const { path, host } = placeOf(checkout, shape);
     const list = fragment<RepoView>({
@@ -194,6 +197,8 @@ function renderCheckout(state: AgentState, shapes: Shape[]): string[] {
       files: listed(shown),
       filesOmitted: omitted(shown, dirtyCount(snapshot)),
     });
-    return nest<StatusEntry>('repo', summary + (shape.repoDetail ? detail : '') + list);
+    const text = nest<StatusEntry>('repo', summary + (shape.repoDetail ? detail : '') + list);
+    if (shape.repoDetail && shape.particulars && shape.files >= snapshot.files.length) whole = text;
+    return text;
   });
 }
