@@ -40,6 +40,7 @@ export const MESSAGE_EVENTS = [
     data: message.extend({ text: prose(LIMITS.messageChars) }),
     stored: {
       data: storedMessage,
+      // Not a spread, for the reason given at `amend`.
       from: ({ text, ...rest }) => ({ data: Object.assign(rest, { chars: countChars(text) }), body: text }),
     },
     upgrade: null,

@@ -213,6 +213,7 @@ export class StatusFitter {
   private finish(fit: Omit<Fit, 'entries' | 'nextCursor'>): Fit {
     const { remaining, nextCursor } = this.selection;
     const entries = fit.rungs.length;
+    // The spread comes last for the reason given at `amend`.
     return {
       entries,
       nextCursor: entries < remaining.length ? nextCursor(remaining.slice(0, entries)) : undefined,

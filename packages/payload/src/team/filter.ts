@@ -58,6 +58,7 @@ export function withCursorFilter<Arguments extends Filter>(given: Arguments): Ar
   const numbers = new Walk(given.cursor).query.split('_').map((digits) => Number.parseInt(digits, 36) || 0);
   const [activities = 0, flag = 0, reach = 0, detail = 0, since = 0, item] = numbers;
   const activity = given.activity?.length ? given.activity : ACTIVITIES.filter((_, bit) => activities & (1 << bit));
+  // Not a spread, for the reason given at `amend`.
   return Object.assign({}, given, {
     activity: activity.length > 0 ? [...new Set(activity)] : undefined,
     has: given.has ?? FLAGS[flag - 1],

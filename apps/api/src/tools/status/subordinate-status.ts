@@ -61,6 +61,7 @@ async function readStatus(reading: Reading, args: StatusArguments, call: ToolCal
     changedSince === undefined ? undefined : await recordedTimeOf(db, call.workspace.id, changedSince);
   const allCards = args.itemDigest === undefined ? undefined : await readCards(reading, view.everyone);
   const plan = await withCollisions(reading, call.leadId, view.members, async (collisions) => {
+    // The spread comes last for the reason given at `amend`.
     const query = { target, changedSinceTime, allCards, closedCount: closed.count, budget: call.budget, ...args };
     const draft = new StatusDraft(view, collisions, query);
     return draft.plan(allCards ?? (await readCards(reading, draft.candidates)));
