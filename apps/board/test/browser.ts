@@ -5,7 +5,9 @@ import { type Api, onPath, testWith } from '../../../testing/index.ts';
 
 const PATIENCE_MS = 20_000;
 
-const executablePath = process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+// The headless shell comes first, because these tests take about half as long in it.
+const executablePath =
+  process.env.CHROMIUM ?? onPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome');
 
 let browser: Browser;
 /** Script errors, breaches of the content security policy and requests to another host. Any of them fails a test. */
