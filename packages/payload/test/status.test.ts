@@ -205,6 +205,17 @@ test('rendering only what changed gives the same rows as rendering afresh', () =
   );
 });
 
+test.each([
+  [2, [0, 2, 2, 2]],
+  [4, [0, 3, 4, 4]],
+  [9, [0, 3, 8, 9]],
+  [25, [0, 3, 8, 20]],
+])('of %i dirty files, each rich rung lists as many as it has room for', (count, listed) => {
+  const files = Object.fromEntries(Array.from({ length: count }, (_, index) => [`src/${index}.ts`, 'hash']));
+  const rungs = renderAgent(new TestAgent().send(tree(files)).state).sections.get('repo');
+  expect(rungs.map((text) => JSON.parse(`{${text.slice(1)}}`).repo.files?.length ?? 0)).toEqual(listed);
+});
+
 test("the budget is the call's, else the Lead's, else the default, and never above the ceiling", () => {
   expect(
     [budgetFor(24_000), budgetFor(24_000, undefined, 10_240), budgetFor(24_000, 5000, 10_240), budgetFor(5000)].map(
