@@ -1,5 +1,4 @@
 import { claimGeneration, readProgress, startRebuild, writeViews } from '@muster/db';
-import { holdOpen } from '@muster/db/testing';
 import { expect, test, vi } from 'vitest';
 import { answers, fillTeam, lengthenLog, musterForTest, workAnswers } from '../../../testing/index.ts';
 import { projectRange } from '../src/projection/project-range.ts';
@@ -40,7 +39,7 @@ test('a rebuild that died between two parts folds no event twice', async () => {
 test('a builder writes nothing once another has claimed its generation', async () => {
   const muster = await longLog();
   const rebuild = await startRebuild(muster.db, 1);
-  const release = await holdOpen(muster.databaseUrl, 'lock table summaries');
+  const release = await muster.hold('lock table summaries');
   const held = advanceRebuild(muster.db, rebuild);
   const epoch = () => muster.sql('select epoch from generations where generation = 2');
   await vi.waitFor(async () => expect(await epoch()).toEqual([{ epoch: 1 }]), { timeout: 4000 });
