@@ -7,8 +7,13 @@ import {
   budgetFor,
   bytesOf,
   capToolResult,
+  packCard,
+  packPulse,
   type Rendering,
   renderAgent,
+  renderedAs,
+  unpackCard,
+  unpackPulse,
   wholeSeconds,
   writeRefusal,
 } from '../src/index.ts';
@@ -191,8 +196,10 @@ test('rendering only what changed gives the same rows as rendering afresh', () =
     fc.property(anyHistory, (history) => {
       const agent = new TestAgent();
       let last: Rendering = renderAgent(agent.state);
-      for (const sent of history) {
-        const next = renderAgent(agent.send(sent).state, last);
+      for (const [index, sent] of history.entries()) {
+        // A worker that does not hold the agent starts from its rows.
+        const readBack = renderedAs(last.state, unpackPulse(packPulse(last.pulse)), unpackCard(packCard(last.card)));
+        const next = renderAgent(agent.send(sent).state, index % 2 ? last : readBack);
         last = {
           ...next,
           sections: new Map([...last.sections, ...next.sections]),

@@ -16,8 +16,8 @@ export interface KnownAgent {
 }
 
 /** The rich rungs say nearly what the state holds, and a file takes about this much beside them. */
-function sizeOf({ stored: { card, state } }: KnownAgent): number {
-  const text = card.notes.sizes.reduce((total, rungs) => total + (rungs.at(-1) ?? 0), 0);
+function sizeOf({ stored: { ofSections, state } }: KnownAgent): number {
+  const text = ofSections.sizes.reduce((total, rungs) => total + (rungs.at(-1) ?? 0), 0);
   const files = (state.repo?.snapshot?.files.length ?? 0) + (state.repo?.reference?.files.length ?? 0);
   return LEAST_SIZE + text + files * 200;
 }

@@ -6,7 +6,7 @@ export const noRows = (): ViewRows => ({ summaries: [], sections: [], facts: [],
 
 /** Adds to `rows` what a replay has changed since `stored`, or all of its rows where nothing is stored. */
 export function addAgentRows(rows: ViewRows, instanceId: string, replay: AgentReplay, stored?: Rendered): Rendered {
-  const { state, pulse, card, sections, holdings } = renderAgent(replay.state, stored);
+  const { state, ofSections, pulse, card, sections, holdings } = renderAgent(replay.state, stored);
   rows.summaries.push([instanceId, JSON.stringify(packPulse(pulse)), packCard(card), JSON.stringify(state.core)]);
   for (const [section, rungs] of sections)
     rows.sections.push([instanceId, section, JSON.stringify(state[section]), ...rungs]);
@@ -16,5 +16,5 @@ export function addAgentRows(rows: ViewRows, instanceId: string, replay: AgentRe
     if (fact) rows.facts.push([instanceId, key, JSON.stringify(fact)]);
     else if (replay.mayHaveHad(key)) rows.removedFacts?.push([instanceId, key]);
   }
-  return { state, pulse, card };
+  return { state, ofSections };
 }

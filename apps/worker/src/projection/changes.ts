@@ -1,7 +1,7 @@
 import { setImmediate as yieldToOtherDuties } from 'node:timers/promises';
 import { type Database, foldBatch, loadAgents, type Scope, type StoredAgent, type ViewChanges } from '@muster/db';
 import { AgentReplay, eraOf, INITIAL_STATE, keysOfState, NO_AGENT, type StoredEvent, tryDecode } from '@muster/domain';
-import { type Rendered, unpackCard, unpackPulse } from '@muster/payload';
+import { renderedAs, unpackCard, unpackPulse } from '@muster/payload';
 import type { AgentCache, KnownAgent } from './agent-cache.ts';
 import { addAgentRows, noRows } from './agent-rows.ts';
 
@@ -44,13 +44,13 @@ interface Agent {
   instanceId: string;
   events: StoredEvent[];
   replay: AgentReplay;
-  stored?: Rendered;
+  known?: KnownAgent;
 }
 
 function unpack(loaded: StoredAgent | undefined): KnownAgent | undefined {
   if (!loaded) return undefined;
   const { state, pulse, card } = loaded;
-  return { stored: { state, pulse: unpackPulse(JSON.parse(pulse)), card: unpackCard(card) }, facts: [] };
+  return { stored: renderedAs(state, unpackPulse(JSON.parse(pulse)), unpackCard(card)), facts: [] };
 }
 
 /** The agents whose lists of events these are, as they are stored. */
@@ -67,31 +67,34 @@ export async function agentsOf(
   const absent = agents.filter(({ cached }) => !cached).map(({ instanceId }) => instanceId);
   const loaded = await loadAgents(db, scope, absent);
   return agents.map(({ instanceId, events, cached }) => {
-    const { stored, facts = [] } = cached ?? unpack(loaded.get(instanceId)) ?? {};
-    const replay = new AgentReplay(stored?.state);
-    for (const [key, fact] of facts) replay.facts.set(key, fact);
-    return { instanceId, events, replay, stored };
+    const known = cached ?? unpack(loaded.get(instanceId));
+    const replay = new AgentReplay(known?.stored.state);
+    for (const [key, fact] of known?.facts ?? []) replay.facts.set(key, fact);
+    return { instanceId, events, replay, known };
   });
 }
 
-/** Those that any event may read. */
-const factsToKeep = ({ state, facts }: AgentReplay): KnownAgent['facts'] =>
-  keysOfState(state)
+/** Those that any event may read. Most events load and change none, and leave the list that was `kept`. */
+function factsToKeep({ state, facts, changedKeys }: AgentReplay, kept?: KnownAgent['facts']): KnownAgent['facts'] {
+  if (changedKeys.size === 0 && facts.size === kept?.length) return kept;
+  return keysOfState(state)
     .filter((key) => facts.has(key))
     .map((key) => [key, facts.get(key) ?? null]);
+}
 
 /** Folds these agents' events, and gives the rows that they change. With a cache, those rows must then be written. */
 export async function changesOf(db: Database, scope: Scope, agents: Agent[], cache?: AgentCache): Promise<ViewChanges> {
   const changes = noChanges();
   const batch = agents.map(({ instanceId, replay, events }) => ({ instanceId, replay, events: events.map(tryDecode) }));
   changes.failures = await foldBatch(db, scope, batch);
-  for (const { instanceId, replay, stored } of agents) {
+  for (const { instanceId, replay, known } of agents) {
+    const stored = known?.stored;
     const { state } = replay;
     const [began, era] = [eraOf(stored?.state ?? INITIAL_STATE), eraOf(state)];
     changes.eras.set(instanceId, began);
     if (era > began) changes.savedStates.push([instanceId, `${era}`, `${state.core.changedAt}`, JSON.stringify(state)]);
     const rendered = addAgentRows(changes, instanceId, replay, stored);
-    cache?.offer(instanceId, { stored: rendered, facts: factsToKeep(replay) });
+    cache?.offer(instanceId, { stored: rendered, facts: factsToKeep(replay, known?.facts) });
     if (changes.summaries.length % AGENTS_A_SLICE === 0) await yieldToOtherDuties();
   }
   return changes;

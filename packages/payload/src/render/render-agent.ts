@@ -50,18 +50,31 @@ const RENDERERS: Record<Section, Renderer> = {
   connectivity: rungByRung<ConnectivityView>(renderConnection),
 };
 
-/** A state and what was rendered from it. */
+/** The parts of a pulse and a card that follow from the sections alone. */
+type OfSections = Pick<Card, 'summary'> &
+  Pick<CardNotes, 'gist' | 'sizes' | 'authors'> &
+  Pick<Pulse, 'leftover' | 'unpushed' | 'summaryBytes' | 'holdingsDigest'>;
+
+/** A state, and what the next rendering can take over from its own. */
 export interface Rendered {
   state: AgentState;
-  pulse: Pulse;
-  card: Card;
+  ofSections: OfSections;
 }
 
 export interface Rendering extends Rendered {
+  pulse: Pulse;
+  card: Card;
   /** The rich rungs, in the order of `RICH_RUNGS`, of each section that changed. */
   sections: Map<Section, string[]>;
   /** As JSON, if they changed. */
   holdings?: string;
+}
+
+/** For an agent whose rows were read back. */
+export function renderedAs(state: AgentState, pulse: Pulse, { summary, notes }: Card): Rendered {
+  const { gist, sizes, authors } = notes;
+  const { leftover, unpushed, summaryBytes, holdingsDigest } = pulse;
+  return { state, ofSections: { summary, gist, sizes, authors, leftover, unpushed, summaryBytes, holdingsDigest } };
 }
 
 /** Whether a run is open decides the class of every file, so the tree's text follows the runs and the conversation. */
@@ -73,7 +86,7 @@ function differs(section: Section, was: AgentState, is: AgentState): boolean {
   return passedOn || (is.repo !== null && (paused || openStretchOf(was) !== openStretchOf(is)));
 }
 
-function notesOf(state: AgentState, gist: string, sizes: number[][], warnings: Warning[]): CardNotes {
+function notesOf(state: AgentState, { gist, sizes, authors }: OfSections, warnings: Warning[]): CardNotes {
   const { core, work } = state;
   const { pause, step, stopRequestedAt, iteration, tally } = core.open ?? {};
   const whole = questionToLead(state)?.text ?? pause?.question;
@@ -95,47 +108,61 @@ function notesOf(state: AgentState, gist: string, sizes: number[][], warnings: W
     iteration,
     usage,
     warnings: warnings.length > 0 ? warnings : undefined,
+    authors,
   };
 }
 
 const digestOf = (holdings: string): string =>
   holdings === '{}' ? '' : hash('sha1', holdings, 'base64url').slice(0, 10);
 
-/** Serialises an agent at every rung. Given what was rendered before, it redoes only what changed. */
-export function renderAgent(state: AgentState, before?: Rendered): Rendering {
-  const summary = [...(before?.card.summary ?? [])];
-  const sizes = [...(before?.card.notes.sizes ?? [])];
+/** Gives `before`'s own parts where no section has changed, as with most events. */
+function renderSections(state: AgentState, before?: Rendered): Pick<Rendering, 'ofSections' | 'sections' | 'holdings'> {
   const sections = new Map<Section, string[]>();
-  SECTIONS.forEach((section, index) => {
-    if (before && !differs(section, before.state, state)) return;
-    const [least = '', ...rungs] = RENDERERS[section](state, RUNG_SHAPES);
-    summary[index] = least;
+  const changed = SECTIONS.filter((section) => !before || differs(section, before.state, state));
+  const was = before?.ofSections;
+  if (was && changed.length === 0) return { ofSections: was, sections, holdings: undefined };
+
+  const [summary, sizes] = [was?.summary.slice() ?? [], was?.sizes.slice() ?? []];
+  for (const section of changed) {
+    const index = SECTIONS.indexOf(section);
+    const rungs = RENDERERS[section](state, RUNG_SHAPES);
+    summary[index] = rungs.shift() ?? '';
     sizes[index] = rungs.map(bytesOf);
     sections.set(section, rungs);
-  });
+  }
+  const named = sections.get('repo')?.map(countAuthors) ?? was?.authors;
+  const authors = named?.some((ofRung) => ofRung.length > 0) ? named : undefined;
+  const { leftover, unpushed } = leftBehindBy(state);
+  const summaryBytes = sum(summary.map(bytesOf));
+  const holdings = JSON.stringify(holdingsOf(state));
+  const holdingsDigest = digestOf(holdings);
+  return {
+    ofSections: { summary, gist: renderGist(state), sizes, authors, leftover, unpushed, summaryBytes, holdingsDigest },
+    sections,
+    holdings: holdingsDigest === was?.holdingsDigest ? undefined : holdings,
+  };
+}
 
-  const kept = sections.size === 0 ? before : undefined;
-  const holdings = kept ? undefined : JSON.stringify(holdingsOf(state));
-  const holdingsDigest = kept?.pulse.holdingsDigest ?? digestOf(holdings ?? '{}');
-  const { leftover, unpushed } = kept?.pulse ?? leftBehindBy(state);
+/** Serialises an agent at every rung. Given what was rendered before, it redoes only what changed. */
+export function renderAgent(state: AgentState, before?: Rendered): Rendering {
+  const { ofSections, sections, holdings } = renderSections(state, before);
+  const { summary, leftover, unpushed, summaryBytes, holdingsDigest } = ofSections;
   const warnings = ownWarningsOf(state);
   const pulse: Pulse = Object.assign(vitalsOf(state), unacknowledged(state.acts), {
     changedAt: state.core.changedAt,
     leftover,
     unpushed,
     ownWarnings: warnings.length,
-    summaryBytes: kept?.pulse.summaryBytes ?? sum(summary.map(bytesOf)),
+    summaryBytes,
     holdingsDigest,
     takesGoalsOf: takesGoalsOf(state),
   });
-  const notes = notesOf(state, kept?.card.notes.gist ?? renderGist(state), sizes, warnings);
-  const authors = sections.get('repo')?.map(countAuthors) ?? before?.card.notes.authors;
-  if (authors?.some((named) => named.length > 0)) notes.authors = authors;
   return {
     state,
+    ofSections,
     pulse,
-    card: { summary, notes },
+    card: { summary, notes: notesOf(state, ofSections, warnings) },
     sections,
-    holdings: holdingsDigest === before?.pulse.holdingsDigest ? undefined : holdings,
+    holdings,
   };
 }
