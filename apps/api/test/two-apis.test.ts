@@ -70,3 +70,15 @@ test('a token revoked on one API stops working on the other', async () => {
   expect(await status(0)).toBe(401);
   await expect.poll(() => status(1), { timeout: 10_000 }).toBe(401);
 });
+
+test('an agent’s token that an API knows reports for that agent alone, and only until another API revokes it', async () => {
+  const workspace = await muster.workspace();
+  const [shop, docs] = [await workspace.register('shop'), await workspace.register('docs')];
+  const { id, token } = (await workspace.http('POST', '/v1/tokens', { kind: 'agent', instanceId: shop.instanceId }))
+    .body;
+  const report = async ({ instanceId }) =>
+    (await workspace.via(1).http('POST', `/v1/instances/${instanceId}/events`, event('agent.connected'), token)).status;
+  expect([await report(shop), await report(docs), await report(shop)]).toEqual([200, 403, 200]);
+  await workspace.http('DELETE', `/v1/tokens/${id}`);
+  await expect.poll(() => report(shop), { timeout: 10_000 }).toBe(401);
+});

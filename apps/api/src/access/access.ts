@@ -12,6 +12,8 @@ export const agentNotFound = (field: string, instanceId: string): Refusal =>
     `${field} ${quoted(instanceId)} is no agent of this workspace; register it with POST /v1/instances.`,
   );
 
+const secretIn = (header = ''): string | undefined => /^bearer +(\S{1,200}) *$/i.exec(header)?.[1];
+
 /** Knows who holds a token without a query a request. A revocation by any process takes hold within a second. */
 export class Access {
   private readonly principals = new LRUCache<string, Principal>(CACHE);
@@ -31,11 +33,17 @@ export class Access {
 
   constructor(private readonly db: Database) {}
 
+  /** Who holds the token, if that can be said without a query. */
+  recognise(header: string | undefined): Principal | undefined {
+    const secret = secretIn(header);
+    return secret && this.isChecked() ? this.principals.get(secret) : undefined;
+  }
+
   async authenticate(header: string | undefined): Promise<Principal> {
-    const secret = /^bearer +(\S{1,200}) *$/i.exec(header ?? '')?.[1];
+    const secret = secretIn(header);
     if (!secret)
       throw new Refusal('unauthorized', 'Authorization is missing or malformed; send `Authorization: Bearer TOKEN`.');
-    if (performance.now() - this.checkedAt > RECHECK_MS) await this.recheck();
+    if (!this.isChecked()) await this.recheck();
     const cached = this.principals.get(secret);
     if (cached) return cached;
     const { era } = this;
@@ -63,6 +71,10 @@ export class Access {
   forgetTokens(): void {
     this.era++;
     this.principals.clear();
+  }
+
+  private isChecked(): boolean {
+    return performance.now() - this.checkedAt <= RECHECK_MS;
   }
 
   private recheck(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Principal, TokenKind } from '@muster/db';
 import { Refusal } from '@muster/domain';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyRequest, onRequestHookHandler } from 'fastify';
 import type { Workspaces } from '../workspace/workspaces.ts';
 import type { Access } from './access.ts';
 
@@ -15,13 +15,16 @@ type Rule = TokenKind[] | 'pilot' | 'lead';
 const forbidden = ({ kind }: Principal, remedy: string): Refusal =>
   new Refusal('forbidden', `This ${kind} token may not do that; use ${remedy}.`);
 
+const isSelf = (principal: Principal, instanceId: string): boolean =>
+  principal.kind === 'agent' && principal.instanceId === instanceId;
+
 async function checkRole(
   { access }: Gate,
   principal: Principal,
   role: 'pilot' | 'lead',
   instanceId: string,
 ): Promise<void> {
-  if (principal.kind === 'agent' && principal.instanceId === instanceId) return;
+  if (isSelf(principal, instanceId)) return;
   const machine = await access.machineOf(principal.workspaceId, instanceId);
   if (principal.kind === 'ops') return;
   if (role === 'lead') throw forbidden(principal, "that agent's own token, or an ops token");
@@ -37,13 +40,29 @@ export const isPilotOf = (gate: Gate, principal: Principal, instanceId: string):
     (error) => (error instanceof Refusal ? false : Promise.reject(error)),
   );
 
+const agentIn = (request: FastifyRequest): string => (request.params as { id: string }).id;
+
+function attribute({ workspaces }: Gate, request: FastifyRequest, principal: Principal): void {
+  request.principal = principal;
+  request.workspace = workspaces.get(principal.workspaceId);
+}
+
+/** Tells the request whose it is, or refuses it. */
+export async function admit(gate: Gate, request: FastifyRequest, rule: Rule): Promise<void> {
+  const principal = await gate.access.authenticate(request.headers.authorization);
+  attribute(gate, request, principal);
+  if (typeof rule === 'string') await checkRole(gate, principal, rule, agentIn(request));
+  else if (!rule.includes(principal.kind)) throw forbidden(principal, `a token of kind ${rule.join(' or ')}`);
+}
+
 /** An `onRequest` hook, so that a caller who may not is refused before the body is read. */
-export function allow(context: Gate, rule: Rule): (request: FastifyRequest) => Promise<void> {
-  return async (request) => {
-    const principal = await context.access.authenticate(request.headers.authorization);
-    request.principal = principal;
-    request.workspace = context.workspaces.get(principal.workspaceId);
-    if (typeof rule === 'string') await checkRole(context, principal, rule, (request.params as { id: string }).id);
-    else if (!rule.includes(principal.kind)) throw forbidden(principal, `a token of kind ${rule.join(' or ')}`);
+export function allow(gate: Gate, rule: Rule): onRequestHookHandler {
+  return (request, _reply, done) => {
+    // Nearly every request is an agent's about itself, and has nothing to wait for.
+    const known = typeof rule === 'string' && gate.access.recognise(request.headers.authorization);
+    if (known && isSelf(known, agentIn(request))) {
+      attribute(gate, request, known);
+      done();
+    } else admit(gate, request, rule).then(() => done(), done);
   };
 }

@@ -39,10 +39,11 @@ export function addBodyParsers(app: FastifyInstance): void {
     ['*', parseDocument],
   ];
   for (const [types, parse] of parsers) {
-    app.addContentTypeParser(types, { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) => {
+    app.addContentTypeParser(types, { parseAs: 'buffer' }, (request: FastifyRequest, body: Buffer, done) => {
+      const read = (): unknown => parse(utf8.decode(body));
       // A route that takes no token has no workspace.
-      if (body.length > LARGE_BYTES) await request.workspace?.lanes.largeBody();
-      return parse(utf8.decode(body));
+      if (body.length > LARGE_BYTES && request.workspace) return request.workspace.lanes.largeBody().then(read);
+      return done(null, read());
     });
   }
 }

@@ -2,19 +2,18 @@ import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { DatabaseUnavailable } from '@muster/db';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { allow } from '../access/allow.ts';
+import { admit } from '../access/allow.ts';
 import type { ApiContext } from '../context.ts';
 import { untilGone } from '../http/route.ts';
 import { callTool, refusedResult } from '../tools/call-tool.ts';
 import { buildMcpServer, type CallTool } from './build-server.ts';
 
 export function addMcpRoutes(app: FastifyInstance, context: ApiContext): void {
-  const asAgent = allow(context, ['agent']);
   /** Requests whose token could not be checked. They may list the tools, which are public, and each call is refused. */
   const unchecked = new WeakMap<FastifyRequest, DatabaseUnavailable>();
 
   async function onRequest(request: FastifyRequest): Promise<void> {
-    await asAgent(request).catch((error) => {
+    await admit(context, request, ['agent']).catch((error) => {
       if (!(error instanceof DatabaseUnavailable)) throw error;
       unchecked.set(request, error);
     });
