@@ -7,6 +7,8 @@ import { printable } from './terminal/printable.ts';
 setFlagsFromString('--heap-growing-percent=50');
 // V8 would take a batch of events for long-lived data, and make such objects in the old heap from then on.
 setFlagsFromString('--no-allocation-site-pretenuring');
+// V8 would compile the fold again each time that one of its lists is first seen empty, full or made by `map`.
+setFlagsFromString('--no-turbo-inline-array-builtins');
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
