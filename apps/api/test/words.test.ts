@@ -5,10 +5,9 @@ const { pair } = teamsForFile();
 
 test("the status gives the newest run's mentions, but for the item in hand", async () => {
   const { lead, pilot } = await pair();
-  await pilot.report(
-    event('run.started', { runId: 'r1', objective: 'As for #17 and #42', mentions: ['#17', '#42'] }),
-    event('work.started', { key: '#42' }),
-  );
+  await pilot.report(event('run.started', { runId: 'r1', objective: 'As for #17 and #42', mentions: ['#17', '#42'] }));
+  expect(await lead.see('Shop')).toMatchObject({ workItem: null, mentions: ['#17', '#42'] });
+  await pilot.report(event('work.started', { key: '#42' }));
   expect(await lead.see('Shop')).toMatchObject({ workItem: { key: '#42' }, mentions: ['#17'] });
 });
 

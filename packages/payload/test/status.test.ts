@@ -191,25 +191,35 @@ test('an agent that goes offline with work left is warned of, until it is back',
   expect(teamOf([agent.send(event('agent.connected'))]).status().flagged.warnings).toBe(0);
 });
 
-test('rendering only what changed gives the same rows as rendering afresh', () => {
+test('rendering only what changed gives the same rows as rendering afresh, wherever the batches end', () => {
   fc.assert(
-    fc.property(anyHistory, (history) => {
+    fc.property(anyHistory, fc.integer({ min: 1, max: 3 }), (history, batchSize) => {
       const agent = new TestAgent();
       let last: Rendering = renderAgent(agent.state);
-      for (const [index, sent] of history.entries()) {
+      for (let at = 0; at < history.length; at += batchSize) {
         // A worker that does not hold the agent starts from its rows.
         const readBack = renderedAs(last.state, unpackPulse(packPulse(last.pulse)), unpackCard(packCard(last.card)));
-        const next = renderAgent(agent.send(sent).state, index % 2 ? last : readBack);
+        const next = renderAgent(agent.send(...history.slice(at, at + batchSize)).state, at % 2 ? last : readBack);
         last = {
           ...next,
           sections: new Map([...last.sections, ...next.sections]),
           holdings: next.holdings ?? last.holdings,
         };
+        const { card, pulse, sections, holdings } = renderAgent(agent.state);
+        expect([last.card, last.pulse, last.sections, last.holdings]).toEqual([card, pulse, sections, holdings]);
       }
-      expect(last).toEqual(renderAgent(agent.state));
     }),
     { seed: SEED, numRuns: 80 },
   );
+});
+
+test('a conversation that ends and another that reports in the same batch change the account of the files', () => {
+  const agent = new TestAgent().send(event('agent.connected', { orders: 'hooks' }), start('r1'));
+  agent.send(tree({}, { baseline: true }), tree({ 'a.ts': '1' }), end('completed'));
+  const before = renderAgent(agent.state);
+  expect(before.sections.get('repo')?.[0]).toContain('1 from its last turn');
+  agent.send(event('agent.disconnected'), event('message.recorded', { role: 'user', text: 'Hello' }));
+  expect(renderAgent(agent.state, before).sections.get('repo')?.[0]).toContain('1 left over from before');
 });
 
 test.each([

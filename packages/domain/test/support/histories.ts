@@ -35,7 +35,9 @@ const repo = fc.constantFrom(
 );
 
 const anyEvent: fc.Arbitrary<Sent> = fc.oneof(
-  fc.tuple(runId, prose, maybeRunId).map(([id, objective, continues]) => start(id, { objective, continues })),
+  fc
+    .tuple(runId, prose, maybeRunId, fc.constantFrom(undefined, ['#1', '#2', '#3', '#4']))
+    .map(([id, objective, continues, mentions]) => start(id, { objective, continues, mentions })),
   fc
     .tuple(fc.constantFrom('completed', 'failed', 'needs_human'), prose, maybeRunId)
     .map(([outcome, summary, id]) => end(outcome, { summary, runId: id })),
@@ -63,6 +65,7 @@ const anyEvent: fc.Arbitrary<Sent> = fc.oneof(
         baseline: fc.boolean(),
         head: fc.constantFrom('a', 'b'),
         filesOmitted: fc.constantFrom(0, 0, 3),
+        aside: fc.constantFrom(false, false, false, true),
       }),
     )
     .map(([files, rest]) => tree(files, rest)),
@@ -72,12 +75,11 @@ const anyEvent: fc.Arbitrary<Sent> = fc.oneof(
     .map((data) => event('message.recorded', data)),
   fc.record({ runId: maybeRunId, inputTokens: fc.nat(5000) }).map((data) => event('usage.reported', data)),
   fc.tuple(fc.constantFrom('g1', 'g2'), key).map(([id, each]) => goal(id, { workItem: { key: each } })),
+  fc.constantFrom(start('g1'), start('g2'), event('order.accepted', { orderId: 'o-g1' }), event('run.resumed')),
   fc.constantFrom(
-    start('g1'),
-    start('g2'),
-    event('order.accepted', { orderId: 'o-g1' }),
+    event('agent.connected', { orders: 'hooks', conversationId: 'c1' }),
+    event('agent.connected', { orders: 'loop' }),
     event('agent.disconnected'),
-    event('run.resumed'),
   ),
   fc.nat(40).map((through) => event('acts.acknowledged', { by: 'lead', through, lost: through })),
   prose.map((reason) => event('events.lost', { reason, count: 2 })),

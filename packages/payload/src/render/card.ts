@@ -1,6 +1,13 @@
-import { SECTIONS, type Section, type Warning } from '@muster/domain';
+import { type AgentState, questionToLead, SECTIONS, type Section, type Warning } from '@muster/domain';
+import { clip } from '../budget/bytes.ts';
 import { fieldsOf } from '../replies/json.ts';
+import { SHAPES } from '../replies/rungs.ts';
 import type { EntryFields, StatusEntry } from '../replies/status.ts';
+import { wholeSeconds } from '../replies/values.ts';
+import { viewOrders } from './render-orders.ts';
+import { viewUsage } from './render-runs.ts';
+
+const QUESTION_BYTES = 200;
 
 /** What an entry needs beside the sections' text. Some of it shows only under certain verdicts. */
 export interface CardNotes {
@@ -25,6 +32,40 @@ export interface CardNotes {
   usage?: StatusEntry['usage'];
   warnings?: Warning[];
 }
+
+/** They are made anew at every rendering, so what comes from the core belongs here. */
+export function notesOf(
+  state: AgentState,
+  { gist, sizes, authors }: Pick<CardNotes, 'gist' | 'sizes' | 'authors'>,
+  warnings: Warning[],
+): CardNotes {
+  const { core, work } = state;
+  const { pause, step, stopRequestedAt, iteration, tally } = core.open ?? {};
+  const whole = questionToLead(state)?.text ?? pause?.question;
+  const question = clip(whole, QUESTION_BYTES);
+  const usage: CardNotes['usage'] = viewUsage(core.usage);
+  if (usage) usage.run = viewUsage(tally?.usage);
+  return {
+    gist,
+    itemRepo: work.current?.repo,
+    sizes,
+    question,
+    wholeQuestion: question === whole ? undefined : whole,
+    until: wholeSeconds(pause?.until),
+    step: clip(step, SHAPES.summary.prose),
+    orders: core.pending.length > 0 ? viewOrders(state) : undefined,
+    ordersCount: core.pending.length || undefined,
+    background: core.background?.map((command) => clip(command, SHAPES.summary.prose)),
+    stopRequestedAt: wholeSeconds(stopRequestedAt),
+    iteration,
+    usage,
+    warnings: warnings.length > 0 ? warnings : undefined,
+    authors,
+  };
+}
+
+/** The notes that an entry shows as they are, at every rung. */
+export const plainNotesOf = ({ stopRequestedAt }: CardNotes): EntryFields => ({ stopRequestedAt });
 
 /** An agent's entry at `summary`, already serialised, section by section in the order of `SECTIONS`. */
 export interface Card {

@@ -1,8 +1,8 @@
 import {
   type Act,
   type ActsSection,
-  type AgentState,
   countsAsIrreversible,
+  type Sections,
   unacknowledged,
   weightiestActs,
 } from '@muster/domain';
@@ -33,7 +33,7 @@ export function lastIrreversible({ recent, acknowledged }: ActsSection): Act | u
   return recent.find((act) => countsAsIrreversible(act) && act.position > acknowledged.position);
 }
 
-export function renderActs({ acts }: AgentState, shape: Shape): EntryFields {
+export function renderActs({ acts }: Sections, shape: Shape): EntryFields {
   const { irreversibleActs, violations } = unacknowledged(acts);
   const last = lastIrreversible(acts);
   const through = acts.acknowledged.position;

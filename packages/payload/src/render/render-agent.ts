@@ -6,38 +6,34 @@ import {
   leftBehindBy,
   openStretchOf,
   ownWarningsOf,
-  questionToLead,
   SECTIONS,
   type Section,
+  type Sections,
   takesGoalsOf,
   unacknowledged,
   vitalsOf,
-  type Warning,
 } from '@muster/domain';
-import { bytesOf, clip, sum } from '../budget/bytes.ts';
+import { bytesOf, sum } from '../budget/bytes.ts';
 import { fragment } from '../replies/json.ts';
 import { LADDER, SHAPES, type Shape } from '../replies/rungs.ts';
 import type { ConnectivityView, StatusEntry } from '../replies/status.ts';
-import { wholeSeconds } from '../replies/values.ts';
-import type { Card, CardNotes } from './card.ts';
+import { type Card, type CardNotes, notesOf } from './card.ts';
 import type { Pulse } from './pulse.ts';
 import { renderActs } from './render-acts.ts';
 import { renderGist } from './render-gist.ts';
-import { viewOrders } from './render-orders.ts';
 import { countAuthors, renderRepo } from './render-repo.ts';
-import { renderRuns, viewUsage } from './render-runs.ts';
+import { renderRuns } from './render-runs.ts';
 import { renderConfig, renderConnection } from './render-setup.ts';
 import { renderWork } from './render-work.ts';
-
-const QUESTION_BYTES = 200;
 
 const RUNG_SHAPES = LADDER.map((rung) => SHAPES[rung]);
 
 /** Gives a section's text for each shape. */
 type Renderer = (state: AgentState, shapes: Shape[]) => string[];
 
+/** `fieldsAt` is not given the core, since a change there renders no section again. See `differs`. */
 const rungByRung =
-  <Owner = never>(fieldsAt: (state: AgentState, shape: Shape) => NoInfer<Partial<Owner>>): Renderer =>
+  <Owner = never>(fieldsAt: (state: Sections, shape: Shape) => NoInfer<Partial<Owner>>): Renderer =>
   (state, shapes) =>
     shapes.map((shape) => fragment<Owner>(fieldsAt(state, shape)));
 
@@ -77,39 +73,19 @@ export function renderedAs(state: AgentState, pulse: Pulse, { summary, notes }: 
   return { state, ofSections: { summary, gist, sizes, authors, leftover, unpushed, summaryBytes, holdingsDigest } };
 }
 
-/** Whether a run is open decides the class of every file, so the tree's text follows the runs and the conversation. */
+/** Whether a section's text may have changed. It must ask about all that the section's renderer reads. */
 function differs(section: Section, was: AgentState, is: AgentState): boolean {
   if (was[section] !== is[section]) return true;
+  // A run's mentions leave out the item in hand.
+  if (section === 'runs') return was.work !== is.work && is.runs.recent[0]?.mentions !== undefined;
   if (section !== 'repo') return false;
-  const passedOn = was.connectivity !== is.connectivity || conversationOf(was) !== conversationOf(is);
+  // Whether a run is open decides the class of every file, so the tree's text follows the runs and the conversation.
+  const passedOn =
+    was.connectivity !== is.connectivity ||
+    was.core.disconnectedAt !== is.core.disconnectedAt ||
+    conversationOf(was) !== conversationOf(is);
   const paused = is.core.open === undefined && was.runs !== is.runs;
   return passedOn || (is.repo !== null && (paused || openStretchOf(was) !== openStretchOf(is)));
-}
-
-function notesOf(state: AgentState, { gist, sizes, authors }: OfSections, warnings: Warning[]): CardNotes {
-  const { core, work } = state;
-  const { pause, step, stopRequestedAt, iteration, tally } = core.open ?? {};
-  const whole = questionToLead(state)?.text ?? pause?.question;
-  const question = clip(whole, QUESTION_BYTES);
-  const usage: CardNotes['usage'] = viewUsage(core.usage);
-  if (usage) usage.run = viewUsage(tally?.usage);
-  return {
-    gist,
-    itemRepo: work.current?.repo,
-    sizes,
-    question,
-    wholeQuestion: question === whole ? undefined : whole,
-    until: wholeSeconds(pause?.until),
-    step: clip(step, SHAPES.summary.prose),
-    orders: core.pending.length > 0 ? viewOrders(state) : undefined,
-    ordersCount: core.pending.length || undefined,
-    background: core.background?.map((command) => clip(command, SHAPES.summary.prose)),
-    stopRequestedAt: wholeSeconds(stopRequestedAt),
-    iteration,
-    usage,
-    warnings: warnings.length > 0 ? warnings : undefined,
-    authors,
-  };
 }
 
 const digestOf = (holdings: string): string =>

@@ -1,4 +1,4 @@
-import type { AgentState, RunOutline, Usage } from '@muster/domain';
+import type { RunOutline, Sections, Usage } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
 import type { Shape } from '../replies/rungs.ts';
 import type { EntryFields, RunView, UsageView } from '../replies/status.ts';
@@ -31,7 +31,7 @@ export function viewRun(run: RunOutline, prose: number): RunView {
   };
 }
 
-export function renderRuns({ runs, work }: AgentState, shape: Shape): EntryFields {
+export function renderRuns({ runs, work }: Sections, shape: Shape): EntryFields {
   const [newest] = runs.recent;
   const mentions = newest?.mentions?.filter((key) => key !== (work.current ?? work.last)?.key) ?? [];
   const shown = runs.recent.slice(0, shape.runs).map((run) => viewRun(run, shape.prose));

@@ -1,4 +1,4 @@
-import type { AgentState, WorkItem, WorkSection, WorkStatus } from '@muster/domain';
+import type { Sections, WorkItem, WorkSection, WorkStatus } from '@muster/domain';
 import { clip } from '../budget/bytes.ts';
 import type { Shape } from '../replies/rungs.ts';
 import type { EntryFields, PastItemView, WorkItemView } from '../replies/status.ts';
@@ -33,7 +33,7 @@ function viewBuckets(buckets: WorkSection['buckets']): WorkSection['buckets'] {
   return shown;
 }
 
-export function renderWork({ work }: AgentState, shape: Shape): EntryFields {
+export function renderWork({ work }: Sections, shape: Shape): EntryFields {
   const items = work.recent.slice(0, shape.work).map(
     (item): PastItemView => ({
       key: item.key,

@@ -1,6 +1,6 @@
 import { promisesHeartbeats, SECTIONS, type Section, type Warning } from '@muster/domain';
 import { bytesOf, sum } from '../budget/bytes.ts';
-import { type Card, itemKeyOf } from '../render/card.ts';
+import { type Card, itemKeyOf, plainNotesOf } from '../render/card.ts';
 import { asColumn } from '../render/render-gist.ts';
 import { AUTHORS } from '../render/render-repo.ts';
 import { enclose, fragment, nest } from '../replies/json.ts';
@@ -125,10 +125,10 @@ export class Entry {
       ordersOmitted: Math.max(0, ordersCount - most) || undefined,
       background: background?.slice(0, most),
       backgroundOmitted: Math.max(0, (background?.length ?? 0) - most) || undefined,
-      stopRequestedAt: this.card?.notes.stopRequestedAt,
       warnings: this.warnings.length > 0 ? this.warnings : undefined,
       iteration: this.context.fields.includes('runs') ? notes?.iteration : undefined,
       usage: this.context.fields.includes('usage') ? notes?.usage : undefined,
+      ...(this.card && plainNotesOf(this.card.notes)),
     };
   }
 
