@@ -117,9 +117,9 @@ describe.each(PLAYED.map((played) => [played.name, played]))('%s', (name, played
     await happen({ kind: 'answered', text: 'Fixed.' });
     expect(await see()).toMatchObject({ activity: 'idle', lastWorkItem: { key: '#42', outcome: 'done' } });
     expect(await sent('run.ended')).toMatchObject([{ outcome: 'completed', summary: 'Fixed.' }]);
-    expect((await sent('usage.reported')).at(-1).models).toMatchObject([
-      { model: 'some-model', inputTokens: 2000, cacheReadTokens: 400, outputTokens: 100 },
-    ]);
+    expect((await sent('usage.reported')).at(-1)?.models ?? []).toMatchObject(
+      can.tokens ? [{ model: 'some-model', inputTokens: 2000, cacheReadTokens: 400, outputTokens: 100 }] : [],
+    );
 
     await happen({ kind: 'closed' });
     expect((await see()).activity).toBe('offline');
