@@ -47,9 +47,9 @@ function attribute({ workspaces }: Gate, request: FastifyRequest, principal: Pri
   request.workspace = workspaces.get(principal.workspaceId);
 }
 
-/** Tells the request whose it is, or refuses it. */
-export async function admit(gate: Gate, request: FastifyRequest, rule: Rule): Promise<void> {
-  const principal = await gate.access.authenticate(request.headers.authorization);
+/** Tells the request whose it is, or refuses it. `known` is its token's holder, if that was recognised already. */
+export async function admit(gate: Gate, request: FastifyRequest, rule: Rule, known?: Principal): Promise<void> {
+  const principal = known ?? (await gate.access.authenticate(request.headers.authorization));
   attribute(gate, request, principal);
   if (typeof rule === 'string') await checkRole(gate, principal, rule, agentIn(request));
   else if (!rule.includes(principal.kind)) throw forbidden(principal, `a token of kind ${rule.join(' or ')}`);
@@ -58,11 +58,11 @@ export async function admit(gate: Gate, request: FastifyRequest, rule: Rule): Pr
 /** An `onRequest` hook, so that a caller who may not is refused before the body is read. */
 export function allow(gate: Gate, rule: Rule): onRequestHookHandler {
   return (request, _reply, done) => {
-    // Nearly every request is an agent's about itself, and has nothing to wait for.
-    const known = typeof rule === 'string' && gate.access.recognise(request.headers.authorization);
-    if (known && isSelf(known, agentIn(request))) {
+    const known = gate.access.recognise(request.headers.authorization);
+    // An agent's request about itself has nothing to wait for.
+    if (known && typeof rule === 'string' && isSelf(known, agentIn(request))) {
       attribute(gate, request, known);
       done();
-    } else admit(gate, request, rule).then(() => done(), done);
+    } else admit(gate, request, rule, known).then(() => done(), done);
   };
 }
