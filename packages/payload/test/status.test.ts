@@ -7,6 +7,7 @@ import {
   budgetFor,
   bytesOf,
   capToolResult,
+  fieldsOf,
   packCard,
   packPulse,
   type Rendering,
@@ -205,8 +206,7 @@ test('rendering only what changed gives the same rows as rendering afresh, where
           sections: new Map([...last.sections, ...next.sections]),
           holdings: next.holdings ?? last.holdings,
         };
-        const { card, pulse, sections, holdings } = renderAgent(agent.state);
-        expect([last.card, last.pulse, last.sections, last.holdings]).toEqual([card, pulse, sections, holdings]);
+        expect(last).toEqual(renderAgent(agent.state));
       }
     }),
     { seed: SEED, numRuns: 80 },
@@ -230,7 +230,7 @@ test.each([
 ])('of %i dirty files, each rich rung lists as many as it has room for', (count, listed) => {
   const files = Object.fromEntries(Array.from({ length: count }, (_, index) => [`src/${index}.ts`, 'hash']));
   const rungs = renderAgent(new TestAgent().send(tree(files)).state).sections.get('repo');
-  expect(rungs.map((text) => JSON.parse(`{${text.slice(1)}}`).repo.files?.length ?? 0)).toEqual(listed);
+  expect(rungs.map((text) => fieldsOf(text).repo.files?.length ?? 0)).toEqual(listed);
 });
 
 test("the budget is the call's, else the Lead's, else the default, and never above the ceiling", () => {
